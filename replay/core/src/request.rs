@@ -1,0 +1,42 @@
+use crate::Error;
+use retake_format::{Driver, Note, Picture};
+use serde::{Deserialize, Serialize};
+use std::ops::ControlFlow;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ReplayRequest {
+    /// Part of a device's name; by default, the best device.
+    pub device: Option<String>,
+    /// Take the picture just after this draw, in place of the presented ones.
+    pub until_draw: Option<usize>,
+}
+
+/// Is given the pictures of each pass over the capture, and says whether to make another pass.
+///
+/// There is one entry for each frame, `None` where it presents nothing; or, with `until_draw`, one picture.
+pub type OnPass<'a> = dyn FnMut(Vec<Option<Picture>>) -> ControlFlow<()> + 'a;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replayed {
+    pub driver: Driver,
+    /// What this replay could not reproduce, beyond the capture's own notes.
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MeasureRequest {
+    pub device: Option<String>,
+}
+
+/// The position of the first of `names` that holds `wanted`, in any case. List the best device first.
+pub fn choose_device(names: &[String], wanted: Option<&str>) -> Result<usize, Error> {
+    let part = wanted.unwrap_or_default().trim().to_lowercase();
+    names.iter().position(|name| name.to_lowercase().contains(&part)).ok_or_else(|| {
+        Error::Unavailable(match wanted {
+            Some(wanted) if !names.is_empty() => {
+                format!("no device is named \"{wanted}\"; found: {}", names.join("; "))
+            }
+            _ => "no device was found; install a graphics driver".to_owned(),
+        })
+    })
+}

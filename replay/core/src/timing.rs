@@ -1,0 +1,90 @@
+//! From repeated readings to figures, and the self-test that decides which readings to believe.
+
+use crate::{Error, Timing};
+use std::time::{Duration, Instant};
+
+/// The largest error, as a fraction, of a method that tells the truth. Those that do not are off severalfold.
+pub const TOLERANCE: f64 = 0.25;
+const SELF_TEST_ATTEMPTS: usize = 3;
+const MIN_REPEATS: usize = 5;
+const MAX_REPEATS: usize = 25;
+const REPEAT_BUDGET: Duration = Duration::from_secs(3);
+
+/// The lower quartile less `floor_ns`, with the spread.
+///
+/// Other work on the machine only ever adds time, so a low quantile is nearer the truth than the median; and unlike
+/// the minimum, it survives one faulty reading.
+pub fn summarise(readings_ns: &[u64], floor_ns: u64) -> Timing {
+    let mut sorted = readings_ns.to_vec();
+    sorted.sort_unstable();
+    let quartile = |which: usize| sorted.get(sorted.len().saturating_sub(1) * which / 4).copied().unwrap_or(0);
+    Timing { gpu_ns: quartile(1).saturating_sub(floor_ns), spread_ns: quartile(3) - quartile(1) }
+}
+
+/// Summarises each position across passes, which all have the same length.
+pub fn summarise_passes(passes: &[Vec<u64>], floor_ns: u64) -> Vec<Timing> {
+    let column = |position: usize| passes.iter().map(|pass| pass[position]).collect::<Vec<_>>();
+    (0..passes.first().map_or(0, Vec::len)).map(|position| summarise(&column(position), floor_ns)).collect()
+}
+
+/// Runs `pass` at least five times, and more while that is quick. It is told how many have been done.
+pub fn repeat<T>(mut pass: impl FnMut(usize) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    let start = Instant::now();
+    let mut results = Vec::new();
+    while results.len() < MIN_REPEATS || (results.len() < MAX_REPEATS && start.elapsed() < REPEAT_BUDGET) {
+        results.push(pass(results.len())?);
+    }
+    Ok(results)
+}
+
+/// The worst error of `read_ns` against `true_ns`, as a fraction.
+///
+/// A draw that is nearly free is judged against a quarter of the costliest, so that its noise does not count but
+/// being charged for a neighbour does.
+pub fn worst_error(true_ns: &[u64], read_ns: &[u64]) -> f64 {
+    let least_scale = (true_ns.iter().max().copied().unwrap_or(0) / 4).max(1);
+    let error = |(truth, read): (&u64, &u64)| truth.abs_diff(*read) as f64 / (*truth).max(least_scale) as f64;
+    true_ns.iter().zip(read_ns).map(error).fold(0.0, f64::max)
+}
+
+/// The first of `methods`, cheapest first, whose `error` is within [`TOLERANCE`], and that error.
+///
+/// If a busy machine spoils every attempt, this is the best that was seen, and the caller must say so.
+pub fn choose_method<M: Copy>(
+    methods: &[M],
+    mut error: impl FnMut(M) -> Result<f64, Error>,
+) -> Result<(M, f64), Error> {
+    let mut best: Option<(M, f64)> = None;
+    for &method in methods.iter().cycle().take(methods.len() * SELF_TEST_ATTEMPTS) {
+        let error = error(method)?;
+        if error <= TOLERANCE {
+            return Ok((method, error));
+        }
+        best = best.filter(|(_, least)| *least <= error).or(Some((method, error)));
+    }
+    best.ok_or_else(|| Error::Unavailable("the device offers no way to time a draw".into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outliers_on_both_sides_are_ignored() {
+        assert_eq!(summarise(&[900, 0, 110, 100, 120], 10), Timing { gpu_ns: 90, spread_ns: 20 });
+    }
+
+    #[test]
+    fn a_method_that_charges_the_neighbour_is_passed_over() {
+        let truth = [17_500, 120, 4_900, 16_400, 34_400];
+        let readings = [[23_500, 4_600, 900, 32_900, 9_700], [17_100, 110, 4_900, 16_200, 34_100], truth];
+        let (method, error) = choose_method(&[0, 1, 2], |method| Ok(worst_error(&truth, &readings[method]))).unwrap();
+        assert_eq!(method, 1);
+        assert!(error < 0.03);
+    }
+
+    #[test]
+    fn with_no_truthful_method_the_best_is_returned_with_its_error() {
+        assert_eq!(choose_method(&[0.9, 0.4, 0.6], Ok).unwrap(), (0.4, 0.4));
+    }
+}

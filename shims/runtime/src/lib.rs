@@ -1,0 +1,19 @@
+//! What the shims share, and their contract with the launcher.
+//!
+//! A shim starts no thread, installs no signal handler and writes no capture. It asks its [`Session`] what to do with
+//! each frame, and streams calls through a [`Recording`] to the launcher, which compresses and writes them.
+
+mod config;
+pub mod guard;
+pub mod memory;
+mod page;
+mod recording;
+mod schedule;
+mod session;
+pub mod wire;
+
+pub use config::{Boundary, CONFIG_VARIABLE, Config, Layer};
+pub use page::Page;
+pub use recording::{Recording, thread_number};
+pub use schedule::Phase;
+pub use session::{Session, now_ns};

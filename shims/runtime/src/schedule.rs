@@ -1,0 +1,137 @@
+//! Decides, as each frame begins, whether to leave it alone, measure it or record it. Pure: time is an argument.
+
+use crate::Config;
+
+const MS: u64 = 1_000_000;
+/// Measurement before a capture ends after this many frames, or after this long once it has two.
+const MEASURED_FRAMES: u64 = 30;
+const MEASURED_NS: u64 = 200 * MS;
+/// Frames slower than this are always measured. That costs them nothing, and a request then need not wait.
+const SLOW_FRAME_NS: u64 = 80 * MS;
+/// A program that paused this long before a frame may redraw only on demand, so that frame may be the last.
+const ON_DEMAND_PAUSE_NS: u64 = 250 * MS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Stay out of the way.
+    Idle,
+    /// A capture may follow: time this frame, and log what a later frame may need.
+    Measuring,
+    /// Record this frame.
+    Recording,
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    frame: u64,
+    last_end_ns: Option<u64>,
+    last_frame_ns: u64,
+    /// The first frame of the current run of measured frames, and when it began.
+    measured_since: Option<(u64, u64)>,
+    frames_to_record: u32,
+    requests_served: u64,
+    slipped: bool,
+}
+
+impl Schedule {
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    pub fn begin_frame(&mut self, config: &Config, requests: u64, now_ns: u64) -> Phase {
+        if self.frames_to_record > 0 {
+            return Phase::Recording;
+        }
+        let requested = requests > self.requests_served;
+        let paused = self.last_end_ns.is_none_or(|end| now_ns.saturating_sub(end) > ON_DEMAND_PAUSE_NS);
+        let measured_enough = self.measured_since.is_some_and(|(frame, began_ns)| {
+            let frames = self.frame - frame;
+            frames >= MEASURED_FRAMES || (frames >= 2 && now_ns.saturating_sub(began_ns) >= MEASURED_NS)
+        });
+        let serves_request = requested && (paused || measured_enough);
+        if serves_request || self.slipped || config.frame == Some(self.frame) {
+            self.requests_served += u64::from(serves_request && !self.slipped);
+            (self.slipped, self.measured_since) = (false, None);
+            self.frames_to_record = config.frames.max(1);
+            return Phase::Recording;
+        }
+
+        let frames_to_go = config.frame.and_then(|wanted| wanted.checked_sub(self.frame));
+        let near = frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES);
+        let slow = paused || self.last_frame_ns > SLOW_FRAME_NS;
+        if config.monitor || requested || near || slow {
+            self.measured_since.get_or_insert((self.frame, now_ns));
+            Phase::Measuring
+        } else {
+            self.measured_since = None;
+            Phase::Idle
+        }
+    }
+
+    /// Returns whether this frame was the last of a capture.
+    pub fn end_frame(&mut self, now_ns: u64) -> bool {
+        self.frame += 1;
+        self.last_frame_ns = self.last_end_ns.map_or(0, |end| now_ns.saturating_sub(end));
+        self.last_end_ns = Some(now_ns);
+        let last = self.frames_to_record == 1;
+        self.frames_to_record = self.frames_to_record.saturating_sub(1);
+        last
+    }
+
+    /// Gives up the capture in progress, and starts it again with the next frame if `retry`.
+    pub fn cancel(&mut self, retry: bool) {
+        (self.frames_to_record, self.slipped) = (0, retry);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The frames recorded out of 100, each `busy` ms long after `pause` ms, with requests before the given frames.
+    fn recorded(config: &Config, pause: u64, busy: u64, requests: &[u64]) -> Vec<u64> {
+        let mut schedule = Schedule::default();
+        let step = |frame: &u64| {
+            let begin = (frame + 1) * (pause + busy) * MS;
+            let requests = requests.iter().filter(|before| *before <= frame).count() as u64;
+            let phase = schedule.begin_frame(config, requests, begin);
+            schedule.end_frame(begin + busy * MS);
+            phase == Phase::Recording
+        };
+        (0..100).filter(step).collect()
+    }
+
+    #[test]
+    fn a_numbered_frame_is_exact() {
+        assert_eq!(recorded(&Config { frame: Some(0), ..Config::default() }, 0, 16, &[]), [0]);
+        assert_eq!(recorded(&Config { frame: Some(40), frames: 3, ..Config::default() }, 0, 16, &[]), [40, 41, 42]);
+    }
+
+    #[test]
+    fn a_request_waits_for_a_short_measurement() {
+        assert_eq!(recorded(&Config::default(), 0, 20, &[10]), [20]);
+        assert_eq!(recorded(&Config::default(), 0, 1, &[10]), [40]);
+    }
+
+    #[test]
+    fn slow_and_on_demand_programs_have_their_next_frame_captured() {
+        assert_eq!(recorded(&Config::default(), 0, 1000, &[10]), [10]);
+        assert_eq!(recorded(&Config::default(), 5000, 1, &[1]), [1]);
+    }
+
+    #[test]
+    fn each_request_gives_a_capture() {
+        assert_eq!(recorded(&Config::default(), 0, 20, &[10, 12]), [20, 31]);
+    }
+
+    #[test]
+    fn a_slipped_capture_starts_again_at_once() {
+        let config = Config { frame: Some(0), ..Config::default() };
+        let mut schedule = Schedule::default();
+        schedule.begin_frame(&config, 0, 0);
+        schedule.cancel(true);
+        assert!(!schedule.end_frame(1));
+        assert_eq!(schedule.begin_frame(&config, 0, 2), Phase::Recording);
+        assert!(schedule.end_frame(3));
+    }
+}

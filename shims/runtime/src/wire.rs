@@ -1,0 +1,142 @@
+//! What a shim sends to the launcher's socket. Both sides come from one build, so this is no stable format.
+//!
+//! A connection is a run of records. It opens with [`Message::Hello`], and carries at most one status message; or
+//! with [`Message::Begin`], and carries one capture. None stays open between captures: games close descriptors that
+//! they do not know.
+
+use crate::Layer;
+use retake_format::codec::{Decoder, encode_call};
+use retake_format::{Api, Call, Driver, Note, Section};
+use serde::{Deserialize, Serialize};
+use std::io::{self, Read};
+use std::os::fd::AsRawFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A launcher that takes nothing for this long is given up on, so that it cannot hang the game.
+const SEND_TIMEOUT: Duration = Duration::from_secs(30);
+const SETUP_CALL: u8 = 0;
+const FRAME_CALL: u8 = 1;
+const MESSAGE: u8 = 2;
+const HEADER_BYTES: usize = 9;
+
+/// One shim in one process.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Client {
+    pub pid: u32,
+    pub program: String,
+    pub layer: Layer,
+    pub page: PathBuf,
+}
+
+/// Where the program draws, and so where its hotkey is pressed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Window {
+    /// `display` is in the form of `$DISPLAY`. `id` may be a GLX drawable or a child of the window that has the focus.
+    X11 {
+        display: String,
+        id: u32,
+    },
+    Wayland,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Message {
+    Hello(Client),
+    Window(Window),
+    /// Something that the user should see now.
+    Say(String),
+    /// The payload is a measurement of frames, as JSON.
+    Measured,
+
+    Begin {
+        client: Client,
+        api: Api,
+        driver: Driver,
+        first_frame: u64,
+    },
+    Note(Note),
+    /// The payload is the attachment.
+    Attach {
+        name: String,
+    },
+    /// With a size, the payload is the presented picture.
+    EndFrame {
+        number: u64,
+        boundary: String,
+        size: Option<(u32, u32)>,
+    },
+    Finish,
+    /// Discard this capture. With no reason, the shim will try again or another is recording, and nothing is said.
+    Abandon {
+        reason: Option<String>,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Record {
+    Call(Section, Call),
+    Message(Message, Vec<u8>),
+}
+
+fn put_record(tag: u8, out: &mut Vec<u8>, body: impl FnOnce(&mut Vec<u8>)) {
+    out.clear();
+    out.resize(HEADER_BYTES, tag);
+    body(out);
+    let length = (out.len() - HEADER_BYTES) as u64;
+    out[1..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
+}
+
+pub(crate) fn put_call(section: Section, call: &Call, out: &mut Vec<u8>) {
+    put_record(if section == Section::Setup { SETUP_CALL } else { FRAME_CALL }, out, |out| encode_call(call, out));
+}
+
+pub(crate) fn put_message(message: &Message, payload: &[u8], out: &mut Vec<u8>) {
+    put_record(MESSAGE, out, |out| {
+        serde_json::to_writer(&mut *out, message).expect("the page's path came from JSON, and the rest is text");
+        out.push(0);
+        out.extend_from_slice(payload);
+    });
+}
+
+/// The next record. A connection that ends, even inside a record, gives `None`.
+pub fn read_record(source: &mut impl Read) -> io::Result<Option<Record>> {
+    let mut header = [0; HEADER_BYTES];
+    match source.read_exact(&mut header) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+        other => other?,
+    }
+    let [tag, length @ ..] = header;
+    let length = u64::from_le_bytes(length);
+    let mut body = Vec::with_capacity(length.min(1 << 28) as usize);
+    if (source.take(length).read_to_end(&mut body)? as u64) < length {
+        return Ok(None);
+    }
+    if tag == MESSAGE {
+        let end = body.iter().position(|byte| *byte == 0).ok_or(io::ErrorKind::InvalidData)?;
+        return Ok(Some(Record::Message(serde_json::from_slice(&body[..end])?, body.split_off(end + 1))));
+    }
+    let section = if tag == SETUP_CALL { Section::Setup } else { Section::Frames };
+    Ok(Some(Record::Call(section, Decoder::new(&body).call().map_err(io::Error::other)?)))
+}
+
+pub(crate) fn connect(socket: &Path) -> io::Result<UnixStream> {
+    let stream = UnixStream::connect(socket)?;
+    stream.set_write_timeout(Some(SEND_TIMEOUT))?;
+    Ok(stream)
+}
+
+/// Like `write_all`, but a dead launcher must not raise SIGPIPE in the game.
+pub(crate) fn send(stream: &UnixStream, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        // SAFETY: the pointer and length are those of a live slice.
+        let sent = unsafe { libc::send(stream.as_raw_fd(), bytes.as_ptr().cast(), bytes.len(), libc::MSG_NOSIGNAL) };
+        match usize::try_from(sent).map_err(|_| io::Error::last_os_error()) {
+            Ok(sent) => bytes = &bytes[sent..],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
