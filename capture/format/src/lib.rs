@@ -7,6 +7,7 @@ pub mod codec;
 mod description;
 mod error;
 pub mod limits;
+pub mod live;
 mod outline;
 mod picture;
 mod schema;

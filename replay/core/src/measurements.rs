@@ -1,9 +1,13 @@
 //! What a replayer measured. It holds no judgement, and needs no GPU to read.
 
+use crate::Work;
+use crate::experiments::Experiments;
+use crate::peaks::Peaks;
 use retake_format::{Driver, Note, Outline};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Saved profiles hold this as JSON, so new fields need a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurements {
     pub driver: Driver,
     pub method: Method,
@@ -15,6 +19,15 @@ pub struct Measurements {
     /// How many timed passes each figure comes from.
     pub repeats: usize,
     pub notes: Vec<Note>,
+    /// One for each event of the outline, or empty.
+    #[serde(default)]
+    pub work: Vec<Work>,
+    /// From [`peaks::cached_or_measured`](crate::peaks::cached_or_measured).
+    #[serde(default)]
+    pub peaks: Peaks,
+    /// From [`experiments::run`](crate::experiments::run).
+    #[serde(default)]
+    pub experiments: Experiments,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +38,7 @@ pub struct Timing {
 }
 
 /// The way of timing single draws that the self-test chose.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
     /// What timing an empty draw reads. It has been taken off each event.

@@ -26,6 +26,10 @@ pub struct Replayed {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeasureRequest {
     pub device: Option<String>,
+    /// How long the experiments may take. With 0, none is run.
+    pub experiment_budget_ms: u64,
+    /// Measure the device's peaks even if they are cached.
+    pub fresh_peaks: bool,
 }
 
 /// The position of the first of `names` that holds `wanted`, in any case. List the best device first.

@@ -3,6 +3,7 @@
 //! A shim starts no thread, installs no signal handler and writes no capture. It asks its [`Session`] what to do with
 //! each frame, and streams calls through a [`Recording`] to the launcher, which compresses and writes them.
 
+mod collector;
 mod config;
 pub mod guard;
 pub mod memory;
@@ -12,6 +13,7 @@ mod schedule;
 mod session;
 pub mod wire;
 
+pub use collector::{Collector, Entered};
 pub use config::{Boundary, CONFIG_VARIABLE, Config, Layer};
 pub use page::Page;
 pub use recording::{Recording, thread_number};

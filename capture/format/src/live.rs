@@ -1,0 +1,85 @@
+//! What the running program did over a few consecutive frames: the only true source of idle time.
+//!
+//! A capture stores one [`Timeline`] as JSON, under [`ATTACHMENT`], so new fields need a default. `retake monitor` is
+//! sent a series of them. Every time is `CLOCK_MONOTONIC`, the GPU's too.
+
+use crate::Note;
+use serde::{Deserialize, Serialize};
+
+pub const ATTACHMENT: &str = "live";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timeline {
+    /// How the GPU's intervals were found, such as "timestamps around each submit". `None`, with a note, if they
+    /// could not be: the GPU is then unknown rather than idle.
+    pub gpu_method: Option<String>,
+    /// In order; each starts where the one before it ends.
+    pub frames: Vec<Frame>,
+    /// In no order. Short calls are only in `calls`.
+    pub spans: Vec<Span>,
+    /// In no order. They may overlap, and reach beyond the frames.
+    pub gpu: Vec<GpuInterval>,
+    /// One for each command that was called.
+    pub calls: Vec<CallTotal>,
+    /// The CPU time that measuring these frames took.
+    pub overhead_ns: u64,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    pub number: u64,
+    pub start_ns: u64,
+    /// When the call that ends the frame returned.
+    pub end_ns: u64,
+}
+
+/// A stretch of one thread's time. What no span covers is the program's own code, or short calls.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub thread: u32,
+    /// The command; empty for [`SpanKind::Sleep`].
+    pub call: std::borrow::Cow<'static, str>,
+    pub kind: SpanKind,
+    pub start_ns: u64,
+    pub end_ns: u64,
+}
+
+/// Why the GPU may have had nothing to do during a span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SpanKind {
+    /// A swap, a present or an acquire.
+    Present,
+    /// Compiling or linking a shader, or creating a pipeline.
+    Compile,
+    /// Giving data or memory to a texture or buffer.
+    Upload,
+    /// Waiting for the GPU or reading from it: finish, fences, query results, read-backs, maps.
+    Wait,
+    /// A queue submit or a flush.
+    Submit,
+    /// A draw, dispatch, clear or copy.
+    Draw,
+    /// Between two calls the thread was not running: a sleep, a frame limiter, a file or a lock.
+    Sleep,
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GpuInterval {
+    /// A Vulkan queue or an OpenGL context, numbered from 0.
+    pub queue: u32,
+    pub start_ns: u64,
+    pub end_ns: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallTotal {
+    pub name: String,
+    pub count: u64,
+    pub total_ns: u64,
+    pub longest_ns: u64,
+}

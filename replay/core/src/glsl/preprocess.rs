@@ -1,0 +1,126 @@
+//! From GLSL source to the tokens that a compiler would see: comments gone, conditions decided, plain macros expanded.
+//!
+//! A macro with parameters becomes a function, which costs the same.
+
+use std::collections::HashMap;
+
+const MAX_MACRO_DEPTH: usize = 16;
+/// Expansion stops here, so that macros which double one another take bounded time.
+const MAX_STEPS: usize = 1 << 22;
+const PAIRS: [&str; 16] =
+    ["++", "--", "+=", "-=", "*=", "/=", "<=", ">=", "==", "!=", "&&", "||", "<<", ">>", "^=", "|="];
+
+type Macros<'a> = HashMap<&'a str, Vec<&'a str>>;
+
+/// Blanks out comments and joins continued lines.
+pub fn without_comments(source: &str) -> String {
+    let source = source.replace("\\\r\n", "").replace("\\\n", "");
+    let (mut rest, mut out) = (source.as_str(), String::new());
+    while let Some(slash) = rest.find('/') {
+        out.push_str(&rest[..slash]);
+        rest = &rest[slash..];
+        if rest.starts_with("//") {
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            out.push(' ');
+            rest = comment.split_once("*/").map_or("", |(_, after)| after);
+        } else {
+            out.push('/');
+            rest = &rest[1..];
+        }
+    }
+    out + rest
+}
+
+pub fn tokens(source: &str) -> Vec<&str> {
+    let (mut macros, mut out, mut steps) = (Macros::new(), Vec::new(), 0);
+    // For each open condition: whether this branch counts, and whether any has yet.
+    let mut conditions: Vec<(bool, bool)> = Vec::new();
+    for line in source.lines() {
+        let words = split(line);
+        let active = conditions.last().is_none_or(|(active, _)| *active);
+        let holds = |directive: &str, rest: &[&str]| match directive {
+            "ifdef" | "ifndef" => rest.first().is_some_and(|name| macros.contains_key(name)) == (directive == "ifdef"),
+            "else" => true,
+            _ => condition(rest, &macros, 0) != 0.0,
+        };
+        match words[..] {
+            ["#", directive @ ("if" | "ifdef" | "ifndef"), ref rest @ ..] => {
+                let taken = active && holds(directive, rest);
+                conditions.push((taken, taken || !active));
+            }
+            ["#", directive @ ("elif" | "else"), ref rest @ ..] => {
+                if let Some((active, done)) = conditions.last_mut() {
+                    *active = !*done && holds(directive, rest);
+                    *done |= *active;
+                }
+            }
+            ["#", "endif", ..] => _ = conditions.pop(),
+            _ if !active => {}
+            ["#", "version", number, ref profile @ ..] => {
+                macros.insert("__VERSION__", vec![number]);
+                if number == "100" || profile == ["es"] {
+                    macros.insert("GL_ES", vec!["1"]);
+                }
+            }
+            ["#", "define", name, "(", ref rest @ ..] if line.contains(&format!("{name}(")) => {
+                let body = rest.iter().skip_while(|word| **word != ")").skip(1).copied().collect::<Vec<_>>();
+                out.extend(["float", name, "(", ")", "{"]);
+                expand(&body, &macros, 0, &mut steps, &mut out);
+                out.extend([";", "}"]);
+            }
+            ["#", "define", name, ref body @ ..] => _ = macros.insert(name, body.to_vec()),
+            ["#", "undef", name, ..] => _ = macros.remove(name),
+            ["#", ..] => {}
+            _ => expand(&words, &macros, 0, &mut steps, &mut out),
+        }
+    }
+    out
+}
+
+fn split(line: &str) -> Vec<&str> {
+    let (mut rest, mut words) = (line.trim_start(), Vec::new());
+    while let Some(first) = rest.chars().next() {
+        let number = rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
+        let length = if number || first.is_alphabetic() || first == '_' {
+            let exponent = |at: usize| rest[..at].ends_with(['e', 'E']) && !rest.starts_with("0x");
+            let goes_on = |&(at, c): &(usize, char)| {
+                c.is_alphanumeric() || c == '_' || (number && (c == '.' || (matches!(c, '+' | '-') && exponent(at))))
+            };
+            rest.char_indices().find(|next| !goes_on(next)).map_or(rest.len(), |(at, _)| at)
+        } else if PAIRS.iter().any(|pair| rest.starts_with(pair)) {
+            2
+        } else {
+            first.len_utf8()
+        };
+        words.push(&rest[..length]);
+        rest = rest[length..].trim_start();
+    }
+    words
+}
+
+fn expand<'a>(words: &[&'a str], macros: &Macros<'a>, depth: usize, steps: &mut usize, out: &mut Vec<&'a str>) {
+    for word in words {
+        *steps += 1;
+        match macros.get(word) {
+            Some(body) if depth < MAX_MACRO_DEPTH && *steps < MAX_STEPS => expand(body, macros, depth + 1, steps, out),
+            _ => out.push(word),
+        }
+    }
+}
+
+fn condition(words: &[&str], macros: &Macros, depth: usize) -> f64 {
+    let (mut plain, mut words) = (Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        if *word != "defined" {
+            expand(&[word], macros, depth, &mut (MAX_STEPS - 1000), &mut plain);
+            continue;
+        }
+        let name = words.next().and_then(|name| match *name {
+            "(" => (words.next(), words.next()).0,
+            _ => Some(name),
+        });
+        plain.push(if name.is_some_and(|name| macros.contains_key(name)) { "1" } else { "0" });
+    }
+    super::constant(&plain)
+}

@@ -1,0 +1,136 @@
+//! What the viewer asks about a draw. A replayer answers by replaying up to it and reading back.
+
+use retake_format::Picture;
+use serde::{Deserialize, Serialize};
+
+/// How much of a buffer [`Buffer::head`] holds.
+pub const BUFFER_HEAD_BYTES: usize = 16 << 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InspectRequest {
+    pub device: Option<String>,
+    pub query: Query,
+}
+
+/// Draws are numbered as for `--until-draw`. Each query has the [`Inspection`] of the same name as its answer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Query {
+    Draw(usize),
+    /// An [`Image::id`] of this draw's, as it is just after the draw. `layer` also counts cube faces and slices.
+    Image {
+        draw: usize,
+        id: u64,
+        level: u32,
+        layer: u32,
+    },
+    /// The pixels that each of these draws (in rising order) changes in its first target. One replay serves them all.
+    Coverage(Vec<usize>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Inspection {
+    Draw(DrawDetails),
+    Image(Texels),
+    /// `None` for a dispatch, or a target that cannot be read.
+    Coverage(Vec<Option<Coverage>>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DrawDetails {
+    /// In the order to show them.
+    pub state: Vec<Setting>,
+    pub shaders: Vec<ShaderText>,
+    /// The targets first, then what the draw samples or stores to.
+    pub images: Vec<Image>,
+    pub buffers: Vec<Buffer>,
+}
+
+/// Such as "Depth", "compare", "GL_LESS"; or "Uniforms", "light", "0.5, 1, 0".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub group: String,
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShaderText {
+    /// Such as "vertex".
+    pub stage: String,
+    /// Source or disassembly.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    /// The replayer's own choice; it need only mean the same in the next replay of the same draw.
+    pub id: u64,
+    /// Such as "colour 0", "depth", "unit 2" or "set 0, binding 1".
+    pub binding: String,
+    pub is_target: bool,
+    pub format: String,
+    pub width: u32,
+    pub height: u32,
+    pub levels: u32,
+    pub layers: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Buffer {
+    /// Such as "indices", "attribute 0" or "set 0, binding 0".
+    pub binding: String,
+    pub bytes: u64,
+    /// Its first bytes from the offset that is bound, up to [`BUFFER_HEAD_BYTES`].
+    pub head: Vec<u8>,
+}
+
+/// One level and layer, decompressed and resolved, top row first, with no conversion from sRGB. Depth is in red, green
+/// and blue; missing colours are 0, and missing alpha is 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Texels {
+    pub width: u32,
+    pub height: u32,
+    /// Travels beside the JSON, which is slow for it and has no NaN.
+    #[serde(skip)]
+    pub rgba: Vec<[f32; 4]>,
+}
+
+impl From<&Picture> for Texels {
+    fn from(picture: &Picture) -> Self {
+        let texel = |rgb: &[u8; 3]| [rgb[0], rgb[1], rgb[2], 255].map(|value| f32::from(value) / 255.0);
+        Self {
+            width: picture.width,
+            height: picture.height,
+            rgba: picture.rgb.as_chunks().0.iter().map(texel).collect(),
+        }
+    }
+}
+
+/// A set of pixels of a target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub width: u32,
+    pub height: u32,
+    /// Runs of pixels, counted row by row from the top left.
+    pub runs: Vec<std::ops::Range<u32>>,
+}
+
+impl Coverage {
+    /// The pixels that differ between two readings of a target, top row first, in any format of whole bytes.
+    pub fn of_changes(width: u32, height: u32, before: &[u8], after: &[u8]) -> Self {
+        let pixel_bytes = (after.len() / (width as usize * height as usize).max(1)).max(1);
+        let mut runs: Vec<std::ops::Range<u32>> = Vec::new();
+        let pixels = (0..).zip(before.chunks(pixel_bytes).zip(after.chunks(pixel_bytes)));
+        for (pixel, _) in pixels.filter(|(_, (before, after))| before != after) {
+            match runs.last_mut() {
+                Some(run) if run.end == pixel => run.end += 1,
+                _ => runs.push(pixel..pixel + 1),
+            }
+        }
+        Self { width, height, runs }
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.runs.iter().map(ExactSizeIterator::len).sum()
+    }
+}

@@ -1,0 +1,151 @@
+//! The most that a device can do in a second, unit by unit: measured with small workloads, and cached.
+
+use crate::{Error, MeasureRequest, Progress, identity};
+use retake_format::Driver;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// A workload grows until it takes this long.
+const LONG_ENOUGH_NS: u64 = 8_000_000;
+const MAX_SCALE: u32 = 4096;
+const ROUNDS: usize = 5;
+
+/// Units a second. A workload that the device cannot run is absent.
+pub type Peaks = BTreeMap<Workload, f64>;
+
+/// Each strains one unit. Draw to a 512×512 RGBA8 target, with no depth and, unless it says so, no blending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Workload {
+    /// Vertices of triangles that all lie outside the view, through a shader that only places them. Unit: a vertex.
+    Vertices,
+    /// The same through a shader of a few hundred multiplications and additions. Unit: see `FragmentArithmetic`.
+    VertexArithmetic,
+    /// Visible triangles of about one pixel each, in a constant colour. Unit: a triangle.
+    Triangles,
+    /// Triangles that cover the target, in a constant colour. Unit: a pixel.
+    Pixels,
+    /// The same, translucent and blended. Unit: a pixel.
+    BlendedPixels,
+    /// The same, unblended, with a few hundred multiplications and additions of `vec4`s that cannot be folded away.
+    /// Unit: invocations times the shader's [`arithmetic`](crate::ShaderCost::arithmetic).
+    FragmentArithmetic,
+    /// The same with 8 bilinear samples, near one another, of a 256×256 RGBA8 texture. Unit: a sample.
+    Fetches,
+    /// That arithmetic in a compute shader. Unit: see `FragmentArithmetic`.
+    ComputeArithmetic,
+    /// A copy between buffers of 32 MiB. Unit: a byte read or written.
+    Bytes,
+    /// Draws of one tiny triangle each, timed together. Unit: a draw.
+    Draws,
+}
+
+impl Workload {
+    pub const ALL: [Self; 10] = [
+        Self::Vertices,
+        Self::VertexArithmetic,
+        Self::Triangles,
+        Self::Pixels,
+        Self::BlendedPixels,
+        Self::FragmentArithmetic,
+        Self::Fetches,
+        Self::ComputeArithmetic,
+        Self::Bytes,
+        Self::Draws,
+    ];
+}
+
+/// One run of a workload.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub units: f64,
+    pub gpu_ns: u64,
+}
+
+/// The peaks of `driver` under `api` ("opengl" or "vulkan"), from the cache if they are there.
+///
+/// `run(workload, scale)` does the workload `scale` times over (as instances, say), and times it as a draw is timed.
+/// At scale 1 it should take about a millisecond on a software renderer. It gives `None` for what the device lacks.
+/// Beware that a tiler drops opaque triangles that a later one covers: defeat that, with a colour mask or a `discard`.
+pub fn cached_or_measured(
+    api: &str,
+    driver: &Driver,
+    request: &MeasureRequest,
+    progress: &Progress,
+    run: impl FnMut(Workload, u32) -> Result<Option<Sample>, Error>,
+) -> Result<Peaks, Error> {
+    let path = cache_path(api, driver);
+    let cached = path.as_ref().filter(|_| !request.fresh_peaks).and_then(|path| std::fs::read(path).ok());
+    if let Some(peaks) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
+        return Ok(peaks);
+    }
+    let peaks = measure(progress, run)?;
+    // With no cache, the next profile only takes longer.
+    path.and_then(|path| store(&path, &peaks).ok());
+    Ok(peaks)
+}
+
+fn measure(
+    progress: &Progress,
+    mut run: impl FnMut(Workload, u32) -> Result<Option<Sample>, Error>,
+) -> Result<Peaks, Error> {
+    let mut scales = BTreeMap::new();
+    for workload in Workload::ALL {
+        progress.report("measuring the device's peaks", 0, ROUNDS);
+        // The first run compiles shaders.
+        if run(workload, 1)?.is_some() {
+            let mut scale = 1;
+            while scale < MAX_SCALE && run(workload, scale)?.is_some_and(|sample| sample.gpu_ns < LONG_ENOUGH_NS) {
+                scale *= 2;
+            }
+            scales.insert(workload, scale);
+        }
+    }
+    // Taking turns keeps a burst of other work on the machine from spoiling every run of one workload.
+    let mut peaks = Peaks::new();
+    for round in 0..ROUNDS {
+        progress.report("measuring the device's peaks", round, ROUNDS);
+        for (&workload, &scale) in &scales {
+            if let Some(sample) = run(workload, scale)?.filter(|sample| sample.gpu_ns > 0) {
+                let peak = peaks.entry(workload).or_default();
+                *peak = peak.max(sample.units * 1e9 / sample.gpu_ns as f64);
+            }
+        }
+    }
+    Ok(peaks)
+}
+
+fn cache_path(api: &str, driver: &Driver) -> Option<PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let folder = named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
+    // A software renderer's peaks depend on the cores that it may use.
+    let cores = std::thread::available_parallelism().ok();
+    let key = format!("{} {driver:?} {cores:?}", env!("CARGO_PKG_VERSION"));
+    Some(folder.join(format!("retake/peaks/{api}-{:012x}.json", identity(key.as_bytes()))))
+}
+
+fn store(path: &Path, peaks: &Peaks) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    serde_json::to_writer(&file, peaks)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn workloads_grow_until_their_fixed_cost_does_not_count() {
+        let run = |workload, scale| {
+            let sample = Sample { units: f64::from(scale) * 1e4, gpu_ns: 100_000 + u64::from(scale) * 10_000 };
+            Ok((workload == Workload::Pixels).then_some(sample))
+        };
+        let peaks = measure(&Progress::default(), run).unwrap();
+        assert_eq!(peaks.len(), 1);
+        assert!((0.98e9..1e9).contains(&peaks[&Workload::Pixels]));
+    }
+}

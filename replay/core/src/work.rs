@@ -1,0 +1,62 @@
+//! How much work an event is, and what tells it from others. Whatever is unknown stays `None` or 0.
+
+use serde::{Deserialize, Serialize};
+
+/// Counted in a pass of its own, since counting disturbs timing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    /// Vertex shader invocations. With no pipeline statistics, the call's vertices times its instances.
+    pub vertices: Option<u64>,
+    /// Primitives assembled, before clipping and culling.
+    pub primitives: Option<u64>,
+    /// Fragment shader invocations.
+    pub fragments: Option<u64>,
+    /// Samples that passed the depth and stencil tests, from an exact occlusion query.
+    pub samples_passed: Option<u64>,
+    /// Compute shader invocations. With no pipeline statistics, the groups times their size.
+    pub invocations: Option<u64>,
+    /// What a clear or a transfer writes.
+    pub bytes: Option<u64>,
+    /// Width times height of a draw's framebuffer.
+    pub target_pixels: u64,
+    /// The bytes of one sample, over all colour attachments, and depth if it is tested.
+    pub target_bytes_per_sample: u32,
+    pub blending: bool,
+    /// For fixed function, make one up: the cost of an equal shader, with a fetch for each enabled texture unit.
+    pub vertex_shader: Option<Shader>,
+    pub fragment_shader: Option<Shader>,
+    pub compute_shader: Option<Shader>,
+    /// An [`identity`] of what else tells this draw from its neighbours in another run of the program: topology,
+    /// blend and depth state, the sizes and formats of its textures. No object names, addresses or uniform values.
+    pub state: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shader {
+    /// The [`identity`] of its source or code.
+    pub id: u64,
+    pub cost: Option<ShaderCost>,
+}
+
+/// What one invocation does, with calls inlined, loops multiplied out and the dearer side of each branch taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShaderCost {
+    /// One for each component of each operation (so 4 for `vec4 * vec4`, 32 for `mat4 * vec4`), and
+    /// [`ShaderCost::TRANSCENDENTAL`] for each component of a sine, power, root or the like.
+    pub arithmetic: f64,
+    /// Texture samples, and image loads and stores.
+    pub fetches: f64,
+    /// Some loop's count is unknown and was taken as 1, so these are lower bounds.
+    pub unknown_loops: bool,
+}
+
+impl ShaderCost {
+    pub const TRANSCENDENTAL: f64 = 8.0;
+}
+
+/// A hash that is the same in every run and every version.
+pub fn identity(bytes: &[u8]) -> u64 {
+    // 48 bits survive programs that read JSON numbers as doubles.
+    blake3::hash(bytes).as_bytes()[..6].iter().fold(0, |hash, byte| hash << 8 | u64::from(*byte))
+}

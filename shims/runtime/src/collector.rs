@@ -1,0 +1,399 @@
+//! Gathers the live timeline, from any thread, in bounded memory. A shim keeps one in a `static`.
+//!
+//! - In a frame that began in [`Phase::Measuring`](crate::Phase), put [`Collector::enter`] and [`Collector::leave`]
+//!   around each call of the program's, and give [`Collector::gpu`] each interval once it is known, however late.
+//! - At every boundary, measured or not, call [`Collector::end_frame`] once the present has returned and been left.
+//!   Under `monitor`, call [`Collector::send_if_due`] next; and at exit, end the last frame and [`Collector::send`].
+//! - When a recording starts, wait for the intervals outstanding and call [`Collector::attach`], before the snapshot.
+
+use crate::wire::Message;
+use crate::{Recording, Session, now_ns, thread_number};
+use retake_format::live::{ATTACHMENT, CallTotal, Frame, GpuInterval, Span, SpanKind, Timeline};
+use retake_format::{Note, NoteKind};
+use std::cell::Cell;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+/// Threads share this many locks, so that those which record side by side rarely meet.
+const LANES: usize = 16;
+/// A shorter call is only counted.
+const SHORTEST_SPAN_NS: u64 = 20_000;
+/// A pause between two calls is checked for sleep from this length on.
+const SHORTEST_SLEEP_NS: u64 = 400_000;
+/// Reading a thread's CPU time is a system call, so it is done no oftener than this.
+const CPU_CLOCK_PERIOD_NS: u64 = 100_000;
+/// GPU intervals nearer than this are joined.
+const SHORTEST_GAP_NS: u64 = 2_000;
+/// Of spans in a lane, and of GPU intervals.
+const MAX_ENTRIES: usize = 1 << 16;
+/// Outside `monitor`, only the latest frames are kept.
+const KEPT_FRAMES: usize = 30;
+const SEND_PERIOD_NS: u64 = 100_000_000;
+
+pub struct Collector {
+    lanes: [Mutex<Lane>; LANES],
+    shared: Mutex<Shared>,
+}
+
+/// A call in progress.
+#[derive(Clone, Copy)]
+pub struct Entered {
+    pub start_ns: u64,
+}
+
+struct Lane {
+    spans: Vec<Span>,
+    /// By command id; those in use are listed in `called`.
+    totals: Vec<Total>,
+    called: Vec<usize>,
+    overflowed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Total {
+    name: &'static str,
+    count: u64,
+    total_ns: u64,
+    longest_ns: u64,
+}
+
+struct Shared {
+    gpu_method: Option<&'static str>,
+    frames: Vec<Ended>,
+    gpu: Vec<GpuInterval>,
+    /// The end of the last frame, or 0 before there is one.
+    frame_start_ns: u64,
+    overhead_ns: u64,
+    notes: Vec<Note>,
+    last_sent_ns: u64,
+    monitoring: bool,
+    measuring: bool,
+}
+
+struct Ended {
+    frame: Frame,
+    totals: Vec<Total>,
+    overhead_ns: u64,
+}
+
+#[derive(Clone, Copy)]
+struct ThreadClock {
+    left_ns: u64,
+    read_ns: u64,
+    cpu_ns: u64,
+}
+
+thread_local!(static CLOCK: Cell<ThreadClock> = const { Cell::new(ThreadClock { left_ns: 0, read_ns: 0, cpu_ns: 0 }) });
+
+/// What one `enter` and `leave` cost on this machine.
+static CALL_COST_NS: LazyLock<u64> = LazyLock::new(|| {
+    let (collector, clock) = (Collector::new(), CLOCK.get());
+    let hundred = |_| {
+        let start = now_ns();
+        (0..100).for_each(|_| _ = collector.leave(collector.enter(), 0, "", SpanKind::Other));
+        now_ns() - start
+    };
+    let cost = (0..3).map(hundred).min().unwrap_or(0) / 100;
+    CLOCK.set(clock);
+    cost
+});
+
+impl Default for Collector {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Collector {
+    pub const fn new() -> Self {
+        Self {
+            lanes: [const {
+                Mutex::new(Lane { spans: Vec::new(), totals: Vec::new(), called: Vec::new(), overflowed: false })
+            }; LANES],
+            shared: Mutex::new(Shared {
+                gpu_method: None,
+                frames: Vec::new(),
+                gpu: Vec::new(),
+                frame_start_ns: 0,
+                overhead_ns: 0,
+                notes: Vec::new(),
+                last_sent_ns: 0,
+                monitoring: false,
+                measuring: false,
+            }),
+        }
+    }
+
+    /// Call once the session is attached: frame 0 starts now.
+    pub fn start(&self, session: &Session) {
+        let mut shared = lock(&self.shared);
+        (shared.frame_start_ns, shared.monitoring) = (now_ns(), session.config().monitor);
+    }
+
+    /// Says how GPU intervals are found. Until this is called, the GPU is reported as unknown.
+    pub fn set_gpu_method(&self, method: &'static str) {
+        lock(&self.shared).gpu_method = Some(method);
+    }
+
+    /// Says what is not measured, or not exactly. It goes with every later timeline.
+    pub fn note(&self, note: Note) {
+        let notes = &mut lock(&self.shared).notes;
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    pub fn enter(&self) -> Entered {
+        let (start_ns, clock) = (now_ns(), CLOCK.get());
+        let pause_ns = start_ns - clock.left_ns;
+        if pause_ns >= SHORTEST_SLEEP_NS && clock.left_ns != 0 {
+            let asleep_ns = pause_ns.saturating_sub(thread_cpu_ns().saturating_sub(clock.cpu_ns));
+            if asleep_ns >= SHORTEST_SLEEP_NS {
+                let (thread, end_ns) = (thread_number(), start_ns);
+                let span =
+                    Span { thread, call: "".into(), kind: SpanKind::Sleep, start_ns: end_ns - asleep_ns, end_ns };
+                self.lane(thread).push(span);
+            }
+            // A call nested in this one must not find the same pause.
+            CLOCK.set(ThreadClock { left_ns: 0, ..clock });
+        }
+        Entered { start_ns }
+    }
+
+    /// `command` is any small number that stands for `name`, such as its catalog id. Returns the time now.
+    pub fn leave(&self, entered: Entered, command: u32, name: &'static str, kind: SpanKind) -> u64 {
+        let (start_ns, end_ns, thread) = (entered.start_ns, now_ns(), thread_number());
+        let mut clock = ThreadClock { left_ns: end_ns, ..CLOCK.get() };
+        if end_ns - clock.read_ns >= CPU_CLOCK_PERIOD_NS {
+            (clock.read_ns, clock.cpu_ns) = (end_ns, thread_cpu_ns());
+        }
+        CLOCK.set(clock);
+
+        let (command, length_ns) = (command as usize, end_ns - start_ns);
+        let mut lane = self.lane(thread);
+        if lane.totals.len() <= command {
+            lane.totals.resize(command + 1, Total::default());
+        }
+        if lane.totals[command].count == 0 {
+            lane.called.push(command);
+        }
+        let total = &mut lane.totals[command];
+        let longest_ns = total.longest_ns.max(length_ns);
+        *total = Total { name, count: total.count + 1, total_ns: total.total_ns + length_ns, longest_ns };
+        if length_ns >= SHORTEST_SPAN_NS || matches!(kind, SpanKind::Present | SpanKind::Submit) {
+            lane.push(Span { thread, call: name.into(), kind, start_ns, end_ns });
+        }
+        end_ns
+    }
+
+    /// The GPU was at work, by `CLOCK_MONOTONIC`. Intervals may overlap and come in any order.
+    pub fn gpu(&self, queue: u32, start_ns: u64, end_ns: u64) {
+        let mut shared = lock(&self.shared);
+        let full = shared.gpu.len() >= MAX_ENTRIES;
+        let touches = |last: &GpuInterval| {
+            last.queue == queue && start_ns <= last.end_ns + SHORTEST_GAP_NS && last.start_ns <= end_ns
+        };
+        match shared.gpu.last_mut().filter(|last| full || touches(last)) {
+            Some(last) => (last.start_ns, last.end_ns) = (last.start_ns.min(start_ns), last.end_ns.max(end_ns)),
+            None => shared.gpu.push(GpuInterval { queue, start_ns, end_ns }),
+        }
+    }
+
+    /// Time that the shim spent on measuring, such as on its queries. `enter` and `leave` count themselves.
+    pub fn add_overhead(&self, ns: u64) {
+        lock(&self.shared).overhead_ns += ns;
+    }
+
+    /// Ends frame `number`. One that was not `measured` throughout, or was recorded, discards all before it.
+    pub fn end_frame(&self, number: u64, measured: bool) {
+        let end_ns = now_ns();
+        let mut shared = lock(&self.shared);
+        let start_ns = std::mem::replace(&mut shared.frame_start_ns, end_ns);
+        if !measured {
+            CLOCK.set(ThreadClock { left_ns: 0, ..CLOCK.get() });
+        }
+        if !std::mem::replace(&mut shared.measuring, measured) && !measured {
+            return;
+        }
+        let totals: Vec<Total> = self.lanes.iter().flat_map(|lane| lock(lane).take_totals()).collect();
+        let calls_ns = totals.iter().map(|total| total.count).sum::<u64>() * *CALL_COST_NS;
+        let overhead_ns = std::mem::take(&mut shared.overhead_ns) + calls_ns + (now_ns() - end_ns);
+        if measured && start_ns != 0 {
+            shared.frames.push(Ended { frame: Frame { number, start_ns, end_ns }, totals, overhead_ns });
+        } else {
+            shared.frames.clear();
+        }
+        let crowded = shared.gpu.len() > MAX_ENTRIES / 2 && shared.frames.len() > 2 && !shared.monitoring;
+        if crowded || shared.frames.len() > if shared.monitoring { MAX_ENTRIES } else { KEPT_FRAMES } {
+            shared.frames.remove(0);
+        } else if !shared.frames.is_empty() {
+            return;
+        }
+        let kept_from_ns = shared.frames.first().map_or(end_ns, |ended| ended.frame.start_ns);
+        self.forget_before(&mut shared, kept_from_ns);
+    }
+
+    /// Takes out the frames that ended by `settled_ns`, if there are any.
+    ///
+    /// `settled_ns` is when the oldest GPU work whose interval is still unknown was issued, or `u64::MAX`.
+    pub fn take(&self, settled_ns: u64) -> Option<Timeline> {
+        let mut shared = lock(&self.shared);
+        let count = shared.frames.partition_point(|ended| ended.frame.end_ns <= settled_ns);
+        let ended: Vec<Ended> = shared.frames.drain(..count).collect();
+        let (start_ns, end_ns) = (ended.first()?.frame.start_ns, ended.last()?.frame.end_ns);
+        let mut timeline = Timeline {
+            gpu_method: shared.gpu_method.map(str::to_owned),
+            frames: ended.iter().map(|ended| ended.frame).collect(),
+            spans: Vec::new(),
+            gpu: shared.gpu.iter().filter(|busy| busy.start_ns < end_ns).copied().collect(),
+            calls: sum_totals(&ended),
+            overhead_ns: ended.iter().map(|ended| ended.overhead_ns).sum(),
+            notes: shared.notes.clone(),
+        };
+        let mut overflowed = shared.gpu.len() >= MAX_ENTRIES;
+        for mut lane in self.lanes.iter().map(lock) {
+            let inside = lane.spans.iter().filter(|span| span.start_ns < end_ns && span.end_ns > start_ns);
+            timeline.spans.extend(inside.cloned());
+            overflowed |= std::mem::take(&mut lane.overflowed);
+        }
+        if overflowed {
+            let detail = format!("over {MAX_ENTRIES} spans or GPU intervals: some gaps and their causes are missing");
+            timeline.notes.push(Note::new(NoteKind::Approximate, "live timeline", detail));
+        }
+        self.forget_before(&mut shared, end_ns);
+        Some(timeline)
+    }
+
+    /// Stores the measured frames, if there are any, in a capture.
+    pub fn attach(&self, recording: &mut Recording) {
+        if let Some(json) = self.take(u64::MAX).and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
+            recording.attach(ATTACHMENT, &json);
+        }
+    }
+
+    /// Sends the settled frames (see [`Collector::take`]) to `retake monitor`: the first at once, then ten times a
+    /// second.
+    pub fn send_if_due(&self, session: &Session, settled_ns: u64) {
+        let last_sent_ns = lock(&self.shared).last_sent_ns;
+        if now_ns() - last_sent_ns >= SEND_PERIOD_NS {
+            self.send(session, settled_ns);
+        }
+    }
+
+    /// Sends the settled frames now. Does nothing outside `monitor`.
+    pub fn send(&self, session: &Session, settled_ns: u64) {
+        let start_ns = now_ns();
+        let timeline = session.config().monitor.then(|| self.take(settled_ns)).flatten();
+        if let Some(json) = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
+            session.send(&Message::Measured, &json);
+            let mut shared = lock(&self.shared);
+            shared.last_sent_ns = now_ns();
+            shared.overhead_ns += shared.last_sent_ns - start_ns;
+        }
+    }
+
+    fn lane(&self, thread: u32) -> MutexGuard<'_, Lane> {
+        lock(&self.lanes[thread as usize % LANES])
+    }
+
+    fn forget_before(&self, shared: &mut Shared, time_ns: u64) {
+        shared.gpu.retain(|busy| busy.end_ns > time_ns);
+        self.lanes.iter().for_each(|lane| lock(lane).spans.retain(|span| span.end_ns > time_ns));
+    }
+}
+
+impl Lane {
+    fn push(&mut self, span: Span) {
+        if self.spans.len() < MAX_ENTRIES {
+            self.spans.push(span);
+        } else {
+            self.overflowed = true;
+        }
+    }
+
+    fn take_totals(&mut self) -> Vec<Total> {
+        self.called.drain(..).map(|command| std::mem::take(&mut self.totals[command])).collect()
+    }
+}
+
+fn sum_totals(frames: &[Ended]) -> Vec<CallTotal> {
+    let mut totals: Vec<&Total> = frames.iter().flat_map(|ended| &ended.totals).collect();
+    totals.sort_unstable_by_key(|total| total.name);
+    let sum = |same: &[&Total]| CallTotal {
+        name: same[0].name.to_owned(),
+        count: same.iter().map(|total| total.count).sum(),
+        total_ns: same.iter().map(|total| total.total_ns).sum(),
+        longest_ns: same.iter().map(|total| total.longest_ns).max().unwrap_or(0),
+    };
+    totals.chunk_by(|a, b| a.name == b.name).map(sum).collect()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn thread_cpu_ns() -> u64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is a valid place to write.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn play(collector: &Collector, frames: std::ops::Range<u64>, measured: bool) {
+        for number in frames {
+            let entered = collector.enter();
+            collector.leave(entered, 7, "swap", SpanKind::Present);
+            collector.end_frame(number, measured);
+        }
+    }
+
+    #[test]
+    fn only_the_latest_unbroken_run_of_frames_is_kept() {
+        let collector = Collector::new();
+        play(&collector, 0..100, true);
+        let timeline = collector.take(u64::MAX).unwrap();
+        assert_eq!((timeline.frames[0].number, timeline.frames.len(), timeline.calls[0].count), (70, 30, 30));
+        play(&collector, 100..105, true);
+        play(&collector, 105..106, false);
+        play(&collector, 106..108, true);
+        let timeline = collector.take(u64::MAX).unwrap();
+        assert_eq!(timeline.frames.iter().map(|frame| frame.number).collect::<Vec<_>>(), [106, 107]);
+        assert_eq!(timeline.spans.iter().filter(|span| span.kind == SpanKind::Present).count(), 2);
+    }
+
+    #[test]
+    fn frames_wait_for_their_gpu_intervals() {
+        let collector = Collector::new();
+        play(&collector, 0..3, true);
+        let issued_ns = now_ns();
+        play(&collector, 3..5, true);
+        assert_eq!(collector.take(issued_ns).unwrap().frames.last().unwrap().number, 2);
+        collector.gpu(0, issued_ns, now_ns());
+        let rest = collector.take(u64::MAX).unwrap();
+        assert_eq!((rest.frames.len(), rest.gpu.len()), (2, 1));
+    }
+
+    #[test]
+    fn a_sleep_between_calls_is_found() {
+        let collector = Collector::new();
+        play(&collector, 0..2, true);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        play(&collector, 2..3, true);
+        let spans = collector.take(u64::MAX).unwrap().spans;
+        assert!(spans.iter().any(|span| span.kind == SpanKind::Sleep && span.end_ns - span.start_ns > 4_000_000));
+    }
+
+    #[test]
+    fn an_endless_frame_takes_bounded_memory_and_says_so() {
+        let collector = Collector::new();
+        play(&collector, 0..1, true);
+        (0..2 * MAX_ENTRIES as u64).for_each(|step| collector.gpu(0, step * 10_000, step * 10_000 + 1));
+        play(&collector, 1..2, true);
+        let timeline = collector.take(u64::MAX).unwrap();
+        assert!(timeline.gpu.len() <= MAX_ENTRIES);
+        assert_eq!(timeline.notes.len(), 1);
+    }
+}
