@@ -1,0 +1,49 @@
+//! Reading captures and writing results, with errors that name the file.
+
+use crate::status::bad_input;
+use anyhow::Context;
+use retake_format::{Capture, Error, Picture};
+use std::fs;
+use std::path::Path;
+
+/// Opens a capture and checks all of its checksums.
+pub fn open_capture(path: &Path) -> anyhow::Result<Capture> {
+    read_capture(path).with_context(|| path.display().to_string())
+}
+
+/// [`open_capture`], for a caller that names the file itself.
+pub fn read_capture(path: &Path) -> Result<Capture, Error> {
+    Capture::open(path).and_then(|capture| capture.verify_checksums().map(|()| capture))
+}
+
+/// Refuses, before any work is done, a path that a result could not or must not be written to.
+pub fn check_output(path: &Path) -> anyhow::Result<()> {
+    let fault = if path.is_dir() {
+        "it is a folder"
+    } else if !folder_of(path).is_dir() {
+        "its folder does not exist"
+    } else if !matches!(Capture::open(path), Err(Error::Foreign | Error::Io(_))) {
+        "it is a capture"
+    } else {
+        return Ok(());
+    };
+    Err(bad_input(format!("cannot write {}: {fault}", path.display())))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_png(path: &Path, picture: &Picture) -> anyhow::Result<()> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(&picture.rgb)?;
+    write(path, &bytes)
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

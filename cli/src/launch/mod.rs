@@ -1,0 +1,280 @@
+//! The launcher: starts a program under the shims, and serves them for as long as anything under it may render.
+//!
+//! A command drives it by calling [`Launcher::next_event`] until [`Event::Ended`]. Hotkeys, signals, the writing of
+//! captures and the lines that report them are dealt with here.
+
+mod destination;
+mod explain;
+mod folder;
+mod hotkey;
+mod program;
+mod read_ahead;
+mod receive;
+mod server;
+mod shims;
+mod x11;
+
+pub use destination::Destination;
+pub use hotkey::Hotkey;
+pub use program::describe_end;
+pub use receive::Outcome;
+
+use anyhow::Context;
+use program::Program;
+use retake_runtime::wire::{Client, Message, Window};
+use retake_runtime::{CONFIG_VARIABLE, Config, Page};
+use server::Server;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(20);
+/// A request that no capture follows for this long is reported.
+const UNANSWERED: Duration = Duration::from_secs(4);
+/// How long the processes that a program leaves behind may take to start rendering.
+const DEFAULT_LINGER: Duration = Duration::from_secs(20);
+
+pub struct Launch {
+    pub command: Vec<OsString>,
+    /// The launcher fills in the folder.
+    pub config: Config,
+    /// Without one, nothing is captured.
+    pub destination: Option<Destination>,
+    pub hotkey: Option<Hotkey>,
+    /// Keeps standard output for Retake's own document.
+    pub stdout_to_stderr: bool,
+    /// Set for the program only.
+    pub environment: Vec<(OsString, OsString)>,
+    pub linger: Duration,
+}
+
+impl Launch {
+    pub fn new(command: Vec<OsString>) -> Self {
+        Self {
+            command,
+            config: Config { frames: 1, ..Config::default() },
+            destination: None,
+            hotkey: None,
+            stdout_to_stderr: false,
+            environment: Vec::new(),
+            linger: DEFAULT_LINGER,
+        }
+    }
+}
+
+pub enum Event {
+    /// Nothing for the caller, who may look at its clock.
+    Quiet,
+    /// The payload of a [`Message::Measured`]. They come in the order that they were sent.
+    Measured { client: Client, json: Vec<u8> },
+    /// It has been reported to the user.
+    Capture(Outcome),
+    /// The last event. The status is as a shell gives it, or `None` if [`Launcher::end_program`] ended the program.
+    Ended { status: Option<u8> },
+}
+
+/// What the launcher's threads tell it.
+enum Notice {
+    Status(Client, Option<(Message, Vec<u8>)>),
+    CaptureBegan(Client),
+    CaptureEnded(Option<Outcome>),
+    /// The hotkey was pressed in a window of the shim with this page.
+    Hotkey(PathBuf),
+}
+
+/// One shim in one process.
+struct Shim {
+    client: Client,
+    page: Page,
+    window: Option<Window>,
+}
+
+pub struct Launcher {
+    config: Config,
+    hotkey: Option<Hotkey>,
+    linger: Duration,
+    started: Instant,
+    program: Program,
+    server: Option<Server>,
+    notices: Receiver<Notice>,
+    sender: Sender<Notice>,
+    shims: Vec<Shim>,
+    keyboards: HashMap<String, Option<x11::Listener>>,
+    /// When a capture was asked for that has not begun.
+    asked: Option<Instant>,
+    /// A request stands for whichever process renders first.
+    standing_request: bool,
+    capturing: usize,
+    /// Since when only processes that do not render have been left, and whether that has been said.
+    lingering: Option<(Instant, bool)>,
+    _folder: tempfile::TempDir,
+}
+
+impl Launcher {
+    pub fn start(launch: Launch) -> anyhow::Result<Self> {
+        let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger } = launch;
+        let folder = folder::create_session()?;
+        config.folder = folder.path().to_owned();
+        let (sender, notices) = mpsc::channel();
+
+        let mut command = Command::new(words.first().context("no program was named")?);
+        command.args(&words[1..]).envs(environment).env(CONFIG_VARIABLE, serde_json::to_string(&config)?);
+        shims::switch_on(&mut command)?;
+        if stdout_to_stderr {
+            command.stdout(std::io::stderr());
+        }
+        let server = Server::start(&config, destination, sender.clone())?;
+        Ok(Self {
+            program: Program::start(command)?,
+            server: Some(server),
+            started: Instant::now(),
+            shims: Vec::new(),
+            keyboards: HashMap::new(),
+            asked: None,
+            standing_request: false,
+            capturing: 0,
+            lingering: None,
+            _folder: folder,
+            config,
+            hotkey,
+            linger,
+            notices,
+            sender,
+        })
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Asks every process that renders for a capture, and those that start later, until one begins.
+    pub fn request_capture(&mut self) {
+        self.live_shims().for_each(|shim| shim.page.request_capture());
+        (self.asked, self.standing_request) = (Some(Instant::now()), true);
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        self.capturing > 0
+    }
+
+    /// Ends the program and all that it started. Events go on until [`Event::Ended`].
+    pub fn end_program(&mut self) {
+        self.asked = None;
+        self.program.end();
+    }
+
+    /// From now on, a capture that is cut short is dropped rather than kept as partial.
+    pub fn discard_unfinished_captures(&self) {
+        self.server.iter().for_each(Server::discard_unfinished);
+    }
+
+    /// The game has been found: do not wait for what the program leaves behind to start rendering.
+    pub fn expect_no_more_processes(&mut self) {
+        self.linger = Duration::ZERO;
+    }
+
+    /// Waits 20 ms at most, except for a capture that is still being written at the end.
+    pub fn next_event(&mut self) -> Event {
+        if self.server.is_none() {
+            return match self.notices.try_recv() {
+                Ok(notice) => self.handle(notice),
+                Err(_) => Event::Ended { status: self.program.status() },
+            };
+        }
+        self.program.tend();
+        if let Ok(notice) = self.notices.recv_timeout(TICK) {
+            return self.handle(notice);
+        }
+        if self.asked.take_if(|asked| asked.elapsed() > UNANSWERED).is_some() {
+            say!("no frame has followed the request for {} s; the next one will be captured", UNANSWERED.as_secs());
+            self.explain().iter().for_each(|line| say!("{line}"));
+        }
+        if self.is_over() {
+            self.server.take().into_iter().for_each(Server::finish);
+        }
+        Event::Quiet
+    }
+
+    fn live_shims(&self) -> impl Iterator<Item = &Shim> {
+        self.shims.iter().filter(|shim| program::is_alive(shim.client.pid))
+    }
+
+    fn is_over(&mut self) -> bool {
+        if self.program.is_ending() || !self.program.has_descendants() {
+            return !self.program.has_descendants();
+        }
+        if self.program.is_running() || self.live_shims().next().is_some() {
+            self.lingering = None;
+            return false;
+        }
+        let (since, said) = self.lingering.get_or_insert((Instant::now(), false));
+        if since.elapsed() >= self.linger || self.program.was_interrupted() {
+            return true;
+        }
+        if since.elapsed() > Duration::from_secs(2) && !std::mem::replace(said, true) {
+            say!("the program has ended; waiting up to {} s for what it started to render", self.linger.as_secs_f64());
+        }
+        false
+    }
+
+    fn handle(&mut self, notice: Notice) -> Event {
+        match notice {
+            Notice::Status(client, message) => {
+                self.welcome(&client);
+                match message {
+                    Some((Message::Measured, json)) => return Event::Measured { client, json },
+                    Some((Message::Say(words), _)) => say!("{words}"),
+                    Some((Message::Window(window), _)) => self.watch(&client, window),
+                    _ => {}
+                }
+            }
+            Notice::Hotkey(page) => {
+                self.live_shims().filter(|shim| shim.client.page == page).for_each(|shim| shim.page.request_capture());
+                self.asked = self.asked.or((!self.is_capturing()).then(Instant::now));
+            }
+            Notice::CaptureBegan(client) => {
+                (self.asked, self.standing_request) = (None, false);
+                self.welcome(&client);
+                self.capturing += 1;
+            }
+            Notice::CaptureEnded(outcome) => {
+                self.capturing -= 1;
+                return outcome.map_or(Event::Quiet, Event::Capture);
+            }
+        }
+        Event::Quiet
+    }
+
+    fn welcome(&mut self, client: &Client) {
+        if self.shims.iter().any(|shim| shim.client.page == client.page) {
+            return;
+        }
+        match Page::open(&client.page) {
+            Ok(page) => {
+                if self.standing_request {
+                    page.request_capture();
+                }
+                self.shims.push(Shim { client: client.clone(), page, window: None });
+            }
+            Err(error) => say!("{} cannot be triggered: {}: {error}", client.program, client.page.display()),
+        }
+    }
+
+    fn watch(&mut self, client: &Client, window: Window) {
+        if let (Some(hotkey), Window::X11 { display, id }) = (&self.hotkey, &window) {
+            let listener = self.keyboards.entry(display.clone()).or_insert_with(|| {
+                let listener = x11::Listener::start(display, hotkey.clone(), self.sender.clone());
+                listener
+                    .inspect_err(|why| say!("{hotkey} will not work on display {display}: {why}; use `retake trigger`"))
+                    .ok()
+            });
+            listener.iter().for_each(|listener| listener.watch(*id, client.page.clone()));
+        }
+        if let Some(shim) = self.shims.iter_mut().find(|shim| shim.client.page == client.page) {
+            shim.window = Some(window);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Turns one capture's connection into a file, and tells the user what became of it.
+
+use super::Destination;
+use super::read_ahead::ReadAhead;
+use crate::{api, status, text};
+use retake_format::{Api, Capture, Description, Driver, Incomplete, Picture, Writer};
+use retake_runtime::Page;
+use retake_runtime::wire::{self, Client, Message, Record};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::UNIX_EPOCH;
+
+/// What opened the connection.
+pub struct Incoming {
+    pub client: Client,
+    pub api: Api,
+    pub driver: Driver,
+    pub first_frame: u64,
+    /// The length of the opening record.
+    pub received: u64,
+}
+
+pub enum Outcome {
+    Complete {
+        path: PathBuf,
+        first_frame: u64,
+    },
+    /// There is no file, or only a partial one.
+    Failed,
+}
+
+/// `None` if the capture was dropped on purpose, with nothing to say.
+pub fn capture(stream: UnixStream, incoming: &Incoming, to: &Destination, discard: &AtomicBool) -> Option<Outcome> {
+    let (program, first_frame) = (&incoming.client.program, incoming.first_frame);
+    match write(stream, incoming, to, discard).and_then(|path| path.map(|path| report(path, first_frame)).transpose()) {
+        Ok(outcome) => outcome,
+        Err(error) => {
+            say!("frame {first_frame} of {program} was not captured: {}", status::describe(&error));
+            Some(Outcome::Failed)
+        }
+    }
+}
+
+fn write(
+    stream: UnixStream,
+    incoming: &Incoming,
+    to: &Destination,
+    discard: &AtomicBool,
+) -> anyhow::Result<Option<PathBuf>> {
+    let Incoming { client, api, driver, first_frame, received } = incoming;
+    let unwritable =
+        |error: retake_format::Error| anyhow::anyhow!("cannot write to {}: {error}", to.folder().display());
+    let page = Arc::new(Page::open(&client.page)?);
+    let mut source = ReadAhead::start(stream, *received, Arc::clone(&page), client.pid)?;
+    let catalog = api::backend(*api)?.catalog;
+    let mut writer = Writer::create(to.folder(), catalog).map_err(unwritable)?;
+    let mut description = Description {
+        api: *api,
+        driver: driver.clone(),
+        program: client.program.clone(),
+        retake_version: env!("CARGO_PKG_VERSION").to_owned(),
+        captured_at: UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+        boundary: String::new(),
+        notes: Vec::new(),
+        incomplete: None,
+    };
+    loop {
+        let written = match wire::read_record(&mut source)? {
+            Some(Record::Call(section, call)) => writer.call(section, call),
+            Some(Record::Message(message, payload)) => match message {
+                Message::Note(note) => {
+                    description.notes.push(note);
+                    Ok(())
+                }
+                Message::Attach { name } => writer.attach(&name, &payload),
+                Message::EndFrame { number, boundary, size } => {
+                    description.boundary = boundary;
+                    let size = size.filter(|_| !payload.is_empty());
+                    writer
+                        .end_frame(number, size.map(|(width, height)| Picture { width, height, rgb: payload }).as_ref())
+                }
+                Message::Finish => break,
+                Message::Abandon { reason: Some(reason) } => anyhow::bail!(reason),
+                Message::Abandon { reason: None } => return Ok(None),
+                other => anyhow::bail!("the shim sent {other:?} inside a capture"),
+            },
+            None if discard.load(Relaxed) => return Ok(None),
+            None => {
+                let call_in_flight = page.in_flight().and_then(|id| catalog.command(id)).map(|command| command.name);
+                let reason = "the program stopped before the last frame ended".to_owned();
+                description.incomplete = Some(Incomplete { reason, call_in_flight });
+                break;
+            }
+        };
+        written.map_err(unwritable)?;
+    }
+    description.notes.sort();
+    let file = writer.finish(description).map_err(unwritable)?;
+    Ok(Some(to.keep(file, &client.program, *first_frame).map_err(|error| unwritable(error.into()))?))
+}
+
+/// Reads the file back, so that the line speaks of what is on disk.
+fn report(path: PathBuf, first_frame: u64) -> anyhow::Result<Outcome> {
+    let capture = Capture::open(&path)?;
+    let draws = api::outline(&capture)?.draws().count();
+    let file = format!("{} ({}, {})", path.display(), text::size(capture.file_bytes()), text::count(draws, "draw"));
+    let description = capture.description();
+    match (&description.incomplete, capture.frames()) {
+        (Some(incomplete), _) => say!("kept a partial capture in {file}: {}", text::incomplete(incomplete)),
+        (None, [_, .., last]) => say!("captured frames {first_frame} to {} in {file}", last.number),
+        (None, _) => say!("captured frame {first_frame} in {file}"),
+    }
+    text::say_notes(&description.notes);
+    Ok(if description.incomplete.is_some() { Outcome::Failed } else { Outcome::Complete { path, first_frame } })
+}

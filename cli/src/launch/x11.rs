@@ -1,0 +1,131 @@
+//! Hears the hotkey on an X11 display, without taking it from the game.
+//!
+//! XInput 2.1's raw events reach every listener whoever has grabbed the keyboard, are not made by auto-repeat, and
+//! know nothing of NumLock. They name no window, so the focus decides whom a key is for.
+
+use super::{Hotkey, Notice};
+use anyhow::ensure;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
+use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, MapState, Window};
+use x11rb::rust_connection::RustConnection;
+
+/// Drawables, each with the page of the shim that draws to it.
+type Watched = Arc<Mutex<Vec<(u32, PathBuf)>>>;
+
+pub struct Listener(Watched);
+
+impl Listener {
+    pub fn start(display: &str, hotkey: Hotkey, notices: Sender<Notice>) -> anyhow::Result<Self> {
+        let keyboard = Keyboard::open(display, &hotkey)?;
+        let listener = Self(Watched::default());
+        let watched = Arc::clone(&listener.0);
+        std::thread::spawn(move || keyboard.listen(&hotkey, &watched, &notices));
+        Ok(listener)
+    }
+
+    pub fn watch(&self, drawable: u32, page: PathBuf) {
+        self.0.lock().into_iter().for_each(|mut watched| watched.push((drawable, page.clone())));
+    }
+}
+
+pub struct Keyboard {
+    connection: RustConnection,
+    root: Window,
+}
+
+impl Keyboard {
+    /// Fails if the hotkey could not be heard on this display. An empty name is `$DISPLAY`.
+    pub fn open(display: &str, hotkey: &Hotkey) -> anyhow::Result<Self> {
+        let (connection, screen) = RustConnection::connect(Some(display).filter(|name| !name.is_empty()))?;
+        let version = connection.xinput_xi_query_version(2, 2)?.reply()?;
+        ensure!((version.major_version, version.minor_version) >= (2, 1), "the server lacks XInput 2.1");
+        let setup = connection.setup();
+        let (root, keys) = (setup.roots[screen].root, setup.max_keycode - setup.min_keycode + 1);
+        let mask = vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE];
+        let selection = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
+        connection.xinput_xi_select_events(root, &[selection])?.check()?;
+        if !connection.get_keyboard_mapping(setup.min_keycode, keys)?.reply()?.keysyms.contains(&hotkey.keysym) {
+            say!("the keyboard's present layout has no key for {hotkey}; choose another with --hotkey");
+        }
+        Ok(Self { connection, root })
+    }
+
+    /// Ends when the display or the launcher goes away.
+    fn listen(&self, hotkey: &Hotkey, watched: &Watched, notices: &Sender<Notice>) -> anyhow::Result<()> {
+        // The keysyms of each key that is down, kept from the events: by the time that the server could be asked, a
+        // quick tap is over.
+        let mut down: HashMap<u32, Vec<u32>> = HashMap::new();
+        let held = self.connection.query_keymap()?.reply()?.keys;
+        for keycode in (8..=255).filter(|keycode| held[*keycode as usize / 8] >> (keycode % 8) & 1 == 1) {
+            down.insert(keycode, self.keysyms(keycode));
+        }
+        loop {
+            match self.connection.wait_for_event()? {
+                Event::XinputRawKeyRelease(key) => drop(down.remove(&key.detail)),
+                Event::XinputRawKeyPress(key) if !down.contains_key(&key.detail) => {
+                    let keysyms = self.keysyms(key.detail);
+                    let is_down = |modifier: &&[u32]| down.values().flatten().any(|keysym| modifier.contains(keysym));
+                    if keysyms.contains(&hotkey.keysym) && hotkey.modifiers.iter().all(is_down) {
+                        let watched = watched.lock().map(|watched| watched.clone()).unwrap_or_default();
+                        self.addressees(watched)?
+                            .into_iter()
+                            .try_for_each(|page| notices.send(Notice::Hotkey(page)))?;
+                    }
+                    down.insert(key.detail, keysyms);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn keysyms(&self, keycode: u32) -> Vec<u32> {
+        let mapping = || self.connection.get_keyboard_mapping(keycode.try_into().ok()?, 1).ok()?.reply().ok();
+        mapping().map(|mapping| mapping.keysyms).unwrap_or_default()
+    }
+
+    /// The pages of the shims that a key pressed now is meant for.
+    fn addressees(&self, watched: Vec<(u32, PathBuf)>) -> anyhow::Result<Vec<PathBuf>> {
+        let mut focus = self.connection.get_input_focus()?.reply()?.focus;
+        if [InputFocus::POINTER_ROOT.into(), self.root].contains(&focus) {
+            focus = self.connection.query_pointer(self.root)?.reply()?.child;
+        }
+        let focused = self.lineage(focus);
+        // A GLX drawable is no window, but its id shows which client made it.
+        let client = |id: u32| id & !self.connection.setup().resource_id_mask;
+        let is_meant = |drawable: u32| {
+            let lineage = self.lineage(drawable);
+            // With the focus nowhere, no other program is being typed into.
+            focus == x11rb::NONE
+                || lineage.contains(&focus)
+                || focused.iter().any(|window| client(*window) == client(drawable))
+                || lineage.last().is_some_and(|top| self.is_unmanaged_and_shown(*top))
+        };
+        let mut pages: Vec<_> = watched.into_iter().filter(|(id, _)| is_meant(*id)).map(|(_, page)| page).collect();
+        pages.sort();
+        pages.dedup();
+        Ok(pages)
+    }
+
+    /// The window and its ancestors below the root. Empty for what is not a window.
+    fn lineage(&self, mut window: Window) -> Vec<Window> {
+        let mut lineage = Vec::new();
+        while let Some(tree) = self.connection.query_tree(window).ok().and_then(|cookie| cookie.reply().ok())
+            && window != tree.root
+        {
+            lineage.push(std::mem::replace(&mut window, tree.parent));
+        }
+        lineage
+    }
+
+    /// Older full-screen games bypass the window manager, and grab the keyboard without ever having the focus.
+    fn is_unmanaged_and_shown(&self, window: Window) -> bool {
+        let attributes = self.connection.get_window_attributes(window).ok().and_then(|cookie| cookie.reply().ok());
+        attributes.is_some_and(|found| found.override_redirect && found.map_state == MapState::VIEWABLE)
+    }
+}
