@@ -1,0 +1,127 @@
+//! Small OpenGL programs, one hazard each. `docs/testing.md` says how to add one.
+//!
+//! A scene is a C program in all but syntax, so its functions are unsafe as a whole. They share one contract: the
+//! bindings are loaded, the scene's context is current, and each pointer covers what the call's other arguments say.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+mod bindings;
+mod platform;
+mod scenes;
+mod support;
+
+use bindings::gl;
+use clap::Parser;
+pub use platform::{Platform, Profile};
+use platform::{Reach, Surface};
+use scene_kit::{Run, planted::Plan};
+pub use scenes::SCENES;
+use std::{ffi::c_void, sync::Arc};
+
+/// Draws the frame with the given number, short of presenting it.
+type Frame = Box<dyn FnMut(u32)>;
+
+#[derive(Clone, Copy)]
+pub struct Scene {
+    pub profile: Profile,
+    /// How many draws and dispatches each frame has.
+    pub draws: u64,
+    pub platform: Platform,
+    /// How large a capture of one frame may be.
+    pub max_bytes: u64,
+    size: [u32; 2],
+    samples: i32,
+    single_buffered: bool,
+    /// What `glGetError` gives after each frame.
+    pending_error: u32,
+    start: unsafe fn(&Stage) -> Frame,
+}
+
+impl Scene {
+    const fn new(profile: Profile, draws: u64, start: unsafe fn(&Stage) -> Frame) -> Self {
+        let (platform, size) = (Platform::Pbuffer, scene_kit::SIZE);
+        Self {
+            profile,
+            draws,
+            platform,
+            max_bytes: 200_000,
+            size,
+            samples: 0,
+            single_buffered: false,
+            pending_error: gl::NO_ERROR,
+            start,
+        }
+    }
+}
+
+/// What a scene is given as it starts.
+#[derive(Clone)]
+struct Stage {
+    profile: Profile,
+    surface: Arc<dyn Surface>,
+    context: platform::Context,
+    plan: Plan,
+}
+
+#[derive(Parser)]
+struct Options {
+    scene: String,
+    /// Instead of the scene's own.
+    #[arg(long)]
+    platform: Option<Platform>,
+    /// Instead of the scene's own.
+    #[arg(long)]
+    profile: Option<Profile>,
+    #[arg(long, default_value = "get-proc-address")]
+    reach: Reach,
+    #[command(flatten)]
+    run: Run,
+    #[command(flatten)]
+    plan: Plan,
+}
+
+/// Runs the scene that the command line names. `linked` finds functions in a program that is linked to them.
+pub fn main(linked: Option<fn(&str) -> *const c_void>) {
+    let options = Options::parse();
+    let mut scene = *scene_kit::find(SCENES, &options.scene);
+    scene.platform = options.platform.unwrap_or(scene.platform);
+    scene.profile = options.profile.unwrap_or(scene.profile);
+    // SAFETY: the bindings are loaded first, and `play` makes a context current.
+    unsafe {
+        match linked {
+            Some(lookup) => platform::load(lookup),
+            None => platform::load(options.reach.lookup(&scene)),
+        }
+        play(&scene, options);
+    }
+}
+
+unsafe fn play(scene: &Scene, options: Options) {
+    let surface = platform::open(scene);
+    let stage = Stage { profile: scene.profile, context: surface.new_context(None), surface, plan: options.plan };
+    stage.surface.make_current(stage.context);
+    if scene.profile == Profile::Core {
+        support::vertex_array();
+    }
+    let mut draw = (scene.start)(&stage);
+    assert_eq!(gl::GetError(), gl::NO_ERROR, "glGetError after the scene's set-up");
+
+    // The witness has a context of its own, so that it neither depends on the scene's state nor changes it.
+    let mut witness = None;
+    options.run.play(|frame, wanted| {
+        draw(frame);
+        let picture = wanted.then(|| {
+            gl::Finish();
+            stage.surface.make_current(*witness.get_or_insert_with(|| stage.surface.new_context(None)));
+            let picture = support::read_picture(scene.size);
+            stage.surface.make_current(stage.context);
+            picture
+        });
+        if scene.single_buffered {
+            gl::Flush()
+        } else {
+            stage.surface.swap()
+        }
+        assert_eq!(gl::GetError(), scene.pending_error, "glGetError after frame {frame}");
+        picture
+    });
+}

@@ -1,0 +1,45 @@
+//! The scenes. The build script lists the files of `scenes/`; each needs its line here.
+
+mod assembly_programs;
+mod chosen_names;
+mod client_arrays;
+mod client_arrays_es;
+mod compressed_textures;
+mod compressed_textures_es;
+mod compute;
+mod debug_groups;
+mod deleted_shaders;
+mod deleted_while_attached;
+mod display_list_data;
+mod display_list_in_frame;
+mod display_lists;
+mod framebuffer_feedback;
+mod immediate_mode;
+mod indirect_draws;
+mod lighting_and_fog;
+mod mapped_buffers;
+mod migrating_context;
+mod multisampled_window;
+mod multisampling;
+mod never_clearing;
+mod pending_error;
+mod persistent_maps;
+mod pixel_store;
+mod planted;
+mod program_pipelines;
+mod pushed_stacks;
+mod queries;
+mod renderbuffers;
+mod shared_contexts;
+mod single_buffered;
+mod texture_environment;
+mod texture_targets;
+mod textures_es;
+mod transform_feedback;
+mod transient_objects;
+mod triangle;
+mod uniforms;
+mod unused_resources;
+mod worker_thread;
+
+pub const SCENES: &[(&str, crate::Scene)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));

@@ -1,0 +1,13 @@
+//! A default framebuffer with four samples.
+
+use crate::support::*;
+
+pub const SCENE: Scene = Scene { samples: 4, ..Scene::new(Profile::Core, 1, start) };
+
+unsafe fn start(stage: &Stage) -> Frame {
+    let spinner = stage.spinner();
+    Box::new(move |frame| {
+        clear(frame);
+        spin(spinner, frame);
+    })
+}

@@ -1,0 +1,65 @@
+//! Draws of known, different costs, chosen on the command line: the yardstick for timing and bottlenecks.
+
+use crate::support::*;
+use scene_kit::planted::{self, Cost, Draw};
+
+pub const SCENE: Scene = Scene { size: planted::SIZE, max_bytes: 4 << 20, ..Scene::new(Profile::Core, 7, start) };
+
+fn source(file: &str) -> String {
+    let read = |file| std::fs::read_to_string(format!("{}/{file}", planted::SHADER_FOLDER)).unwrap();
+    read("planted.glsl") + &read(file)
+}
+
+unsafe fn start(stage: &Stage) -> Frame {
+    let mut programs: Vec<(Cost, u32)> = Vec::new();
+    for Draw { cost, .. } in stage.plan.draws() {
+        if programs.iter().all(|(known, _)| *known != cost) {
+            let program = match cost.shaders() {
+                Some([vertex, fragment]) => stage.program(&source(vertex), &source(fragment)),
+                None => link(stage.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
+            };
+            programs.push((cost, program));
+        }
+    }
+    if programs.iter().any(|(cost, _)| *cost == Cost::Texture) {
+        empty_texture(gl::TEXTURE_2D);
+        gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, gl::LINEAR as i32);
+        image(gl::TEXTURE_2D, 0, planted::TEXTURE_SIDE as i32, pointer(&planted::texels()));
+    }
+    let results = buffer(gl::SHADER_STORAGE_BUFFER, &vec![[0f32; 64]; planted::GROUPS as usize]);
+    gl::BindBufferBase(gl::SHADER_STORAGE_BUFFER, 1, results);
+    gl::BlendFunc(gl::SRC_ALPHA, gl::ONE_MINUS_SRC_ALPHA);
+
+    let perform = move |draws: &[Draw], frame: u32| {
+        for draw in draws {
+            gl::UseProgram(programs.iter().find(|(cost, _)| *cost == draw.cost).unwrap().1);
+            gl::Uniform2i(0, draw.constants[0], draw.constants[1] + frame as i32);
+            if draw.cost == Cost::Blend {
+                gl::Enable(gl::BLEND)
+            } else {
+                gl::Disable(gl::BLEND)
+            }
+            match draw.cost {
+                Cost::Compute => gl::DispatchCompute(planted::GROUPS, 1, 1),
+                _ => gl::DrawArrays(gl::TRIANGLES, 0, draw.vertices as i32),
+            }
+        }
+    };
+    stage.plan.tell_truth(|draws| {
+        perform(draws, 0);
+        gl::Finish();
+    });
+    let parts = stage.plan.parts();
+    Box::new(move |frame| {
+        clear(frame);
+        for (draws, sleep) in &parts {
+            perform(draws, frame);
+            if let Some(sleep) = sleep {
+                gl::Finish();
+                std::thread::sleep(*sleep);
+            }
+        }
+        // A pbuffer's swap does not wait, and the frames would pile up.
+        gl::Finish();
+    })
+}

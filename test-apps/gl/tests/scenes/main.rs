@@ -1,0 +1,57 @@
+//! Captures and replays every OpenGL scene, on every platform, through the `retake` binary.
+
+mod bad_input;
+mod replaying;
+
+use gl_scenes::{Platform, SCENES, Scene};
+use scene_harness::{Subject, Suite, triggers};
+
+const OPENED: &str = env!("CARGO_BIN_EXE_gl-scene");
+const LINKED: &str = env!("CARGO_BIN_EXE_gl-scene-linked");
+
+/// The scene called `name`, with `options` on its command line.
+fn subject(name: &str, options: &str) -> Subject {
+    let Scene { profile, draws, platform, max_bytes, .. } = *scene_kit::find(SCENES, name);
+    Subject {
+        command: [OPENED, name].into_iter().chain(options.split_whitespace()).map(String::from).collect(),
+        api: if profile.is_es() || options.contains("--profile es") { "opengl-es" } else { "opengl" },
+        draws,
+        max_bytes,
+        needs_display: platform != Platform::Pbuffer || options.contains("glx") || options.contains("egl-window"),
+    }
+}
+
+fn main() {
+    let mut suite = Suite::new("gl");
+    let mut round_trip =
+        |name: &str, subject: Subject| suite.add(name, move |sandbox| drop(subject.round_trip(sandbox, drop)));
+    for (name, _) in SCENES {
+        round_trip(name, subject(name, ""));
+    }
+    // Every platform meets every way of reaching GL, and every profile.
+    for (platform, reach, profile) in [
+        ("pbuffer", "linked", "es3"),
+        ("pbuffer", "dlsym", "compatibility"),
+        ("pbuffer", "get-proc-address", "es2"),
+        ("glx", "linked", "compatibility"),
+        ("glx", "dlsym", "core"),
+        ("glx", "get-proc-address", "es3"),
+        ("egl-window", "linked", "core"),
+        ("egl-window", "dlsym", "es2"),
+        ("egl-window", "get-proc-address", "compatibility"),
+    ] {
+        let mut subject = subject("triangle", &format!("--platform {platform} --profile {profile}"));
+        match reach {
+            "linked" => subject.command[0] = LINKED.into(),
+            _ => subject.command = subject.with(&format!("--reach {reach}")),
+        }
+        round_trip(&format!("platform-{platform}-{reach}-{profile}"), subject);
+    }
+    for name in ["never-clearing", "multisampled-window", "shared-contexts", "worker-thread"] {
+        round_trip(&format!("{name}-on-glx"), subject(name, "--platform glx"));
+    }
+    triggers::add(&mut suite, &subject("triangle", "--platform glx"));
+    replaying::add(&mut suite);
+    bad_input::add(&mut suite);
+    suite.run()
+}

@@ -1,0 +1,100 @@
+//! The check that every scene must pass.
+
+use crate::{Finished, Picture, Sandbox};
+use std::collections::BTreeSet;
+
+/// The frame that is captured. Late enough for every scene to have built up state from frame to frame.
+pub const FRAME: u32 = 5;
+const FRAMES: u32 = FRAME + 3;
+
+/// A scene, and what a capture of it should say.
+#[derive(Clone)]
+pub struct Subject {
+    pub command: Vec<String>,
+    /// As `info --json` names it.
+    pub api: &'static str,
+    /// In each frame.
+    pub draws: u64,
+    pub max_bytes: u64,
+    pub needs_display: bool,
+}
+
+impl Subject {
+    /// The scene's command line with `options` added, split at spaces.
+    pub fn with(&self, options: &str) -> Vec<String> {
+        self.command.iter().cloned().chain(options.split_whitespace().map(String::from)).collect()
+    }
+
+    pub fn prepare(&self, sandbox: &mut Sandbox) {
+        if self.needs_display {
+            sandbox.open_display();
+        }
+    }
+
+    /// What the scene presents in `frame` when Retake is not there.
+    pub fn witness(&self, sandbox: &Sandbox, frame: u64) -> Picture {
+        sandbox.run(&self.with(&format!("--frames {} --witness bare --witness-from {frame}", frame + 1))).ok();
+        sandbox.picture(format!("bare/{frame}.png"))
+    }
+
+    /// Captures [`FRAME`] as `frame.rtk`.
+    pub fn capture(&self, sandbox: &mut Sandbox) {
+        self.prepare(sandbox);
+        sandbox.start_retake(&format!("run --frame {FRAME} -o frame.rtk"), &self.command).finish().ok();
+    }
+
+    /// Captures a frame in mid-run, and checks that the scene is unharmed and that the replay is exact.
+    ///
+    /// Leaves the capture as `frame.rtk` and returns the true picture. `inspect` sees every run of a driver.
+    pub fn round_trip(&self, sandbox: &mut Sandbox, inspect: impl Fn(Finished)) -> Picture {
+        self.prepare(sandbox);
+        inspect(sandbox.run(&self.with(&format!("--frames {FRAMES} --witness bare --witness-from {FRAME}"))).ok());
+        let truth = sandbox.picture(format!("bare/{FRAME}.png"));
+        assert!(truth != sandbox.picture(format!("bare/{}.png", FRAME + 1)), "the scene's frames are all alike");
+
+        let game = self.with(&format!("--frames {FRAMES} --witness armed --witness-from {}", FRAME + 1));
+        inspect(
+            sandbox.start_retake(&format!("run --frame {FRAME} -o frame.rtk"), &game).finish().ok().says("frame.rtk"),
+        );
+        for later in FRAME + 1..FRAMES {
+            let [armed, bare] = ["armed", "bare"].map(|run| sandbox.picture(format!("{run}/{later}.png")));
+            assert_same(&armed, &bare, "the scene's own frame after the capture");
+        }
+
+        sandbox.close_display();
+        let info = sandbox.retake("info frame.rtk --json").json();
+        let unsupported: Vec<_> =
+            info["notes"].as_array().unwrap().iter().filter(|note| note["kind"] == "unsupported").collect();
+        assert!(unsupported.is_empty(), "{}", serde_json::json!(unsupported));
+        inspect(sandbox.retake("replay frame.rtk --screenshot first.png").ok());
+        assert_same(&sandbox.picture("first.png"), &truth, "the replay");
+        let looped = sandbox.retake("replay frame.rtk --loop 3 --verify --screenshot third.png");
+        assert!(sandbox.path("third.png").exists(), "no picture from {looped}");
+        assert_same(&sandbox.picture("third.png"), &truth, "the replay's third loop");
+        inspect(looped.ok());
+
+        assert_eq!(info["api"], self.api);
+        assert_eq!(info["first_frame"], FRAME, "the frame's number");
+        assert_eq!(info["draws"], self.draws, "the number of draws");
+        let bytes = sandbox.path("frame.rtk").metadata().unwrap().len();
+        assert!(bytes <= self.max_bytes, "the capture has {bytes} bytes, and should have at most {}", self.max_bytes);
+        truth
+    }
+}
+
+/// Compares bit for bit, and says where the differences are.
+#[track_caller]
+pub fn assert_same(actual: &Picture, expected: &Picture, what: &str) {
+    assert_eq!((actual.width, actual.height), (expected.width, expected.height), "the size of {what}");
+    let pixels = (0..).zip(actual.rgb.chunks(3).zip(expected.rgb.chunks(3)));
+    let wrong: Vec<(u32, _)> = pixels.filter(|(_, (actual, expected))| actual != expected).collect();
+    if let Some((_, (actual_pixel, expected_pixel))) = wrong.first() {
+        let cell = |index: u32| [index % actual.width, index / actual.width].map(|at| at / scene_kit::CELL);
+        let cells: BTreeSet<_> = wrong.iter().map(|(index, _)| cell(*index)).collect();
+        panic!(
+            "{what} is wrong in {} pixels, the first {actual_pixel:?} for {expected_pixel:?}; \
+             cells as [column, row from the top]: {cells:?}",
+            wrong.len()
+        );
+    }
+}

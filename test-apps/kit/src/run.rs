@@ -1,0 +1,38 @@
+//! The frame loop, and the options that control it.
+
+use crate::{Picture, picture};
+use std::{path::PathBuf, thread, time::Duration};
+
+#[derive(clap::Args, Clone)]
+pub struct Run {
+    /// How many frames to draw.
+    #[arg(long, default_value_t = 8)]
+    pub frames: u32,
+    /// Stop early, once this file exists.
+    #[arg(long, value_name = "FILE")]
+    until: Option<PathBuf>,
+    /// Sleep this long before each frame.
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pause: u64,
+    /// Write what each frame presents to FOLDER/N.png.
+    #[arg(long, value_name = "FOLDER")]
+    witness: Option<PathBuf>,
+    /// Write no picture before this frame. Reading one back adds calls to its frame.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    witness_from: u32,
+}
+
+impl Run {
+    /// Calls `draw` with each frame's number and whether its picture is wanted, and prints a line after each.
+    pub fn play(&self, mut draw: impl FnMut(u32, bool) -> Option<Picture>) {
+        for frame in (0..self.frames).take_while(|_| !self.until.as_ref().is_some_and(|file| file.exists())) {
+            thread::sleep(Duration::from_millis(self.pause));
+            let folder = self.witness.as_ref().filter(|_| frame >= self.witness_from);
+            if let (Some(presented), Some(folder)) = (draw(frame, folder.is_some()), folder) {
+                std::fs::create_dir_all(folder).unwrap();
+                picture::save(&presented, &folder.join(format!("{frame}.png")));
+            }
+            println!("drew frame {frame}");
+        }
+    }
+}
