@@ -8,6 +8,7 @@ mod commands;
 mod files;
 mod launch;
 mod status;
+mod system_load;
 mod worker;
 
 use clap::Parser;

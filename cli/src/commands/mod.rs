@@ -1,7 +1,10 @@
 //! The subcommands. Each module has its `Arguments` and an `execute`.
 
+pub mod diff;
 pub mod dump;
 pub mod info;
+pub mod monitor;
+pub mod profile;
 pub mod replay;
 pub mod run;
 
@@ -17,6 +20,12 @@ pub enum Command {
     Dump(dump::Arguments),
     /// Replay a capture, off screen or in a window
     Replay(replay::Arguments),
+    /// Report what bounds a frame, where the GPU idles and what limits each draw
+    Profile(profile::Arguments),
+    /// Watch a program with no capture: frame times, GPU idle time, hitches and API calls
+    Monitor(monitor::Arguments),
+    /// Find what got slower between two captures or saved profiles
+    Diff(diff::Arguments),
     #[command(name = crate::worker::SUBCOMMAND, hide = true)]
     Worker(crate::worker::Arguments),
 }
@@ -28,6 +37,9 @@ impl Command {
             Self::Info(arguments) => info::execute(arguments),
             Self::Dump(arguments) => dump::execute(arguments),
             Self::Replay(arguments) => replay::execute(arguments),
+            Self::Profile(arguments) => profile::execute(arguments),
+            Self::Monitor(arguments) => monitor::execute(arguments),
+            Self::Diff(arguments) => diff::execute(arguments),
             Self::Worker(arguments) => crate::worker::serve(arguments),
         }
     }

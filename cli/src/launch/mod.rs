@@ -257,6 +257,7 @@ impl Launcher {
                 if self.standing_request {
                     page.request_capture();
                 }
+                crate::system_load::watch(client.pid);
                 self.shims.push(Shim { client: client.clone(), page, window: None });
             }
             Err(error) => say!("{} cannot be triggered: {}: {error}", client.program, client.page.display()),

@@ -56,6 +56,7 @@ fn write(
     let mut source = ReadAhead::start(stream, *received, Arc::clone(&page), client.pid)?;
     let catalog = api::backend(*api)?.catalog;
     let mut writer = Writer::create(to.folder(), catalog).map_err(unwritable)?;
+    crate::system_load::attach(client.pid, &mut writer).map_err(unwritable)?;
     let mut description = Description {
         api: *api,
         driver: driver.clone(),

@@ -24,5 +24,6 @@ pub trait Job: Serialize + DeserializeOwned {
 }
 
 const JOBS: &[child::Entry] = &[
+    child::entry::<crate::commands::profile::MeasureJob>(),
     child::entry::<crate::commands::replay::ReplayJob>(), //
 ];

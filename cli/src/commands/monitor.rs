@@ -1,0 +1,122 @@
+//! `retake monitor`: the live report over a whole run, with no capture.
+
+use super::run::Program;
+use crate::launch::{Event, Launcher};
+use crate::text::{self, parse_seconds, print_json};
+use crate::{files, system_load};
+use anyhow::Context;
+use retake_analysis::live::{Accumulator, Live};
+use retake_format::live::Timeline;
+use retake_report::perfetto::Trace;
+use retake_report::terminal;
+use retake_runtime::wire::Client;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+/// The live line shows the frames of about this long.
+const STATUS_PERIOD: Duration = Duration::from_millis(500);
+/// With no frame by then, the user is told why that may be.
+const SILENCE: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// End the program and its descendants this long after the launch
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+    /// Print the report as JSON; the program's standard output goes to standard error
+    #[arg(long)]
+    json: bool,
+    /// Write the whole run as a trace for Perfetto's UI
+    #[arg(long, value_name = "FILE")]
+    perfetto: Option<PathBuf>,
+    /// How many API calls to list
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    program: Program,
+}
+
+/// One process that renders.
+struct Watched {
+    client: Client,
+    whole: Accumulator,
+    recent: Accumulator,
+}
+
+#[derive(serde::Serialize)]
+struct Document<'a> {
+    program: Option<&'a str>,
+    live: Option<&'a Live>,
+}
+
+pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let Arguments { seconds, json, perfetto, top, program } = arguments;
+    let unwritable = || format!("cannot write {}", perfetto.clone().unwrap_or_default().display());
+    let mut launch = program.into_launch();
+    (launch.config.monitor, launch.stdout_to_stderr) = (true, json);
+    perfetto.iter().try_for_each(|path| files::check_output(path))?;
+    let begin = |path| Trace::begin(BufWriter::new(File::create(path)?));
+    let mut trace = perfetto.as_ref().map(begin).transpose().with_context(unwritable)?;
+    let mut traced = Ok(());
+    let mut launcher = Launcher::start(launch)?;
+    let (mut watched, line) = (BTreeMap::<PathBuf, Watched>::new(), status_line());
+    let (mut deadline, mut silence, mut shown) = (seconds, Some(SILENCE), Duration::ZERO);
+    let status = loop {
+        if deadline.take_if(|deadline| launcher.elapsed() >= *deadline).is_some() {
+            launcher.end_program();
+        }
+        if silence.take_if(|silence| launcher.elapsed() >= *silence).is_some() && watched.is_empty() {
+            say!("no frame has been measured in {} s; still waiting", SILENCE.as_secs());
+            launcher.explain().iter().for_each(|line| text::say_line(line));
+        }
+        match launcher.next_event() {
+            Event::Measured { client, json } => {
+                let timeline: Timeline = serde_json::from_slice(&json).context("the shim's measurements")?;
+                launcher.expect_no_more_processes();
+                if let Some(trace) = trace.as_mut().filter(|_| traced.is_ok()) {
+                    traced = trace.live(client.pid, &client.program, &timeline);
+                }
+                let (whole, recent) = Default::default();
+                let process = watched.entry(client.page.clone()).or_insert(Watched { client, whole, recent });
+                process.whole.add(&timeline);
+                process.recent.add(&timeline);
+                if launcher.elapsed() - shown >= STATUS_PERIOD {
+                    shown = launcher.elapsed();
+                    std::mem::take(&mut process.recent).live().inspect(|live| line.set_message(terminal::status(live)));
+                }
+            }
+            Event::Ended { status } => break status,
+            Event::Capture(_) | Event::Quiet => {}
+        }
+    };
+    line.finish_and_clear();
+
+    let main = watched.values().max_by_key(|process| process.whole.frames());
+    let live = main.and_then(|main| Some(Live { system: system_load::overall(main.client.pid), ..main.whole.live()? }));
+    let program = main.map(|main| main.client.program.as_str());
+    if watched.len() > 1 {
+        say!("{} processes rendered; this report is of the one with the most frames", watched.len());
+    }
+    if live.is_none() {
+        say!("no frame was measured");
+        launcher.explain().iter().for_each(|line| text::say_line(line));
+    }
+    let traced = traced.and_then(|()| trace.map_or(Ok(()), |trace| trace.finish()?.flush()));
+    if json {
+        print_json(&Document { program, live: live.as_ref() })?;
+    } else if let Some((program, live)) = program.zip(live.as_ref()) {
+        io::stdout().write_all(terminal::monitor(program, live, top).as_bytes())?;
+    }
+    traced.with_context(unwritable)?;
+    Ok(ExitCode::from(status.unwrap_or(0)))
+}
+
+/// Drawn on standard error, if that is a terminal.
+fn status_line() -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+    indicatif::ProgressBar::no_length().with_style(style)
+}

@@ -1,0 +1,145 @@
+//! Names what limits one draw. Experiments decide where they ran, and estimates elsewhere.
+
+use crate::sol::{self, Sol, Source, Unit};
+use crate::text::percent;
+use retake_format::EventKind;
+use retake_replay::experiments::Experiment;
+use retake_replay::{Timing, Work};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// A smaller change is noise, however steady the repeats were.
+const LEAST_CHANGE: f64 = 0.08;
+/// An estimate names a limiter only from this speed of light on.
+const NEAR_PEAK: f64 = 60.0;
+const FAR_FROM_PEAK: f64 = 30.0;
+/// A draw with no more vertices, and no more pixels or invocations, is tiny.
+const TINY_VERTICES: u64 = 96;
+const TINY_PIXELS: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Limiter {
+    pub unit: Unit,
+    pub source: Source,
+    /// What taking that unit's work away would save. Only an experiment tells.
+    pub saving_ns: Option<u64>,
+    pub advice: &'static str,
+}
+
+/// One experiment's outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    pub experiment: Experiment,
+    pub text: &'static str,
+    pub gpu_ns: u64,
+    /// Against the unchanged draw; 0 if the difference is within noise.
+    pub saved_percent: f64,
+}
+
+/// An event's measurements.
+pub(crate) struct Evidence<'a> {
+    pub kind: EventKind,
+    pub gpu_ns: u64,
+    pub floor_ns: u64,
+    pub work: &'a Work,
+    pub trials: &'a [Trial],
+    pub estimates: &'a Sol,
+}
+
+pub(crate) fn trials(results: &BTreeMap<Experiment, Timing>) -> Vec<Trial> {
+    let Some(base) = results.get(&Experiment::Unchanged) else { return Vec::new() };
+    let trial = |(&experiment, timing): (&Experiment, &Timing)| {
+        let text = match experiment {
+            Experiment::Unchanged => return None,
+            Experiment::NoPixels => "with a 1×1 scissor",
+            Experiment::ConstantFragment => "with a constant fragment shader",
+            Experiment::TinyTextures => "with tiny textures",
+            Experiment::NoFetches => "with no texture fetches",
+            Experiment::NoBlending => "with blending off",
+        };
+        let saved_ns = base.gpu_ns.saturating_sub(timing.gpu_ns) as f64;
+        // Both are lower quartiles, and noise only adds time: so only the unchanged draw's can feign a saving.
+        let noise_ns = (base.spread_ns as f64 / 2.0).clamp(0.0, 0.4 * base.gpu_ns as f64);
+        let real = saved_ns > noise_ns.max(LEAST_CHANGE * base.gpu_ns as f64);
+        let saved_percent = if real { percent(saved_ns, base.gpu_ns as f64) } else { 0.0 };
+        Some(Trial { experiment, text, gpu_ns: timing.gpu_ns, saved_percent })
+    };
+    results.iter().filter_map(trial).collect()
+}
+
+impl Evidence<'_> {
+    fn saved(&self, experiment: Experiment) -> Option<f64> {
+        self.trials.iter().find(|trial| trial.experiment == experiment).map(|trial| trial.saved_percent)
+    }
+
+    fn estimate(&self, unit: Unit) -> f64 {
+        self.estimates.get(&unit).copied().unwrap_or(0.0)
+    }
+
+    /// Each unit's percent of the draw's time. Empty without the experiments that tell them apart.
+    pub fn shares(&self) -> BTreeMap<Unit, f64> {
+        let Some(pixels) = self.saved(Experiment::NoPixels) else { return BTreeMap::new() };
+        // Where a scissor saves nothing, triangle set-up remains along with the vertices.
+        let set_up = self.estimate(Unit::Raster) >= NEAR_PEAK && self.estimate(Unit::Vertex) < FAR_FROM_PEAK;
+        let geometry = if set_up { Unit::Raster } else { Unit::Vertex };
+        let mut shares = BTreeMap::from([(geometry, 100.0 - pixels)]);
+        // A constant shader also lets the compiler drop vertex work that fed it, which is no cost of the pixels.
+        let Some(shader) = self.saved(Experiment::ConstantFragment).map(|saved| saved.min(pixels)) else {
+            return if pixels < 50.0 { shares } else { BTreeMap::new() };
+        };
+        let (fetching, computing) = (self.estimate(Unit::Texture), self.estimate(Unit::Fragment));
+        let fetches = self.saved(Experiment::NoFetches).unwrap_or(shader * fetching / (fetching + computing).max(0.1));
+        let texture = fetches.max(self.saved(Experiment::TinyTextures).unwrap_or(0.0)).min(pixels);
+        let blend = self.saved(Experiment::NoBlending).unwrap_or(0.0).min(pixels);
+        let fragment = (shader - texture).max(0.0);
+        shares.extend([(Unit::Texture, texture), (Unit::Fragment, fragment), (Unit::Blend, blend)]);
+        *shares.entry(Unit::Raster).or_default() += (pixels - texture - fragment - blend).max(0.0);
+        shares
+    }
+
+    pub fn limiter(&self, shares: &BTreeMap<Unit, f64>) -> Option<Limiter> {
+        let highest = sol::top(self.estimates);
+        let (unit, share) = if !self.kind.is_draw() {
+            (highest.filter(|(_, sol)| *sol >= NEAR_PEAK)?.0, None)
+        } else if self.is_overhead() {
+            (Unit::Overhead, None)
+        } else if let Some((unit, share)) = sol::top(shares) {
+            (unit, Some(share))
+        } else if self.kind == EventKind::Dispatch {
+            let fetching = self.estimate(Unit::Texture) > self.estimate(Unit::Compute).max(FAR_FROM_PEAK);
+            (if fetching { Unit::Memory } else { Unit::Compute }, None)
+        } else {
+            (highest.filter(|(_, sol)| *sol >= NEAR_PEAK)?.0, None)
+        };
+        Some(Limiter {
+            unit,
+            source: if share.is_some() { Source::Experiment } else { Source::Estimate },
+            saving_ns: share.map(|share| (self.gpu_ns as f64 * share / 100.0) as u64),
+            advice: advice(unit),
+        })
+    }
+
+    /// Too short to tell from an empty draw; or so little work that no unit can account for the time.
+    fn is_overhead(&self) -> bool {
+        let work = self.work;
+        let items = work.invocations.or(work.samples_passed).or(work.fragments);
+        let tiny = items.is_some_and(|items| items <= TINY_PIXELS) && work.vertices.unwrap_or(0) <= TINY_VERTICES;
+        let shader_cost = |shader| sol::cost(shader).is_none_or(|cost| !cost.unknown_loops && cost.arithmetic < 2000.0);
+        let plain = [work.vertex_shader, work.fragment_shader, work.compute_shader].into_iter().all(shader_cost);
+        let counted = work.vertices.or(work.invocations).is_some();
+        self.gpu_ns <= self.floor_ns / 2 || (tiny && plain && counted)
+    }
+}
+
+fn advice(unit: Unit) -> &'static str {
+    match unit {
+        Unit::Vertex => "Draw fewer vertices (levels of detail, culling, indices), or simplify the vertex shader.",
+        Unit::Raster => "Use fewer, larger triangles, or cover fewer pixels: less overdraw, or a smaller target.",
+        Unit::Fragment => "Simplify the fragment shader, or shade fewer pixels: lower resolution, or depth first.",
+        Unit::Texture => "Take fewer samples, or keep them close together: mipmaps, smaller or compressed textures.",
+        Unit::Blend => "Blend fewer layers: trim transparent borders, or turn blending off where it is opaque.",
+        Unit::Memory => "Move fewer bytes: narrower formats, fewer copies, accesses in order.",
+        Unit::Compute => "Simplify the compute shader, or dispatch fewer invocations.",
+        Unit::Overhead => "It does almost no work. Batch or instance it with its neighbours.",
+    }
+}

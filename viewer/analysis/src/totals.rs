@@ -1,0 +1,79 @@
+//! Sums over many events: a frame, a pass, a marker or a shader.
+
+use crate::EventReport;
+use crate::sol::{Sol, Unit, top};
+use crate::text::percent;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Totals {
+    /// The sum of the events, each timed alone.
+    pub events_ns: u64,
+    pub draws: u64,
+    pub vertices: Option<u64>,
+    pub primitives: Option<u64>,
+    pub fragments: Option<u64>,
+    pub bytes: Option<u64>,
+    /// How many times over the samples that passed would fill their targets.
+    pub overdraw: Option<f64>,
+    /// The events' figures, weighted by time.
+    pub sol: Sol,
+    /// Percent of the time that is in events limited by each unit.
+    pub limited_by: BTreeMap<Unit, f64>,
+    pub bottleneck: Option<Unit>,
+}
+
+const UNITS: usize = Unit::ALL.len();
+const TIME: usize = 0;
+const DRAWS: usize = 1;
+const COUNTS: usize = 2;
+const SOLS: usize = COUNTS + 5;
+const LIMITED: usize = SOLS + UNITS;
+const COLUMNS: usize = LIMITED + UNITS;
+
+/// For each figure, its sum and how many events had it. Running sums of these give any range's in constant time.
+#[derive(Clone, Copy)]
+pub(crate) struct Sums([f64; COLUMNS], [u32; COLUMNS]);
+
+impl Sums {
+    pub const NONE: Self = Self([0.0; COLUMNS], [0; COLUMNS]);
+
+    pub fn plus(mut self, event: &EventReport) -> Self {
+        let ns = event.gpu_ns.unwrap_or(0) as f64;
+        let counts = [event.vertices, event.primitives, event.fragments, event.bytes].map(|n| n.map(|n| n as f64));
+        let counts = (COUNTS..).zip(counts.into_iter().chain([event.overdraw])).filter_map(|(at, n)| Some((at, n?)));
+        let sols = event.sol.iter().map(|(unit, sol)| (SOLS + *unit as usize, sol / 100.0 * ns));
+        let limited = event.bottleneck.map(|unit| (LIMITED + unit as usize, ns));
+        let basics = [(TIME, ns), (DRAWS, f64::from(event.index.is_some()))];
+        for (column, value) in basics.into_iter().chain(counts).chain(sols).chain(limited) {
+            self.0[column] += value;
+            self.1[column] += 1;
+        }
+        self
+    }
+
+    /// The totals of the events added since `earlier`.
+    pub fn since(&self, earlier: &Self) -> Totals {
+        let sum = |at: usize| (self.1[at] > earlier.1[at]).then(|| self.0[at] - earlier.0[at]);
+        let whole = |at: usize| sum(at).map(|sum| sum.round() as u64);
+        let ns = sum(TIME).unwrap_or(0.0);
+        let by_unit = |first: usize| -> BTreeMap<Unit, f64> {
+            Unit::ALL.into_iter().filter_map(|unit| Some((unit, percent(sum(first + unit as usize)?, ns)))).collect()
+        };
+        let limited_by = by_unit(LIMITED);
+        let examined = limited_by.values().sum::<f64>() >= 50.0;
+        Totals {
+            events_ns: ns.round() as u64,
+            draws: whole(DRAWS).unwrap_or(0),
+            vertices: whole(COUNTS),
+            primitives: whole(COUNTS + 1),
+            fragments: whole(COUNTS + 2),
+            bytes: whole(COUNTS + 3),
+            overdraw: sum(COUNTS + 4).map(|times| (times * 100.0).round() / 100.0),
+            sol: by_unit(SOLS),
+            bottleneck: top(&limited_by).filter(|_| examined).map(|(unit, _)| unit),
+            limited_by,
+        }
+    }
+}

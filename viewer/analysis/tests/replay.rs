@@ -1,0 +1,123 @@
+//! The rules for limiters, speed of light and differences, on fixed measurements.
+
+use retake_analysis::diff::{Diff, Outcome};
+use retake_analysis::{Replay, Source, Unit};
+use retake_format::{Event, EventKind, Range, RangeKind};
+use retake_replay::experiments::Experiment;
+use retake_replay::peaks::Workload;
+use retake_replay::{Measurements, Shader, ShaderCost, Timing, Work};
+
+const MS: u64 = 1_000_000;
+
+fn steady(gpu_ns: u64) -> Timing {
+    Timing { gpu_ns, spread_ns: gpu_ns / 50 }
+}
+
+/// Full-screen draws, each with its time and its shader's identity.
+fn frame(draws: &[(u64, u64)]) -> Measurements {
+    let mut measured = Measurements { frame: steady(draws.iter().map(|draw| draw.0).sum()), ..Default::default() };
+    measured.method.floor_ns = 30_000;
+    for &(gpu_ns, id) in draws {
+        measured.outline.events.push(Event { kind: EventKind::Draw, command: "draw".into(), call: 0 });
+        measured.events.push(Some(steady(gpu_ns)));
+        let cost = Some(ShaderCost { arithmetic: 900.0, ..Default::default() });
+        let (fragment_shader, samples_passed) = (Some(Shader { id, cost }), Some(1_000_000));
+        measured.work.push(Work { vertices: Some(3), samples_passed, fragment_shader, ..Default::default() });
+    }
+    measured
+}
+
+/// The time left by each experiment after the unchanged one, as a fraction.
+fn examined(left: [f64; 5]) -> Measurements {
+    let mut measured = frame(&[(10 * MS, 1)]);
+    let timings = [1.0].into_iter().chain(left).map(|left| steady((left * 1e7) as u64));
+    measured.experiments.results.insert(0, Experiment::ALL.into_iter().zip(timings).collect());
+    measured
+}
+
+#[test]
+fn limits_planted_on_llvmpipe_are_named() {
+    let planted = [
+        (Unit::Vertex, [0.87, 0.97, 1.0, 1.0, 0.94]),
+        (Unit::Vertex, [0.87, 0.13, 1.0, 1.0, 0.94]),
+        (Unit::Raster, [0.19, 0.77, 1.12, 1.0, 0.94]),
+        (Unit::Fragment, [0.01, 0.05, 1.0, 1.0, 0.98]),
+        (Unit::Texture, [0.0, 0.02, 0.15, 0.1, 0.96]),
+        (Unit::Texture, [0.01, 0.07, 0.88, 0.32, 0.97]),
+        (Unit::Blend, [0.01, 0.54, 0.99, 1.0, 0.33]),
+    ];
+    for (unit, left) in planted {
+        let limiter = Replay::of(&examined(left)).events[0].limiter.unwrap();
+        assert_eq!((limiter.unit, limiter.source), (unit, Source::Experiment), "{left:?}");
+    }
+}
+
+#[test]
+fn a_saving_within_noise_is_none() {
+    let replay = Replay::of(&examined([0.5, 0.95, 1.1, 1.0, 1.0]));
+    let saved: Vec<f64> = replay.events[0].experiments.iter().map(|trial| trial.saved_percent).collect();
+    assert_eq!(saved, [50.0, 0.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn shader_cost_puts_the_fragment_unit_on_top() {
+    let mut measured = frame(&[(10 * MS, 1), (30 * MS, 2)]);
+    measured.peaks.extend([(Workload::Pixels, 2e9), (Workload::FragmentArithmetic, 1e11)]);
+    let replay = Replay::of(&measured);
+    assert_eq!(replay.events[0].sol, [(Unit::Raster, 5.0), (Unit::Fragment, 90.0)].into());
+    assert_eq!(replay.events.iter().map(|draw| draw.bottleneck).collect::<Vec<_>>(), [Some(Unit::Fragment), None]);
+    assert_eq!(replay.totals.sol[&Unit::Fragment], 45.0);
+}
+
+#[test]
+fn an_experiment_stands_in_for_a_loop_of_unknown_length() {
+    let mut measured = examined([0.01, 0.05, 1.0, 1.0, 1.0]);
+    measured.peaks.insert(Workload::FragmentArithmetic, 1e13);
+    measured.work[0].fragment_shader.as_mut().unwrap().cost.as_mut().unwrap().unknown_loops = true;
+    let draw = &Replay::of(&measured).events[0];
+    assert_eq!((draw.sol[&Unit::Fragment], draw.sol_source[&Unit::Fragment]), (95.0, Source::Experiment));
+}
+
+#[test]
+fn tiny_draws_are_overhead_and_dispatches_are_compute() {
+    let mut measured = frame(&[(40_000, 1), (5 * MS, 2)]);
+    measured.work[0].samples_passed = Some(12);
+    measured.outline.events[1].kind = EventKind::Dispatch;
+    let found: Vec<_> = Replay::of(&measured).events.iter().map(|draw| draw.bottleneck.unwrap()).collect();
+    assert_eq!(found, [Unit::Overhead, Unit::Compute]);
+}
+
+#[test]
+fn times_alone_give_no_invented_figures() {
+    let replay = Replay::of(&Measurements { work: Vec::new(), ..frame(&[(MS, 1)]) });
+    assert!(replay.events[0].sol.is_empty() && replay.events[0].bottleneck.is_none());
+    assert_eq!((replay.totals.vertices, replay.totals.events_ns), (None, MS));
+}
+
+#[test]
+fn ranges_sum_their_events_even_when_they_overrun() {
+    let mut measured = frame(&[(MS, 1), (2 * MS, 1), (4 * MS, 2)]);
+    let range = |kind, events| Range { kind, name: String::new(), events };
+    measured.outline.ranges = vec![range(RangeKind::Pass, 0..9), range(RangeKind::Marker, 1..2)];
+    let replay = Replay::of(&measured);
+    let sums: Vec<_> = replay.ranges.iter().map(|range| (range.depth, range.totals.events_ns)).collect();
+    assert_eq!(sums, [(0, 7 * MS), (1, 2 * MS)]);
+    assert_eq!(replay.events.iter().map(|event| event.marker).collect::<Vec<_>>(), [None, Some(1), None]);
+    assert_eq!(replay.shaders[1].totals.draws, 2);
+}
+
+#[test]
+fn a_slowdown_is_found_in_the_right_draw_after_reordering() {
+    let before = frame(&[(10 * MS, 1), (20 * MS, 2), (5 * MS, 3)]);
+    let diff = Diff::of(&before, &frame(&[(MS, 9), (21 * MS, 2), (5 * MS, 3), (13 * MS, 1)]));
+    assert_eq!(diff.regressions.iter().map(|draw| (draw.before, draw.after)).collect::<Vec<_>>(), [(Some(0), Some(3))]);
+    assert_eq!(diff.worst_percent(), Some(30.0));
+    assert_eq!(diff.draws.iter().filter(|draw| draw.change.outcome == Outcome::Added).count(), 1);
+    assert_eq!(Diff::of(&before, &before).worst_percent(), None);
+}
+
+#[test]
+fn a_draw_with_an_edited_shader_finds_its_old_self() {
+    let diff = Diff::of(&frame(&[(10 * MS, 1), (20 * MS, 2)]), &frame(&[(20 * MS, 2), (13 * MS, 7)]));
+    assert_eq!((diff.regressions[0].before, &diff.regressions[0].differs[..]), (Some(0), &["shader"][..]));
+}

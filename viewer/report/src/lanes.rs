@@ -1,0 +1,94 @@
+//! A profile as rows of bars on a time axis: what the page, the viewer and the Perfetto trace all draw.
+//!
+//! Live and replayed time have separate sets of lanes, since they share no clock.
+
+use crate::palette;
+use retake_analysis::gaps::{Cause, gaps};
+use retake_analysis::{EventReport, Replay};
+use retake_format::live::{SpanKind, Timeline};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// Ranges nested deeper have no lane.
+const MAX_DEPTH: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Lane {
+    pub name: String,
+    /// In order, and none overlaps another.
+    pub bars: Vec<Bar>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Bar {
+    pub start_ns: u64,
+    pub end_ns: u64,
+    pub text: String,
+    pub colour: [u8; 3],
+    /// The position of the event that it stands for.
+    pub event: Option<usize>,
+}
+
+fn lane(name: String, mut bars: Vec<Bar>) -> Lane {
+    bars.sort_by_key(|bar| bar.start_ns);
+    let mut reached_ns = 0;
+    bars.retain_mut(|bar| {
+        bar.start_ns = bar.start_ns.max(reached_ns);
+        reached_ns = reached_ns.max(bar.end_ns);
+        bar.start_ns < bar.end_ns
+    });
+    Lane { name, bars }
+}
+
+/// Frames, threads, queues and idle gaps, counted from `origin_ns`.
+pub fn live(timeline: &Timeline, origin_ns: u64) -> Vec<Lane> {
+    let (Some(first), Some(last)) = (timeline.frames.first(), timeline.frames.last()) else { return Vec::new() };
+    let bar = |start_ns: u64, end_ns: u64, text: String, colour| {
+        let [start_ns, end_ns] =
+            [start_ns, end_ns].map(|ns| ns.max(first.start_ns).min(last.end_ns).saturating_sub(origin_ns));
+        Bar { start_ns, end_ns, text, colour, event: None }
+    };
+    let frames = timeline.frames.iter();
+    let frames =
+        frames.map(|frame| bar(frame.start_ns, frame.end_ns, format!("frame {}", frame.number), palette::unit(None)));
+    let (mut threads, mut queues) = (BTreeMap::<u32, Vec<Bar>>::new(), BTreeMap::<u32, Vec<Bar>>::new());
+    for span in &timeline.spans {
+        let text = if span.kind == SpanKind::Sleep { "asleep" } else { &span.call };
+        let colour = palette::cause(Cause::of(span.kind));
+        threads.entry(span.thread).or_default().push(bar(span.start_ns, span.end_ns, text.to_owned(), colour));
+    }
+    for busy in &timeline.gpu {
+        queues.entry(busy.queue).or_default().push(bar(busy.start_ns, busy.end_ns, "busy".to_owned(), palette::BUSY));
+    }
+    let idle = gaps(timeline).into_iter().map(|gap| bar(gap.start_ns, gap.end_ns, gap.text, palette::IDLE));
+    let mut lanes = vec![lane("Frames".to_owned(), frames.collect())];
+    lanes.extend(threads.into_iter().map(|(thread, bars)| lane(format!("CPU thread {thread}"), bars)));
+    lanes.extend(queues.into_iter().map(|(queue, bars)| lane(format!("GPU queue {queue}"), bars)));
+    lanes.extend(timeline.gpu_method.as_ref().map(|_| lane("GPU idle".to_owned(), idle.collect())));
+    lanes
+}
+
+/// Passes and markers by depth, then the events end to end, coloured by limiter.
+pub fn replayed(replay: &Replay) -> Vec<Lane> {
+    let mut levels = BTreeMap::<usize, Vec<Bar>>::new();
+    for range in replay.ranges.iter().filter(|range| range.depth < MAX_DEPTH) {
+        let (start_ns, colour) = (range.start_ns, palette::unit(range.totals.bottleneck));
+        let end_ns = start_ns.saturating_add(range.totals.events_ns);
+        levels.entry(range.depth).or_default().push(Bar {
+            start_ns,
+            end_ns,
+            text: range.name.clone(),
+            colour,
+            event: None,
+        });
+    }
+    let bar = |event: &EventReport| Bar {
+        start_ns: event.start_ns,
+        end_ns: event.start_ns.saturating_add(event.gpu_ns.unwrap_or(0)),
+        text: event.bottleneck.map_or(event.title(), |unit| format!("{} ({})", event.title(), unit.name())),
+        colour: palette::unit(event.bottleneck),
+        event: Some(event.event),
+    };
+    let levels = levels.into_iter().map(|(depth, bars)| lane(format!("Ranges {}", depth + 1), bars));
+    levels.chain([lane("Events".to_owned(), replay.events.iter().map(bar).collect())]).collect()
+}

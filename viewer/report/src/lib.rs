@@ -1,0 +1,13 @@
+//! Writes reports: for the terminal, as JSON, CSV, one HTML page, or a trace for Perfetto; and saves profiles.
+//!
+//! Nothing here judges. Text that came from a program stays text in every format.
+#![forbid(unsafe_code)]
+
+pub mod csv;
+pub mod html;
+pub mod json;
+pub mod lanes;
+pub mod palette;
+pub mod perfetto;
+pub mod saved;
+pub mod terminal;

@@ -1,0 +1,73 @@
+//! A trace for Perfetto's UI, in the Trace Event JSON format. It is written as it comes, so it may be any length.
+
+use crate::lanes::{self, Lane};
+use retake_analysis::{Profile, Report};
+use retake_format::live::Timeline;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+/// No process has this id, so the replay is never taken for a program's.
+const REPLAY_PROCESS: u32 = 1 << 30;
+
+pub struct Trace<W: Write> {
+    out: W,
+    tracks: HashMap<(u32, String), usize>,
+    origin_ns: Option<u64>,
+    empty: bool,
+}
+
+impl<W: Write> Trace<W> {
+    pub fn begin(mut out: W) -> io::Result<Self> {
+        out.write_all(b"{\"displayTimeUnit\":\"ms\",\"traceEvents\":[")?;
+        Ok(Self { out, tracks: HashMap::new(), origin_ns: None, empty: true })
+    }
+
+    pub fn live(&mut self, process: u32, program: &str, timeline: &Timeline) -> io::Result<()> {
+        let Some(first) = timeline.frames.first() else { return Ok(()) };
+        let lanes = lanes::live(timeline, *self.origin_ns.get_or_insert(first.start_ns));
+        self.lanes(process, &format!("{program} (live)"), &lanes, 0)
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        self.out.write_all(b"\n]}\n")?;
+        Ok(self.out)
+    }
+
+    fn lanes(&mut self, pid: u32, process: &str, lanes: &[Lane], offset_ns: u64) -> io::Result<()> {
+        for lane in lanes {
+            let fresh = self.tracks.len() + 1;
+            let tid = *self.tracks.entry((pid, lane.name.clone())).or_insert(fresh);
+            if tid == fresh {
+                for (kind, name) in [("process_name", process), ("thread_name", &lane.name)] {
+                    self.event(&json!({"ph": "M", "name": kind, "pid": pid, "tid": tid, "args": {"name": name}}))?;
+                }
+            }
+            for bar in &lane.bars {
+                let ts = (offset_ns as f64 + bar.start_ns as f64) / 1e3;
+                // A nanosecond short, so that rounding never makes neighbours overlap.
+                let dur = (bar.end_ns - bar.start_ns - 1) as f64 / 1e3;
+                self.event(&json!({"ph": "X", "name": bar.text, "pid": pid, "tid": tid, "ts": ts, "dur": dur}))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn event(&mut self, event: &Value) -> io::Result<()> {
+        self.out.write_all(if std::mem::take(&mut self.empty) { b"\n" } else { b",\n" })?;
+        Ok(serde_json::to_writer(&mut self.out, event)?)
+    }
+}
+
+/// The live timeline, and after its end the replayed events, as a process of their own.
+pub fn write(profile: &Profile, report: &Report, out: impl Write) -> io::Result<()> {
+    let (mut trace, mut live_ns) = (Trace::begin(out)?, 0);
+    if let Some(timeline) = &profile.timeline {
+        trace.live(1, &profile.capture.program, timeline)?;
+        live_ns = timeline.frames.last().map_or(0, |last| last.end_ns.saturating_sub(trace.origin_ns.unwrap_or(0)));
+    }
+    if let Some(replay) = &report.replay {
+        trace.lanes(REPLAY_PROCESS, "Replay (each event timed alone)", &lanes::replayed(replay), live_ns)?;
+    }
+    trace.finish().map(drop)
+}

@@ -1,0 +1,260 @@
+//! Reports as plain text, 100 columns wide. A profile's fits one screen unless more rows are asked for.
+
+use retake_analysis::diff::{Change, Diff, Outcome};
+use retake_analysis::live::Live;
+use retake_analysis::text::{count, label, plural, time};
+use retake_analysis::{EventReport, Profile, Replay, Report, Sol, Source, Unit};
+use retake_format::{Note, NoteKind};
+
+const WIDTH: usize = 100;
+const NO_LIVE: &str = "No verdict: no frame was measured before this one. Capture a later frame to get idle time.";
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    fn line(&mut self, line: impl AsRef<str>) {
+        self.0 += &label(line.as_ref().trim_end(), usize::MAX);
+        self.0.push('\n');
+    }
+
+    /// Wraps `text`, with `lead` before its first line and as many spaces before the others.
+    fn paragraph(&mut self, lead: &str, text: &str) {
+        let indent = " ".repeat(lead.chars().count());
+        let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent);
+        textwrap::wrap(&label(text, 2000), options).into_iter().for_each(|line| self.line(line));
+    }
+
+    fn live(&mut self, live: &Live, causes: usize) {
+        self.paragraph("", &format!("{} {}", live.summary, live.advice));
+        let gpu = live.gpu_busy_percent.zip(live.gpu_idle_percent);
+        let gpu = gpu.map(|(busy, idle)| format!("GPU busy {busy:.1}%, idle {idle:.1}%; ")).unwrap_or_default();
+        let (frames, cost) = (plural(live.frames, "frame"), time(live.overhead_ns));
+        self.line("");
+        self.line(format!("Live, measured over {frames}: {gpu}Retake's cost {cost} a frame"));
+        for cause in live.idle_causes.iter().take(causes).filter(|cause| cause.percent_of_idle >= 1.0) {
+            self.line(format!(
+                "  {:>8} idle a frame  {:>3.0}%  {}",
+                time(cause.ns_per_frame),
+                cause.percent_of_idle,
+                cause.text
+            ));
+        }
+        live.system.iter().for_each(|load| self.paragraph("  ", &load.describe()));
+    }
+
+    fn frame(&mut self, replay: &Replay, frames: usize) {
+        let totals = &replay.totals;
+        let what = if frames > 1 { format!("{frames} frames") } else { "frame".to_owned() };
+        let (gpu, spread, sum) = (time(replay.gpu_ns), time(replay.spread_ns), time(totals.events_ns));
+        let draws = plural(totals.draws, "draw");
+        self.line(format!("Replayed {what}, measured: {gpu} ± {spread}; {draws}; events timed alone sum to {sum}"));
+        let counts =
+            [("vertices", totals.vertices), ("primitives", totals.primitives), ("fragments", totals.fragments)];
+        let mut work: Vec<_> = counts.iter().filter_map(|(name, n)| Some(format!("{} {name}", count((*n)?)))).collect();
+        work.extend(totals.overdraw.map(|times| format!("targets filled {times:.1} times")));
+        let lines = [
+            ("Work, measured:    ", work.join(", ")),
+            ("SOL, estimated:    ", ranked(&totals.sol, 5)),
+            ("Time, by limiter:  ", ranked(&totals.limited_by, 5)),
+        ];
+        lines.iter().filter(|(_, text)| !text.is_empty()).for_each(|(name, text)| self.line(format!("  {name}{text}")));
+    }
+
+    fn ranges(&mut self, replay: &Replay, rows: usize) {
+        let mut ranges: Vec<_> =
+            replay.ranges.iter().filter(|range| range.events.len() < replay.events.len()).collect();
+        ranges.sort_by_key(|range| std::cmp::Reverse(range.totals.events_ns));
+        if !ranges.is_empty() {
+            self.line("");
+            self.line(format!(
+                "{:<46} {:>8} {:>6} {:>6}  {:<9} Top SOL",
+                "Pass or marker", "Time", "Share", "Draws", "Limiter"
+            ));
+        }
+        for range in ranges.iter().take(rows) {
+            let (name, totals) = (label(&range.name, 46), &range.totals);
+            let (ns, share) = (time(totals.events_ns), replay.share(totals.events_ns));
+            let (limiter, sol) = (totals.bottleneck.map_or("-", Unit::name), ranked(&totals.sol, 1));
+            self.line(format!("{name:<46} {ns:>8} {share:>5.1}% {:>6}  {limiter:<9} {sol}", totals.draws));
+        }
+    }
+
+    fn draws(&mut self, replay: &Replay, rows: usize) {
+        let draws = replay.costliest_draws();
+        if draws.is_empty() {
+            return;
+        }
+        self.line("");
+        let columns = format!("{:>8} {:>8} {:>6}  {:<9} Top SOL", "Time", "Spread", "Share", "Limiter");
+        self.line(format!("{:>5} {:<21} {:<18} {columns}", "Draw", "Call", "In"));
+        for draw in draws.iter().take(rows) {
+            let (index, call, place) = (draw.index.unwrap_or(0), label(&draw.call, 21), label(replay.place(draw), 18));
+            let [ns, spread] = [draw.gpu_ns, draw.spread_ns].map(|ns| ns.map_or("-".to_owned(), time));
+            let (share, limiter, sol) = (replay.share(draw.gpu_ns.unwrap_or(0)), limiter(draw), ranked(&draw.sol, 1));
+            self.line(format!(
+                "{index:>5} {call:<21} {place:<18} {ns:>8} {spread:>8} {share:>5.1}%  {limiter:<9} {sol}"
+            ));
+        }
+        if draws.len() > rows {
+            self.line(format!("      and {} more; --top shows them", draws.len() - rows));
+        }
+    }
+
+    fn notes(&mut self, notes: &[Note], rows: usize) {
+        let (hidden, notes): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.kind == NoteKind::Hidden);
+        for note in notes.iter().take(rows) {
+            let lead = match note.kind {
+                NoteKind::Unsupported => "Unsupported: ",
+                NoteKind::Approximate => "Approximate: ",
+                NoteKind::Hidden | NoteKind::Remark => "Note: ",
+            };
+            self.paragraph(lead, &format!("{}: {}", note.subject, note.detail));
+        }
+        let unshown = [(notes.len().saturating_sub(rows), "more note"), (hidden.len(), "hidden feature")];
+        let unshown: Vec<_> = unshown.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| plural(*n as u64, noun)).collect();
+        if !unshown.is_empty() {
+            self.line(format!("--json lists {}.", unshown.join(" and ")));
+        }
+    }
+}
+
+fn ranked(figures: &Sol, most: usize) -> String {
+    let mut figures: Vec<_> = figures.iter().filter(|(_, figure)| **figure >= 0.5).collect();
+    figures.sort_by(|a, b| b.1.total_cmp(a.1));
+    figures
+        .iter()
+        .take(most)
+        .map(|(unit, figure)| format!("{} {figure:.0}%", unit.name()))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn limiter(draw: &EventReport) -> String {
+    let mark = |source| if source == Source::Estimate { "~" } else { "" };
+    draw.limiter.map_or("-".to_owned(), |limiter| format!("{}{}", mark(limiter.source), limiter.unit.name()))
+}
+
+/// With at most `rows` draws, and half as many passes and notes.
+pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
+    let (mut page, capture) = (Page::default(), &profile.capture);
+    let driver = profile.measurements.as_ref().map_or(&capture.driver, |measured| &measured.driver);
+    page.line(format!("{}: {} on {}", capture.program, capture.api, driver.device));
+    page.line("");
+    match &report.live {
+        Some(live) => page.live(live, 3),
+        None => page.line(NO_LIVE),
+    }
+    page.line("");
+    if let Some((replay, measured)) = report.replay.as_ref().zip(profile.measurements.as_ref()) {
+        page.frame(replay, profile.frames);
+        page.ranges(replay, rows.div_ceil(2));
+        page.draws(replay, rows);
+        page.line("");
+        replay.findings.iter().for_each(|finding| page.paragraph("", finding));
+        let (experiments, method) = (&measured.experiments, &measured.method.name);
+        let mut how = format!("Timed by {method}, {} times.", measured.repeats);
+        if !experiments.results.is_empty() {
+            let (spent, budget) = (experiments.spent_ms as f64 / 1e3, experiments.budget_ms as f64 / 1e3);
+            let draws = plural(experiments.results.len() as u64, "draw");
+            how +=
+                &format!(" Limiters come from experiments on {draws} ({spent:.1} s of {budget} s); ~ is an estimate.");
+        }
+        page.paragraph("", &how);
+    }
+    page.notes(&report.notes, rows.div_ceil(2));
+    page.0
+}
+
+/// The line that `monitor` keeps up to date.
+pub fn status(live: &Live) -> String {
+    let verdict = live.summary.split(':').next().unwrap_or_default();
+    let gpu = live.gpu_busy_percent.map(|busy| format!(", GPU {busy:.0}% busy")).unwrap_or_default();
+    format!("{:.1} fps, {}{gpu}: {verdict}", 1e9 / live.frame_ns.mean.max(1) as f64, time(live.frame_ns.mean))
+}
+
+pub fn monitor(program: &str, live: &Live, rows: usize) -> String {
+    let mut page = Page::default();
+    page.line(format!("{program}: {}", status(live)));
+    page.line("");
+    page.live(live, 5);
+    let [p50, p95, p99, max] = [live.frame_ns.p50, live.frame_ns.p95, live.frame_ns.p99, live.frame_ns.max].map(time);
+    page.line("");
+    page.line(format!("Frame time: median {p50}, 95% {p95}, 99% {p99}, longest {max}; hitches: {}", live.hitch_count));
+    for hitch in live.hitches.iter().take(rows.div_ceil(2)) {
+        page.line(format!("  frame {:<7} {:>8}  {}", hitch.frame, time(hitch.ns), hitch.cause));
+    }
+    page.line("");
+    page.line(format!(
+        "{:<44} {:>8} {:>9} {:>9} {:>9}",
+        "API call, start-up included", "Count", "Total", "Mean", "Longest"
+    ));
+    for call in live.calls.iter().take(rows) {
+        let [total, mean, longest] = [call.total_ns, call.total_ns / call.count.max(1), call.longest_ns].map(time);
+        page.line(format!("{:<44} {:>8} {total:>9} {mean:>9} {longest:>9}", label(&call.name, 44), count(call.count)));
+    }
+    page.line("");
+    live.gpu_method.iter().for_each(|method| page.paragraph("", &format!("GPU time comes from {method}.")));
+    page.notes(&live.notes, rows);
+    page.0
+}
+
+/// Such as "slower by 30%".
+pub fn outcome(change: &Change) -> String {
+    let percent = change.change_percent.unwrap_or(0.0).abs();
+    match change.outcome {
+        Outcome::Slower => format!("slower by {percent:.0}%"),
+        Outcome::Faster => format!("faster by {percent:.0}%"),
+        Outcome::Same => "within noise".to_owned(),
+        Outcome::Added => "added".to_owned(),
+        Outcome::Removed => "removed".to_owned(),
+    }
+}
+
+pub fn diff(diff: &Diff, rows: usize) -> String {
+    let mut page = Page::default();
+    let times = |change: &Change| [change.before_ns, change.after_ns].map(|ns| ns.map_or("-".to_owned(), time));
+    let [before, after] = times(&diff.frame);
+    page.line(format!("Frame: {before} -> {after}, {} (noise: {})", outcome(&diff.frame), time(diff.frame.noise_ns)));
+    let tally = |wanted| diff.draws.iter().filter(|draw| draw.change.outcome == wanted).count();
+    let [slower, faster, added, removed, same] =
+        [Outcome::Slower, Outcome::Faster, Outcome::Added, Outcome::Removed, Outcome::Same].map(tally);
+    page.line(format!(
+        "Draws: {slower} slower, {faster} faster, {added} added, {removed} removed, {same} within noise"
+    ));
+    let mut changed: Vec<_> = diff.draws.iter().filter(|draw| draw.change.outcome != Outcome::Same).collect();
+    changed.sort_by_key(|draw| (draw.change.outcome != Outcome::Slower, -draw.change.loss_ns().abs()));
+    if !changed.is_empty() {
+        page.line("");
+        page.line(format!("{:>5} {:>5} {:<21} {:<18} {:>8} {:>8}  Change", "A", "B", "Call", "In", "Before", "After"));
+    }
+    for draw in changed.iter().take(rows) {
+        let [a, b] = [draw.before, draw.after].map(|index| index.map_or("-".to_owned(), |index| index.to_string()));
+        let ([before, after], call, place) = (times(&draw.change), label(&draw.call, 21), label(&draw.place, 18));
+        let differs =
+            if draw.differs.is_empty() { String::new() } else { format!("; other {}", draw.differs.join(", ")) };
+        page.line(format!(
+            "{a:>5} {b:>5} {call:<21} {place:<18} {before:>8} {after:>8}  {}{differs}",
+            outcome(&draw.change)
+        ));
+    }
+    diff.warnings.iter().for_each(|warning| page.paragraph("", warning));
+    page.0
+}
+
+/// Several profiles of one capture, each with its label, in columns. The draws are the first one's costliest.
+pub fn side_by_side(reports: &[(&str, &Report)], rows: usize) -> String {
+    let mut page = Page::default();
+    let replays: Vec<_> = reports.iter().filter_map(|(name, report)| Some((*name, report.replay.as_ref()?))).collect();
+    let mut row = |title: &str, cell: &dyn Fn(&str, &Replay) -> String| {
+        let cells = replays.iter().map(|(name, replay)| format!("  {:<20}", label(&cell(name, replay), 20)));
+        page.line(format!("{:<30}{}", label(title, 30), cells.collect::<String>()));
+    };
+    row("", &|name, _| name.to_owned());
+    row("Frame", &|_, replay| format!("{:>8} ± {}", time(replay.gpu_ns), time(replay.spread_ns)));
+    for draw in replays.iter().take(1).flat_map(|(_, replay)| replay.costliest_draws()).take(rows) {
+        let timed = |same: &EventReport| Some(format!("{:>8} {}", time(same.gpu_ns?), limiter(same)));
+        row(&draw.title(), &|_, replay| replay.events.get(draw.event).and_then(timed).unwrap_or_default());
+    }
+    page.0
+}

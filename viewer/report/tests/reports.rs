@@ -1,0 +1,110 @@
+//! Every format, on a profile whose labels look like markup, formulas and terminal commands.
+
+use retake_analysis::{Profile, Report};
+use retake_format::live::{Frame, GpuInterval, Timeline};
+use retake_format::{Api, Description, Event, EventKind, Picture, Range, RangeKind};
+use retake_replay::{Measurements, Timing};
+use retake_report::{csv, html, json, perfetto, saved, terminal};
+use serde_json::Value;
+
+const LABELS: [&str; 3] = ["</script><script>document.title='run'</script>", "=1+1", "\x1b[2J\"a,b\"\n"];
+
+fn profile() -> Profile {
+    let mut measured = Measurements { frame: Timing { gpu_ns: 6_000_000, spread_ns: 1000 }, ..Default::default() };
+    for (at, kind) in [EventKind::Clear, EventKind::Draw, EventKind::Dispatch].into_iter().enumerate() {
+        measured.outline.events.push(Event { kind, command: format!("call{at}"), call: at });
+        measured.outline.ranges.push(Range { kind: RangeKind::Marker, name: LABELS[at].into(), events: at..at + 1 });
+        measured.events.push(Some(Timing { gpu_ns: (at as u64 + 1) * 1_000_000, spread_ns: 10 }));
+    }
+    let timeline = Timeline {
+        gpu_method: Some("planted".into()),
+        frames: vec![Frame { number: 4, start_ns: 1000, end_ns: 11_000 }],
+        gpu: vec![GpuInterval { queue: 0, start_ns: 0, end_ns: 5000 }],
+        ..Default::default()
+    };
+    let capture = Description {
+        api: Api::Vulkan,
+        driver: Default::default(),
+        program: LABELS[0].into(),
+        retake_version: String::new(),
+        captured_at: 0,
+        boundary: "present".into(),
+        notes: Vec::new(),
+        incomplete: None,
+    };
+    Profile { capture, frames: 1, timeline: Some(timeline), system: Vec::new(), measurements: Some(measured) }
+}
+
+fn written(write: impl FnOnce(&Profile, &Report, &mut Vec<u8>) -> std::io::Result<()>) -> String {
+    let (profile, mut out) = (profile(), Vec::new());
+    write(&profile, &Report::of(&profile), &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+#[test]
+fn json_has_the_fields_that_scripts_read() {
+    let profile = profile();
+    let json = serde_json::to_value(json::document(&profile, &Report::of(&profile))).unwrap();
+    assert_eq!((&json["live"]["verdict"], &json["live"]["gpu_idle_percent"]), (&"cpu-bound".into(), &60.0.into()));
+    assert_eq!(json["frame"]["gpu_ns"], 6_000_000);
+    let draw = &json["draws"][0];
+    assert_eq!((&draw["index"], &draw["call"], &draw["spread_ns"]), (&0.into(), &"call1".into(), &10.into()));
+    assert_eq!((draw.get("bottleneck"), &json["draws"][1]["bottleneck"]), (Some(&Value::Null), &"compute".into()));
+}
+
+#[test]
+fn the_terminal_is_sent_no_commands_and_is_told_what_is_missing() {
+    let profile = profile();
+    let text = terminal::profile(&profile, &Report::of(&profile), 8);
+    assert!(!text.contains('\x1b') && text.contains("work was not counted"), "{text}");
+}
+
+#[test]
+fn a_formula_stays_text_in_csv() {
+    let text = written(|_, report, out| csv::write(report.replay.as_ref().unwrap(), out));
+    let markers: Vec<String> =
+        ::csv::Reader::from_reader(text.as_bytes()).records().map(|row| row.unwrap()[3].to_owned()).collect();
+    assert_eq!(markers, [LABELS[0], "'=1+1", LABELS[2]]);
+}
+
+#[test]
+fn the_trace_keeps_replayed_time_apart_from_live_time() {
+    let trace: Value =
+        serde_json::from_str(&written(|profile, report, out| perfetto::write(profile, report, out))).unwrap();
+    let named =
+        |name: &str| trace["traceEvents"].as_array().unwrap().iter().find(|event| event["name"] == name).unwrap();
+    assert_ne!(named("frame 4")["pid"], named("call0")["pid"]);
+    assert_eq!(named("call0")["ts"], 10.0);
+}
+
+#[test]
+fn a_saved_profile_reads_back_and_other_json_is_told_apart() {
+    let text = written(|profile, _, out| saved::write(profile, out));
+    assert_eq!(saved::parse(text.as_bytes()).unwrap(), profile());
+    assert!(matches!(saved::parse(&text.as_bytes()[..99]), Err(saved::Error::Damaged(_))));
+    assert!(matches!(saved::parse(b"{\"draws\": []}"), Err(saved::Error::Foreign)));
+    assert!(matches!(saved::parse(b"{\"retake_profile\": 2}"), Err(saved::Error::Newer(2))));
+}
+
+#[test]
+fn the_page_works_in_chromium_and_labels_stay_text() {
+    let pictures = html::Pictures { frame: Some(Picture::black(900, 2)), draws: [(1, Picture::black(4, 4))].into() };
+    let user = "<script>const search = document.querySelector('input'); search.value = '=1+'; search.oninput();
+        document.querySelector('tbody tr').click();</script>";
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    std::fs::write(&page, written(|profile, report, out| html::write(profile, report, &pictures, out)) + user).unwrap();
+    let output = std::process::Command::new("chromium")
+        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"])
+        .arg("--host-resolver-rules=MAP * ~NOTFOUND")
+        .arg(format!("--user-data-dir={}", folder.path().display()))
+        .arg(&page)
+        .output()
+        .expect("chromium is installed");
+    let dom = String::from_utf8(output.stdout).unwrap();
+    let shown = dom.split("<script id=\"data\"").next().unwrap();
+    assert!(shown.contains("<h1>&lt;/script&gt;&lt;script&gt;") && !shown.contains("<title>run"), "{shown}");
+    for part in ["CPU-bound: the GPU idles for 60%", "<canvas", "1 to 1 of 1", "<h2>0 call1 =1+1</h2>"] {
+        assert!(shown.contains(part), "{part} is not in {shown}");
+    }
+}
