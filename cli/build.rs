@@ -1,12 +1,20 @@
 //! Builds the shims and lists them for `include_bytes!`, because `cargo install` installs no libraries.
 
+#[path = "build/old_glibc.rs"]
+mod old_glibc;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 /// Each shim's package, and the library that it builds.
-const SHIMS: &[(&str, &str)] = &[];
+const SHIMS: &[(&str, &str)] = &[
+    ("retake-shim-process", "libretake_process.so"), //
+];
+
+/// Before glibc 2.34, `dlsym` and threads had libraries of their own.
+const FLAGS: [&str; 2] = ["--cfg=embedded_shim", "-Clink-arg=-Wl,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0"];
 
 fn main() {
     let out = PathBuf::from(variable("OUT_DIR"));
@@ -15,9 +23,12 @@ fn main() {
 
     let mut table = String::new();
     for (_, library) in SHIMS {
-        let path = libraries.join(library);
+        let (built, path) = (libraries.join(library), out.join(library));
+        let relaxed =
+            old_glibc::relax(&fs::read(&built).expect("the shim was built")).expect("the shim is an ELF file");
+        fs::write(&path, relaxed).expect("OUT_DIR is writable");
         writeln!(table, "({library:?}, include_bytes!({path:?})),").unwrap();
-        watch_sources(&path.with_extension("d"));
+        watch_sources(&built.with_extension("d"));
     }
     fs::write(out.join("shims.rs"), format!("&[{table}]")).expect("OUT_DIR is writable");
     println!("cargo::rerun-if-changed=../Cargo.toml");
@@ -30,16 +41,17 @@ fn build(target_folder: &Path) -> PathBuf {
     cargo.args(["build", "--profile", "shim"]).arg("--target-dir").arg(target_folder);
     cargo.args(SHIMS.iter().flat_map(|(package, _)| ["--package", package]));
     // Clippy's wrapper and the outer build's flags would make the profiles rebuild each other's shims.
-    for name in ["RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"] {
-        cargo.env_remove(name);
-    }
+    cargo
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env_remove("CLIPPY_ARGS")
+        .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"));
     cargo.env("CARGO_BUILD_BUILD_DIR", target_folder);
     let mut libraries = target_folder.to_owned();
     if variable("TARGET") != variable("HOST") {
         cargo.args(["--target", &variable("TARGET")]);
         libraries.push(variable("TARGET"));
     }
-    assert!(SHIMS.is_empty() || cargo.status().expect("cargo runs").success(), "the shims did not build");
+    assert!(cargo.status().expect("cargo runs").success(), "the shims did not build");
     libraries.join("shim")
 }
 

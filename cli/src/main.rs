@@ -13,6 +13,8 @@ mod worker;
 
 use clap::Parser;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// A frame profiler for OpenGL and Vulkan: capture a frame of any game, replay it anywhere, and time every draw.
 #[derive(Parser)]
@@ -23,5 +25,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    // With a handler, a write beyond the limit on file sizes is an error like any other; and a child starts afresh.
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::new(AtomicBool::new(false))).ok();
     Arguments::parse().command.execute().unwrap_or_else(|error| status::report(&error))
 }

@@ -3,10 +3,13 @@
 pub mod diff;
 pub mod dump;
 pub mod info;
+pub mod manual;
 pub mod monitor;
 pub mod profile;
+pub mod ps;
 pub mod replay;
 pub mod run;
+pub mod trigger;
 
 use std::process::ExitCode;
 
@@ -14,6 +17,10 @@ use std::process::ExitCode;
 pub enum Command {
     /// Launch a program with capture armed
     Run(run::Arguments),
+    /// Ask a running program for a capture, and print the file's path
+    Trigger(trigger::Arguments),
+    /// List the programs that are armed
+    Ps(ps::Arguments),
     /// Describe a capture: program, driver, frames, draws, sizes and anything unsupported
     Info(info::Arguments),
     /// List a capture's calls
@@ -26,6 +33,10 @@ pub enum Command {
     Monitor(monitor::Arguments),
     /// Find what got slower between two captures or saved profiles
     Diff(diff::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(manual::Arguments),
+    /// Print the manual page, for `man -l -`
+    Man,
     #[command(name = crate::worker::SUBCOMMAND, hide = true)]
     Worker(crate::worker::Arguments),
 }
@@ -34,12 +45,16 @@ impl Command {
     pub fn execute(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Run(arguments) => run::execute(arguments),
+            Self::Trigger(arguments) => trigger::execute(arguments),
+            Self::Ps(arguments) => ps::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Dump(arguments) => dump::execute(arguments),
             Self::Replay(arguments) => replay::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Monitor(arguments) => monitor::execute(arguments),
             Self::Diff(arguments) => diff::execute(arguments),
+            Self::Completions(arguments) => manual::completions(arguments),
+            Self::Man => manual::man(),
             Self::Worker(arguments) => crate::worker::serve(arguments),
         }
     }

@@ -49,15 +49,23 @@ pub struct Program {
     /// Which layer records when one API runs on the other [default: the one that the program calls]
     #[arg(long, ignore_case = true, value_parser = named::<Layer>(&["gl", "vulkan"]))]
     api: Option<Layer>,
+    /// Intercept only the OpenGL commands that the program looks up; for a program that crashes only under Retake
+    #[arg(long)]
+    lookup_only: bool,
+    /// When the program ends and leaves processes behind, wait this long for one of them to render
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = parse_seconds)]
+    linger: Duration,
     /// The program and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM", value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
 }
 
 impl Program {
     pub fn into_launch(self) -> Launch {
         let mut launch = Launch::new(self.command);
-        launch.config = Config { boundary: self.boundary, layer: self.api, ..launch.config };
+        launch.config =
+            Config { boundary: self.boundary, layer: self.api, lookup_only: self.lookup_only, ..launch.config };
+        launch.linger = self.linger;
         launch
     }
 }
@@ -104,7 +112,7 @@ pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
     let scheduled = frame.is_some() || plan.after.is_some();
     let mut launcher = Launcher::start(launch)?;
     let (mut after, mut timeout) = (plan.after, plan.timeout);
-    let (mut captures, mut began, mut frame_made) = (Vec::new(), 0, false);
+    let (mut captures, mut failed, mut frame_made) = (Vec::new(), false, false);
     let program_status = loop {
         if after.take_if(|after| launcher.elapsed() >= *after).is_some() {
             launcher.request_capture();
@@ -124,8 +132,8 @@ pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
                     launcher.end_program();
                 }
             }
-            Event::Capture(Outcome::Failed) => {
-                began += 1;
+            Event::Capture(Outcome::Failed(_)) => {
+                failed = true;
                 // Nothing else is scheduled, so whoever waits for this run would wait for ever.
                 if plan.exit && scheduled && !launcher.is_capturing() {
                     launcher.end_program();
@@ -138,10 +146,10 @@ pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
 
     let missed_frame = frame.filter(|_| !frame_made);
     let missed = missed_frame.is_some() || (plan.after.is_some() && (after.is_some() || captures.is_empty()));
-    if captures.is_empty() && began == 0 {
+    if captures.is_empty() && !failed {
         say!("no capture was made");
         launcher.explain().iter().for_each(|line| text::say_line(line));
-    } else if missed && began == 0 {
+    } else if missed && !failed {
         say!(
             "the program ended before the capture that {} asks for",
             if frame.is_some() { "--frame" } else { "--after" }

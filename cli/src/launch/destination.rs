@@ -40,7 +40,7 @@ impl Destination {
         let created = if is_folder { std::fs::create_dir_all(&folder) } else { Ok(()) };
         created
             .and_then(|()| tempfile::tempfile_in(&folder))
-            .with_context(|| format!("cannot write captures to {}; choose another place with -o", folder.display()))?;
+            .with_context(|| format!("cannot write captures to {}", folder.display()))?;
         Ok(Self { folder, file: (!is_folder).then_some(path), overwrite: overwrite.into() })
     }
 

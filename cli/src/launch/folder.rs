@@ -3,14 +3,15 @@
 //! Its path depends only on the user, so that an ssh login finds the sessions of the desktop.
 
 use anyhow::{Context, ensure};
-use std::fs::{DirBuilder, Permissions};
+use retake_runtime::journal;
+use std::fs::{DirBuilder, File, Permissions};
 use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 const FOLDER_VARIABLE: &str = "RETAKE_RUNTIME_DIR";
-pub const SESSION_PREFIX: &str = "run-";
+const SESSION_PREFIX: &str = "run-";
 
 /// Creates the folder if need be, and refuses one that another user could write to or read.
 pub fn private() -> anyhow::Result<PathBuf> {
@@ -32,9 +33,42 @@ pub fn private() -> anyhow::Result<PathBuf> {
     Ok(path)
 }
 
-pub fn create_session() -> anyhow::Result<TempDir> {
-    let parent = private()?;
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(SESSION_PREFIX).permissions(Permissions::from_mode(0o700));
-    builder.tempdir_in(&parent).with_context(|| format!("cannot write to {}", parent.display()))
+/// One launcher's folder, which is removed when this is dropped.
+pub struct Session {
+    folder: TempDir,
+    /// Held for as long as the launcher lives.
+    _lock: File,
+}
+
+impl Session {
+    pub fn create() -> anyhow::Result<Self> {
+        live_sessions()?;
+        let parent = private()?;
+        let created = (|| {
+            let mut builder = tempfile::Builder::new();
+            let folder =
+                builder.prefix(SESSION_PREFIX).permissions(Permissions::from_mode(0o700)).tempdir_in(&parent)?;
+            let lock = File::open(folder.path())?;
+            lock.lock()?;
+            File::create(folder.path().join(journal::FILE_NAME))?;
+            std::io::Result::Ok(Self { folder, _lock: lock })
+        })();
+        created.with_context(|| format!("cannot write to {}", parent.display()))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// The folders of running launchers. Those that killed ones left behind are removed.
+pub fn live_sessions() -> anyhow::Result<Vec<PathBuf>> {
+    let entries = private()?.read_dir()?.flatten();
+    let sessions = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(SESSION_PREFIX));
+    // The journal is made after the lock is taken, so a folder without one may be a launcher that is starting.
+    let started = sessions.map(|entry| entry.path()).filter(|path| path.join(journal::FILE_NAME).exists());
+    let (dead, live): (Vec<_>, _) =
+        started.partition(|path| File::open(path).is_ok_and(|folder| folder.try_lock_shared().is_ok()));
+    dead.iter().for_each(|path| _ = std::fs::remove_dir_all(path));
+    Ok(live)
 }

@@ -1,5 +1,6 @@
 //! A key with its modifiers, as people write it.
 
+use retake_runtime::keys::Chord;
 use std::fmt;
 use std::str::FromStr;
 use xkeysym::{Keysym, key};
@@ -29,9 +30,7 @@ const ALIASES: [(&[&str], u32); 10] = [
 #[derive(Clone, Debug)]
 pub struct Hotkey {
     name: String,
-    pub keysym: u32,
-    /// For each modifier that must be down, the keysyms that hold it. Others may be down too, as they are in play.
-    pub modifiers: Vec<&'static [u32]>,
+    pub chord: Chord,
 }
 
 impl FromStr for Hotkey {
@@ -42,14 +41,14 @@ impl FromStr for Hotkey {
         while let Some((word, after)) = rest.split_once(['+', '-', ' '])
             && let Some((_, keys)) = MODIFIERS.iter().find(|(names, _)| names.contains(&&*folded(word)))
         {
-            modifiers.push(*keys);
+            modifiers.push(keys.to_vec());
             // In "Ctrl + F9" the space has been taken for the separator; in "Ctrl++" the second sign is the key.
             rest = after.trim_start();
             rest = rest.strip_prefix(['+', '-']).filter(|key| !key.is_empty()).unwrap_or(rest).trim_start();
         }
         let hint = "write a key such as F12, Print or K, after any of Ctrl+, Shift+, Alt+ and Super+";
         let keysym = keysym(rest).ok_or_else(|| format!("no key is called \"{rest}\"; {hint}"))?;
-        Ok(Self { name: text.trim().to_owned(), keysym, modifiers })
+        Ok(Self { name: text.trim().to_owned(), chord: Chord { keysym, modifiers } })
     }
 }
 
@@ -80,7 +79,7 @@ mod tests {
 
     fn parsed(text: &str) -> (u32, usize) {
         let hotkey: Hotkey = text.parse().unwrap();
-        (hotkey.keysym, hotkey.modifiers.len())
+        (hotkey.chord.keysym, hotkey.chord.modifiers.len())
     }
 
     #[test]

@@ -3,16 +3,19 @@
 //! A command drives it by calling [`Launcher::next_event`] until [`Event::Ended`]. Hotkeys, signals, the writing of
 //! captures and the lines that report them are dealt with here.
 
+pub mod control;
 mod destination;
+mod executable;
 mod explain;
-mod folder;
+pub mod folder;
 mod hotkey;
 mod program;
 mod read_ahead;
 mod receive;
+mod requests;
 mod server;
-mod shims;
-mod x11;
+pub mod shims;
+pub mod x11;
 
 pub use destination::Destination;
 pub use hotkey::Hotkey;
@@ -32,8 +35,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(20);
-/// A request that no capture follows for this long is reported.
-const UNANSWERED: Duration = Duration::from_secs(4);
+
 /// How long the processes that a program leaves behind may take to start rendering.
 const DEFAULT_LINGER: Duration = Duration::from_secs(20);
 
@@ -79,8 +81,8 @@ pub enum Event {
 /// What the launcher's threads tell it.
 enum Notice {
     Status(Client, Option<(Message, Vec<u8>)>),
-    CaptureBegan(Client),
-    CaptureEnded(Option<Outcome>),
+    CaptureBegan(Recording),
+    CaptureEnded(u64, Option<Outcome>),
     /// The hotkey was pressed in a window of the shim with this page.
     Hotkey(PathBuf),
 }
@@ -89,7 +91,14 @@ enum Notice {
 struct Shim {
     client: Client,
     page: Page,
-    window: Option<Window>,
+}
+
+/// A capture that has begun, and whose file is not yet complete.
+struct Recording {
+    number: u64,
+    client: Client,
+    first_frame: u64,
+    began: Instant,
 }
 
 pub struct Launcher {
@@ -103,29 +112,36 @@ pub struct Launcher {
     sender: Sender<Notice>,
     shims: Vec<Shim>,
     keyboards: HashMap<String, Option<x11::Listener>>,
-    /// When a capture was asked for that has not begun.
-    asked: Option<Instant>,
-    /// A request stands for whichever process renders first.
-    standing_request: bool,
-    capturing: usize,
+    control: Option<control::Listener>,
+    requests: requests::Requests,
+    recordings: Vec<Recording>,
+    strays: explain::Strays,
+    process_shim: PathBuf,
     /// Since when only processes that do not render have been left, and whether that has been said.
     lingering: Option<(Instant, bool)>,
-    _folder: tempfile::TempDir,
+    _folder: folder::Session,
 }
 
 impl Launcher {
     pub fn start(launch: Launch) -> anyhow::Result<Self> {
         let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger } = launch;
-        let folder = folder::create_session()?;
+        let folder = folder::Session::create()?;
+        let shims = shims::Shims::unpack()?;
         config.folder = folder.path().to_owned();
+        config.entries = shims.entries(config.lookup_only)?;
+        config.hotkey = hotkey.as_ref().map(|hotkey| hotkey.chord.clone());
         let (sender, notices) = mpsc::channel();
 
         let mut command = Command::new(words.first().context("no program was named")?);
         command.args(&words[1..]).envs(environment).env(CONFIG_VARIABLE, serde_json::to_string(&config)?);
-        shims::switch_on(&mut command)?;
+        config.entries.iter().for_each(|entry| shims::prepend(&mut command, entry));
+        if let Some(obstacle) = executable::obstacle(words[0].as_ref()) {
+            say!("{} {obstacle}", words[0].display());
+        }
         if stdout_to_stderr {
             command.stdout(std::io::stderr());
         }
+        let control = destination.as_ref().map(|_| control::Listener::bind(folder.path())).transpose()?;
         let server = Server::start(&config, destination, sender.clone())?;
         Ok(Self {
             program: Program::start(command)?,
@@ -133,9 +149,11 @@ impl Launcher {
             started: Instant::now(),
             shims: Vec::new(),
             keyboards: HashMap::new(),
-            asked: None,
-            standing_request: false,
-            capturing: 0,
+            requests: requests::Requests::default(),
+            recordings: Vec::new(),
+            strays: explain::Strays::default(),
+            process_shim: shims.process_shim(),
+            control,
             lingering: None,
             _folder: folder,
             config,
@@ -150,19 +168,12 @@ impl Launcher {
         self.started.elapsed()
     }
 
-    /// Asks every process that renders for a capture, and those that start later, until one begins.
-    pub fn request_capture(&mut self) {
-        self.live_shims().for_each(|shim| shim.page.request_capture());
-        (self.asked, self.standing_request) = (Some(Instant::now()), true);
-    }
-
     pub fn is_capturing(&self) -> bool {
-        self.capturing > 0
+        !self.recordings.is_empty()
     }
 
     /// Ends the program and all that it started. Events go on until [`Event::Ended`].
     pub fn end_program(&mut self) {
-        self.asked = None;
         self.program.end();
     }
 
@@ -185,12 +196,12 @@ impl Launcher {
             };
         }
         self.program.tend();
+        self.tend_requests();
         if let Ok(notice) = self.notices.recv_timeout(TICK) {
             return self.handle(notice);
         }
-        if self.asked.take_if(|asked| asked.elapsed() > UNANSWERED).is_some() {
-            say!("no frame has followed the request for {} s; the next one will be captured", UNANSWERED.as_secs());
-            self.explain().iter().for_each(|line| say!("{line}"));
+        if self.shims.is_empty() {
+            self.strays.look(&self.process_shim);
         }
         if self.is_over() {
             self.server.take().into_iter().for_each(Server::finish);
@@ -233,15 +244,16 @@ impl Launcher {
             }
             Notice::Hotkey(page) => {
                 self.live_shims().filter(|shim| shim.client.page == page).for_each(|shim| shim.page.request_capture());
-                self.asked = self.asked.or((!self.is_capturing()).then(Instant::now));
+                self.requests.asked_now();
             }
-            Notice::CaptureBegan(client) => {
-                (self.asked, self.standing_request) = (None, false);
-                self.welcome(&client);
-                self.capturing += 1;
+            Notice::CaptureBegan(recording) => {
+                self.requests.capture_began(recording.number, recording.client.pid);
+                self.welcome(&recording.client);
+                self.recordings.push(recording);
             }
-            Notice::CaptureEnded(outcome) => {
-                self.capturing -= 1;
+            Notice::CaptureEnded(number, outcome) => {
+                self.requests.capture_ended(number, outcome.as_ref());
+                self.recordings.retain(|recording| recording.number != number);
                 return outcome.map_or(Event::Quiet, Event::Capture);
             }
         }
@@ -254,11 +266,11 @@ impl Launcher {
         }
         match Page::open(&client.page) {
             Ok(page) => {
-                if self.standing_request {
+                if self.requests.standing {
                     page.request_capture();
                 }
                 crate::system_load::watch(client.pid);
-                self.shims.push(Shim { client: client.clone(), page, window: None });
+                self.shims.push(Shim { client: client.clone(), page });
             }
             Err(error) => say!("{} cannot be triggered: {}: {error}", client.program, client.page.display()),
         }
@@ -273,9 +285,6 @@ impl Launcher {
                     .ok()
             });
             listener.iter().for_each(|listener| listener.watch(*id, client.page.clone()));
-        }
-        if let Some(shim) = self.shims.iter_mut().find(|shim| shim.client.page == client.page) {
-            shim.window = Some(window);
         }
     }
 }

@@ -20,6 +20,7 @@ const PASSED_ON: [i32; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SI
 
 pub struct Program {
     pid: Pid,
+    name: String,
     status: Option<ExitStatus>,
     has_descendants: bool,
     signals: SignalsInfo<WithRawSiginfo>,
@@ -48,6 +49,7 @@ impl Program {
         let pid = Pid::from_raw(child.id() as i32).context("the program has no process id")?;
         Ok(Self {
             pid,
+            name,
             status: None,
             has_descendants: true,
             signals,
@@ -59,7 +61,6 @@ impl Program {
 
     /// Call often: collects the dead, passes signals on, and presses an ending home.
     pub fn tend(&mut self) {
-        self.reap();
         for signal in self.signals.pending() {
             // `timeout` and the like signal both the launcher and its group, so a quick repeat is no second request.
             if self.interrupted.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200) {
@@ -73,6 +74,7 @@ impl Program {
                 Signal::from_named_raw(signal.si_signo).unwrap_or(Signal::TERM),
             );
         }
+        self.reap();
         match self.ending.map(|since| since.elapsed()) {
             Some(waited) if waited > GIVE_UP && self.has_descendants => {
                 say!("some of the program's processes could not be ended");
@@ -106,6 +108,20 @@ impl Program {
             (self.ending, self.cut_short) = (Some(Instant::now()), self.is_running());
             send(descendants(), Signal::TERM);
         }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.pid.as_raw_pid() as u32
+    }
+
+    /// As it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it, or the last command of a shell that it is, died of a bad address.
+    pub fn crashed(&self) -> bool {
+        self.status() == Some(128 + libc::SIGSEGV as u8)
     }
 
     pub fn is_running(&self) -> bool {

@@ -27,8 +27,8 @@ pub enum Outcome {
         path: PathBuf,
         first_frame: u64,
     },
-    /// There is no file, or only a partial one.
-    Failed,
+    /// There is no file, or only a partial one; and why.
+    Failed(String),
 }
 
 /// `None` if the capture was dropped on purpose, with nothing to say.
@@ -37,8 +37,9 @@ pub fn capture(stream: UnixStream, incoming: &Incoming, to: &Destination, discar
     match write(stream, incoming, to, discard).and_then(|path| path.map(|path| report(path, first_frame)).transpose()) {
         Ok(outcome) => outcome,
         Err(error) => {
-            say!("frame {first_frame} of {program} was not captured: {}", status::describe(&error));
-            Some(Outcome::Failed)
+            let why = format!("frame {first_frame} of {program} was not captured: {}", status::describe(&error));
+            say!("{why}");
+            Some(Outcome::Failed(why))
         }
     }
 }
@@ -108,11 +109,12 @@ fn report(path: PathBuf, first_frame: u64) -> anyhow::Result<Outcome> {
     let draws = api::outline(&capture)?.draws().count();
     let file = format!("{} ({}, {})", path.display(), text::size(capture.file_bytes()), text::count(draws, "draw"));
     let description = capture.description();
-    match (&description.incomplete, capture.frames()) {
-        (Some(incomplete), _) => say!("kept a partial capture in {file}: {}", text::incomplete(incomplete)),
-        (None, [_, .., last]) => say!("captured frames {first_frame} to {} in {file}", last.number),
-        (None, _) => say!("captured frame {first_frame} in {file}"),
-    }
+    let line = match (&description.incomplete, capture.frames()) {
+        (Some(incomplete), _) => format!("kept a partial capture in {file}: {}", text::incomplete(incomplete)),
+        (None, [_, .., last]) => format!("captured frames {first_frame} to {} in {file}", last.number),
+        (None, _) => format!("captured frame {first_frame} in {file}"),
+    };
+    say!("{line}");
     text::say_notes(&description.notes);
-    Ok(if description.incomplete.is_some() { Outcome::Failed } else { Outcome::Complete { path, first_frame } })
+    Ok(if description.incomplete.is_some() { Outcome::Failed(line) } else { Outcome::Complete { path, first_frame } })
 }

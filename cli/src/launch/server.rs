@@ -1,7 +1,7 @@
 //! The socket that shims connect to. Status messages are taken in order; each capture gets a thread.
 
 use super::receive::{self, Incoming};
-use super::{Destination, Notice};
+use super::{Destination, Notice, Recording};
 use anyhow::Context;
 use retake_runtime::Config;
 use retake_runtime::wire::{self, Client, Message, Record};
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A shim sends its first records at once. One that was stopped half-way must not hold up the others.
 const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
@@ -53,7 +53,7 @@ impl Drop for Server {
 
 fn serve(listener: &UnixListener, destination: Option<&Destination>, discard: &AtomicBool, notices: &Sender<Notice>) {
     thread::scope(|scope| {
-        for mut stream in listener.incoming().map_while(Result::ok) {
+        for (number, mut stream) in (0..).zip(listener.incoming().map_while(Result::ok)) {
             match (greeting(&stream), destination) {
                 (Ok(Some((Message::Hello(client), _))), _) => {
                     let message = match wire::read_record(&mut stream) {
@@ -63,11 +63,15 @@ fn serve(listener: &UnixListener, destination: Option<&Destination>, discard: &A
                     notices.send(Notice::Status(client, message)).ok();
                 }
                 (Ok(Some((Message::Begin { client, api, driver, first_frame }, received))), Some(destination)) => {
-                    notices.send(Notice::CaptureBegan(client.clone())).ok();
+                    let recording = Recording { number, client: client.clone(), first_frame, began: Instant::now() };
+                    notices.send(Notice::CaptureBegan(recording)).ok();
                     let incoming = Incoming { client, api, driver, first_frame, received };
                     scope.spawn(move || {
                         notices
-                            .send(Notice::CaptureEnded(receive::capture(stream, &incoming, destination, discard)))
+                            .send(Notice::CaptureEnded(
+                                number,
+                                receive::capture(stream, &incoming, destination, discard),
+                            ))
                             .ok();
                     });
                 }

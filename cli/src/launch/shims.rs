@@ -2,6 +2,9 @@
 
 use super::folder;
 use anyhow::{Context, bail};
+use object::LittleEndian as Le;
+use object::read::elf::{ElfFile64, Sym};
+use retake_runtime::ListEntry;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Write;
@@ -10,20 +13,74 @@ use std::process::Command;
 
 /// File names and contents.
 const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shims.rs"));
+const PROCESS_SHIM: &str = "libretake_process.so";
 const GL_SHIM: &str = "libretake_gl.so";
+const GL_LOOKUP_SHIM: &str = "libretake_gl_lookup.so";
 const VULKAN_SHIM: &str = "libretake_vulkan.so";
 
-pub fn switch_on(command: &mut Command) -> anyhow::Result<()> {
-    let folder = unpack()?;
-    if folder.join(GL_SHIM).exists() {
-        prepend(command, "LD_PRELOAD", folder.join(GL_SHIM).as_os_str(), "");
+/// The folder that the shims are unpacked in.
+pub struct Shims(PathBuf);
+
+impl Shims {
+    /// The folder is named by its content, so that versions never mix.
+    pub fn unpack() -> anyhow::Result<Self> {
+        let mut hasher = blake3::Hasher::new();
+        EMBEDDED.iter().for_each(|(_, bytes)| _ = hasher.update(bytes));
+        let folder = loadable_folder()?.join(format!("shims-{}", &hasher.finalize().to_hex()[..16]));
+        EMBEDDED.iter().try_for_each(|(name, bytes)| install(&folder.join(name), bytes))?;
+        Ok(Self(folder))
     }
-    if folder.join(VULKAN_SHIM).exists() {
-        // Every loader looks for implicit layers under these folders, and puts them nearest to the program.
-        install(&folder.join("vulkan/implicit_layer.d/retake.json"), manifest(&folder.join(VULKAN_SHIM)).as_bytes())?;
-        prepend(command, "XDG_DATA_DIRS", folder.as_os_str(), "/usr/local/share:/usr/share");
+
+    /// The one that every process loads.
+    pub fn process_shim(&self) -> PathBuf {
+        self.0.join(PROCESS_SHIM)
     }
-    Ok(())
+
+    /// What a process's environment must have for the shims to load. The process shim stands first.
+    pub fn entries(&self, lookup_only: bool) -> anyhow::Result<Vec<ListEntry>> {
+        let entry = |variable: &str, paths: &[PathBuf], default: &str| ListEntry {
+            variable: variable.to_owned(),
+            first: paths
+                .iter()
+                .filter(|path| path.exists())
+                .map(|path| path.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(":"),
+            default: default.to_owned(),
+        };
+        let gl_shim = self.0.join(if lookup_only { GL_LOOKUP_SHIM } else { GL_SHIM });
+        if lookup_only {
+            install(&gl_shim, &without_commands(&fs::read(self.0.join(GL_SHIM))?)?)?;
+        }
+        let mut entries = vec![entry("LD_PRELOAD", &[self.process_shim(), gl_shim], "")];
+        let layer = self.0.join(VULKAN_SHIM);
+        if layer.exists() {
+            // Every loader looks for implicit layers under these folders, and puts them nearest to the program.
+            install(&self.0.join("vulkan/implicit_layer.d/retake.json"), manifest(&layer).as_bytes())?;
+            entries.push(entry("XDG_DATA_DIRS", std::slice::from_ref(&self.0), "/usr/local/share:/usr/share"));
+        }
+        Ok(entries)
+    }
+}
+
+/// The OpenGL shim with its commands and extensions made local, so that only a lookup can reach them.
+fn without_commands(library: &[u8]) -> anyhow::Result<Vec<u8>> {
+    // A symbol's `st_info`, and the `st_other` that follows it.
+    const LOCAL_FUNCTION: u8 = 2;
+    const HIDDEN: u8 = 2;
+    let file = ElfFile64::<Le>::parse(library)?;
+    let (symbols, mut edited) = (file.elf_dynamic_symbol_table(), library.to_vec());
+    for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined(Le)) {
+        let name = String::from_utf8_lossy(symbols.symbol_name(Le, symbol)?);
+        let is_platform = name.starts_with("glX") || name.starts_with("egl");
+        let is_extension = name.ends_with(char::is_uppercase) && !name.contains("GetProcAddress");
+        let is_hidden = if is_platform { is_extension } else { name.starts_with("gl") };
+        if is_hidden {
+            let info = std::ptr::from_ref(&symbol.st_info).addr() - library.as_ptr().addr();
+            edited[info..][..2].copy_from_slice(&[LOCAL_FUNCTION, HIDDEN]);
+        }
+    }
+    Ok(edited)
 }
 
 fn manifest(library: &Path) -> String {
@@ -39,21 +96,13 @@ fn manifest(library: &Path) -> String {
     serde_json::json!({ "file_format_version": "1.1.2", "layer": layer }).to_string()
 }
 
-/// Puts `first` at the head of a list, which is `default` when the user has not set it.
-fn prepend(command: &mut Command, variable: &str, first: &OsStr, default: &str) {
+/// Puts the entry at the head of whatever the program would otherwise be given.
+pub fn prepend(command: &mut Command, ListEntry { variable, first, default }: &ListEntry) {
     let chosen =
-        command.get_envs().find(|(name, _)| *name == variable).and_then(|(_, value)| value.map(OsString::from));
+        command.get_envs().find(|(name, _)| **name == **variable).and_then(|(_, value)| value.map(OsString::from));
     let rest = chosen.or_else(|| std::env::var_os(variable)).filter(|rest| !rest.is_empty()).unwrap_or(default.into());
+    let first = OsStr::new(first);
     command.env(variable, if rest.is_empty() { first.to_owned() } else { [first, &rest].join(OsStr::new(":")) });
-}
-
-/// Returns the folder, which is named by its content so that versions never mix.
-fn unpack() -> anyhow::Result<PathBuf> {
-    let mut hasher = blake3::Hasher::new();
-    EMBEDDED.iter().for_each(|(_, bytes)| _ = hasher.update(bytes));
-    let folder = loadable_folder()?.join(format!("shims-{}", &hasher.finalize().to_hex()[..16]));
-    EMBEDDED.iter().try_for_each(|(name, bytes)| install(&folder.join(name), bytes))?;
-    Ok(folder)
 }
 
 /// The private folder, or the user's cache where libraries cannot be loaded from that.

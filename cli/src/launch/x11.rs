@@ -5,7 +5,7 @@
 
 use super::{Hotkey, Notice};
 use anyhow::ensure;
-use std::collections::HashMap;
+use retake_runtime::keys::KeysDown;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
@@ -21,7 +21,7 @@ type Watched = Arc<Mutex<Vec<(u32, PathBuf)>>>;
 pub struct Listener(Watched);
 
 impl Listener {
-    pub fn start(display: &str, hotkey: Hotkey, notices: Sender<Notice>) -> anyhow::Result<Self> {
+    pub(super) fn start(display: &str, hotkey: Hotkey, notices: Sender<Notice>) -> anyhow::Result<Self> {
         let keyboard = Keyboard::open(display, &hotkey)?;
         let listener = Self(Watched::default());
         let watched = Arc::clone(&listener.0);
@@ -50,7 +50,7 @@ impl Keyboard {
         let mask = vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE];
         let selection = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
         connection.xinput_xi_select_events(root, &[selection])?.check()?;
-        if !connection.get_keyboard_mapping(setup.min_keycode, keys)?.reply()?.keysyms.contains(&hotkey.keysym) {
+        if !connection.get_keyboard_mapping(setup.min_keycode, keys)?.reply()?.keysyms.contains(&hotkey.chord.keysym) {
             say!("the keyboard's present layout has no key for {hotkey}; choose another with --hotkey");
         }
         Ok(Self { connection, root })
@@ -58,26 +58,17 @@ impl Keyboard {
 
     /// Ends when the display or the launcher goes away.
     fn listen(&self, hotkey: &Hotkey, watched: &Watched, notices: &Sender<Notice>) -> anyhow::Result<()> {
-        // The keysyms of each key that is down, kept from the events: by the time that the server could be asked, a
-        // quick tap is over.
-        let mut down: HashMap<u32, Vec<u32>> = HashMap::new();
+        let (mut down, chord) = (KeysDown::default(), &hotkey.chord);
         let held = self.connection.query_keymap()?.reply()?.keys;
         for keycode in (8..=255).filter(|keycode| held[*keycode as usize / 8] >> (keycode % 8) & 1 == 1) {
-            down.insert(keycode, self.keysyms(keycode));
+            down.press(keycode, self.keysyms(keycode), chord);
         }
         loop {
             match self.connection.wait_for_event()? {
-                Event::XinputRawKeyRelease(key) => drop(down.remove(&key.detail)),
-                Event::XinputRawKeyPress(key) if !down.contains_key(&key.detail) => {
-                    let keysyms = self.keysyms(key.detail);
-                    let is_down = |modifier: &&[u32]| down.values().flatten().any(|keysym| modifier.contains(keysym));
-                    if keysyms.contains(&hotkey.keysym) && hotkey.modifiers.iter().all(is_down) {
-                        let watched = watched.lock().map(|watched| watched.clone()).unwrap_or_default();
-                        self.addressees(watched)?
-                            .into_iter()
-                            .try_for_each(|page| notices.send(Notice::Hotkey(page)))?;
-                    }
-                    down.insert(key.detail, keysyms);
+                Event::XinputRawKeyRelease(key) => down.release(key.detail),
+                Event::XinputRawKeyPress(key) if down.press(key.detail, self.keysyms(key.detail), chord) => {
+                    let watched = watched.lock().map(|watched| watched.clone()).unwrap_or_default();
+                    self.addressees(watched)?.into_iter().try_for_each(|page| notices.send(Notice::Hotkey(page)))?;
                 }
                 _ => {}
             }

@@ -1,3 +1,4 @@
+use crate::keys::Chord;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -18,12 +19,34 @@ pub struct Config {
     pub layer: Option<Layer>,
     /// Measure every frame and send the measurements, rather than capture.
     pub monitor: bool,
+    /// For Wayland. On X11 the launcher listens.
+    pub hotkey: Option<Chord>,
+    /// What switches the shims on. It is put back wherever a process drops it.
+    pub entries: Vec<ListEntry>,
+    /// The OpenGL shim exports no command, so calls that are linked directly pass it by.
+    pub lookup_only: bool,
+}
+
+/// A path at the head of an environment variable that is a list with colons.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListEntry {
+    pub variable: String,
+    /// One path, or several with colons.
+    pub first: String,
+    /// What the variable means when it is unset or empty.
+    pub default: String,
 }
 
 impl Config {
     /// `None` outside `retake run`.
     pub fn from_environment() -> Option<Self> {
-        serde_json::from_str(&std::env::var(CONFIG_VARIABLE).ok()?).ok()
+        // A program may have cleared its environment since it started.
+        let at_start = || {
+            let all = std::fs::read("/proc/self/environ").ok()?;
+            let mut variables = all.split(|byte| *byte == 0).filter_map(|entry| str::from_utf8(entry).ok());
+            variables.find_map(|entry| Some(entry.strip_prefix(CONFIG_VARIABLE)?.strip_prefix('=')?.to_owned()))
+        };
+        serde_json::from_str(&std::env::var(CONFIG_VARIABLE).ok().or_else(at_start)?).ok()
     }
 
     pub fn socket(&self) -> PathBuf {

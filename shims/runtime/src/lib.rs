@@ -3,18 +3,22 @@
 //! A shim starts no thread, installs no signal handler and writes no capture. It asks its [`Session`] what to do with
 //! each frame, and streams calls through a [`Recording`] to the launcher, which compresses and writes them.
 
+mod baseline;
 mod collector;
 mod config;
 pub mod guard;
+pub mod journal;
+pub mod keys;
 pub mod memory;
 mod page;
 mod recording;
 mod schedule;
 mod session;
+mod wayland;
 pub mod wire;
 
 pub use collector::{Collector, Entered};
-pub use config::{Boundary, CONFIG_VARIABLE, Config, Layer};
+pub use config::{Boundary, CONFIG_VARIABLE, Config, Layer, ListEntry};
 pub use page::Page;
 pub use recording::{Recording, thread_number};
 pub use schedule::Phase;

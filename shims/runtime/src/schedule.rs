@@ -78,6 +78,11 @@ impl Schedule {
         last
     }
 
+    /// Records the next frame that is not part of a capture already, with no measurement first.
+    pub fn record_next(&mut self) {
+        self.slipped = true;
+    }
+
     /// Gives up the capture in progress, and starts it again with the next frame if `retry`.
     pub fn cancel(&mut self, retry: bool) {
         (self.frames_to_record, self.slipped) = (0, retry);

@@ -1,11 +1,13 @@
 //! A shim's standing with the launcher: its frame count, its triggers and its voice.
 
 use crate::schedule::Schedule;
+use crate::wayland::Keyboard;
 use crate::wire::{self, Client, Message, Window};
 use crate::{Config, Layer, Page, Phase, Recording};
-use retake_format::{Api, Driver};
-use std::collections::HashSet;
-use std::io;
+use retake_format::{Api, Driver, Note, NoteKind};
+use std::collections::{HashMap, HashSet};
+use std::ffi::c_void;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 pub struct Session {
@@ -14,6 +16,10 @@ pub struct Session {
     page: Arc<Page>,
     schedule: Schedule,
     windows: HashSet<Window>,
+    /// By the address of their `wl_display`.
+    keyboards: HashMap<usize, Keyboard>,
+    /// Counts the program's calls of `retake_capture`, and how many of them this session has seen.
+    own_requests: Option<(extern "C" fn() -> u64, u64)>,
 }
 
 impl Session {
@@ -23,11 +29,13 @@ impl Session {
         let pid = std::process::id();
         // The time keeps the name new after an `exec`, or when the shim is unloaded and loaded again.
         let path = config.folder.join(format!("{pid}-{}.page", now_ns()));
-        let page = Arc::new(Page::create(&path).ok()?);
+        let page = Arc::new(Page::create(&path).inspect_err(|error| complain(&config, error)).ok()?);
         let executable = std::env::current_exe().unwrap_or_default();
         let program = executable.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let client = Client { pid, program, layer, page: path };
-        let session = Self { config, client, page, schedule: Schedule::default(), windows: HashSet::new() };
+        let (schedule, windows, keyboards) = Default::default();
+        let own_requests = find_request_counter().map(|counter| (counter, 0));
+        let session = Self { config, client, page, schedule, windows, keyboards, own_requests };
         session.tell(None, &[]).ok()?;
         Some(session)
     }
@@ -44,6 +52,11 @@ impl Session {
     /// Call once a frame, as late as possible: at the program's first real work after the last boundary. A program
     /// that redraws on demand then has its next frame captured.
     pub fn begin_frame(&mut self) -> Phase {
+        if let Some((counter, seen)) = &mut self.own_requests
+            && std::mem::replace(seen, counter()) != *seen
+        {
+            self.schedule.record_next();
+        }
         self.schedule.begin_frame(&self.config, self.page.requests(), now_ns())
     }
 
@@ -61,7 +74,12 @@ impl Session {
             return None;
         };
         let begin = Message::Begin { client: self.client.clone(), api, driver, first_frame: self.frame() };
-        Some(Recording::begin(socket, Arc::clone(&self.page), &begin))
+        let mut recording = Recording::begin(socket, Arc::clone(&self.page), &begin);
+        if self.config.lookup_only && self.client.layer == Layer::Gl {
+            let detail = "any command that the program links to directly, rather than looks up, is missing";
+            recording.note(Note::new(NoteKind::Approximate, "--lookup-only", detail));
+        }
+        Some(recording)
     }
 
     /// Call after abandoning a recording. With `retry`, the next frame is recorded in its place.
@@ -69,9 +87,29 @@ impl Session {
         self.schedule.cancel(retry);
     }
 
-    /// Asks for a capture from inside the process, as the launcher does from outside.
-    pub fn request_capture(&self) {
-        self.page.request_capture();
+    /// Call when a surface is made on a Wayland display, to listen for the hotkey there.
+    ///
+    /// # Safety
+    /// `display` is a live `wl_display`.
+    pub unsafe fn listen_on_wayland(&mut self, display: *mut c_void) {
+        self.announce_window(Window::Wayland);
+        let Some(chord) = self.config.hotkey.clone() else { return };
+        // A display at a known address may be a new one, so its keyboard is replaced.
+        // SAFETY: the caller vouches for the display.
+        match unsafe { Keyboard::bind(display, chord) } {
+            Ok(keyboard) => drop(self.keyboards.insert(display as usize, keyboard)),
+            Err(why) => self.say(format!("the hotkey will not work on Wayland: {why}; use `retake trigger`")),
+        }
+    }
+
+    /// Call after each present to a surface on this display.
+    ///
+    /// # Safety
+    /// `display` is a live `wl_display`.
+    pub unsafe fn poll_wayland(&mut self, display: *mut c_void) {
+        // SAFETY: the caller vouches for the display.
+        let presses = self.keyboards.get_mut(&(display as usize)).map_or(0, |keyboard| unsafe { keyboard.presses() });
+        (0..presses).for_each(|_| self.page.request_capture());
     }
 
     /// Tells the launcher where to listen for the hotkey. Repeats are dropped.
@@ -100,6 +138,21 @@ impl Session {
         wire::put_message(message, payload, &mut record);
         wire::send(&socket, &record)
     }
+}
+
+/// With no page there is no way to the launcher, so this goes to the program's standard error.
+fn complain(config: &Config, error: &io::Error) {
+    // A folder that is missing means that the launcher has ended.
+    if error.kind() != io::ErrorKind::NotFound {
+        let folder = config.folder.display();
+        let line = format!("retake: cannot attach: {folder}: {error}; a sandbox must let the program write there\n");
+        io::stderr().write_all(line.as_bytes()).ok();
+    }
+}
+
+fn find_request_counter() -> Option<extern "C" fn() -> u64> {
+    // SAFETY: the process shim defines the function so, and is never unloaded. Null becomes `None`.
+    unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, c"retake_captures_requested".as_ptr())) }
 }
 
 /// `CLOCK_MONOTONIC`, which every process on the machine shares.

@@ -1,0 +1,45 @@
+//! Recognises the programs that no library can be preloaded into.
+
+use object::elf::{EM_X86_64, FileHeader64, PT_INTERP};
+use object::read::elf::{FileHeader, ProgramHeader};
+use object::{Endianness, FileKind, ReadCache};
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// Why the shims cannot load into `program`, and the cure. A bare name is looked for on `PATH`.
+pub fn obstacle(program: &Path) -> Option<&'static str> {
+    let path = find(program)?;
+    let metadata = path.metadata().ok()?;
+    let (user, group) = (rustix::process::getuid(), rustix::process::getgid());
+    let changes_identity = (metadata.mode() & libc::S_ISUID != 0 && metadata.uid() != user.as_raw())
+        || (metadata.mode() & libc::S_ISGID != 0 && metadata.gid() != group.as_raw());
+    let has_capabilities = !user.is_root() && rustix::fs::getxattr(&path, "security.capability", &mut [0u8; 0]).is_ok();
+    let file = File::open(&path).map(ReadCache::new).ok();
+    let kind = file.as_ref().and_then(|file| FileKind::parse(file).ok());
+    // The kernel ignores these bits on a script. A file that cannot be read is no script.
+    if (changes_identity || has_capabilities) && (kind.is_some() || file.is_none()) {
+        return Some(
+            "is setuid, setgid or has capabilities, so it ignores preloaded libraries; run a plain copy of it",
+        );
+    }
+    if kind? == FileKind::Elf32 {
+        return Some("is a 32-bit program, and the shims are 64-bit; run its 64-bit build if it has one");
+    }
+    let file = file.as_ref()?;
+    let header = FileHeader64::<Endianness>::parse(file).ok()?;
+    let endian = header.endian().ok()?;
+    if header.e_machine(endian) != EM_X86_64 {
+        return Some("is built for another processor; Retake captures x86-64 programs");
+    }
+    let is_dynamic =
+        header.program_headers(endian, file).ok()?.iter().any(|segment| segment.p_type(endian) == PT_INTERP);
+    (!is_dynamic).then_some("is statically linked, so it cannot load the shims; run a dynamically linked build")
+}
+
+fn find(program: &Path) -> Option<PathBuf> {
+    if program.components().count() > 1 {
+        return program.is_file().then(|| program.to_owned());
+    }
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(program)).find(|path| path.is_file())
+}

@@ -1,0 +1,21 @@
+//! A list of what has been started under the launcher, from which it explains a run that gave no capture.
+//!
+//! Each entry is a tag, a path and a zero, appended by one write.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub const FILE_NAME: &str = "journal";
+/// A process is about to execute this file, which may be a bare name to be found on `PATH`.
+pub const STARTING: u8 = b'x';
+/// This executable has loaded the shims.
+pub const LOADED: u8 = b'l';
+
+/// The distinct paths with `tag`, in order of first appearance.
+pub fn read(folder: &Path, tag: u8) -> Vec<PathBuf> {
+    let bytes = std::fs::read(folder.join(FILE_NAME)).unwrap_or_default();
+    let mut seen = std::collections::HashSet::new();
+    let paths = bytes.split(|byte| *byte == 0).filter_map(|entry| entry.strip_prefix(&[tag]));
+    paths.filter(|path| seen.insert(*path)).map(|path| OsStr::from_bytes(path).into()).collect()
+}
