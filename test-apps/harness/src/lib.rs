@@ -8,9 +8,10 @@ mod process;
 mod round_trip;
 mod sandbox;
 pub mod triggers;
+pub mod validation;
 
 pub use process::{Finished, Running, wait_until};
-pub use round_trip::{FRAME, Subject, assert_same};
+pub use round_trip::{FRAME, Subject, assert_close, assert_same};
 pub use sandbox::{Sandbox, program};
 pub use scene_kit::{Picture, picture};
 

@@ -17,12 +17,23 @@ pub struct Subject {
     pub draws: u64,
     pub max_bytes: u64,
     pub needs_display: bool,
+    /// Each submit is a frame, and nothing is presented: the picture is the last draw's target.
+    pub by_submit: bool,
 }
 
 impl Subject {
     /// The scene's command line with `options` added, split at spaces.
     pub fn with(&self, options: &str) -> Vec<String> {
         self.command.iter().cloned().chain(options.split_whitespace().map(String::from)).collect()
+    }
+
+    /// What `retake replay` needs to give the frame's picture, and to check it if it can.
+    pub(crate) fn picture_option(&self) -> String {
+        if self.by_submit { format!("--until-draw {}", self.draws - 1) } else { "--verify".into() }
+    }
+
+    fn run_arguments(&self) -> String {
+        format!("run --frame {FRAME} -o frame.rtk --boundary {}", if self.by_submit { "submit" } else { "auto" })
     }
 
     pub fn prepare(&self, sandbox: &mut Sandbox) {
@@ -40,7 +51,7 @@ impl Subject {
     /// Captures [`FRAME`] as `frame.rtk`.
     pub fn capture(&self, sandbox: &mut Sandbox) {
         self.prepare(sandbox);
-        sandbox.start_retake(&format!("run --frame {FRAME} -o frame.rtk"), &self.command).finish().ok();
+        sandbox.start_retake(&self.run_arguments(), &self.command).finish().ok();
     }
 
     /// Captures a frame in mid-run, and checks that the scene is unharmed and that the replay is exact.
@@ -53,9 +64,7 @@ impl Subject {
         assert!(truth != sandbox.picture(format!("bare/{}.png", FRAME + 1)), "the scene's frames are all alike");
 
         let game = self.with(&format!("--frames {FRAMES} --witness armed --witness-from {}", FRAME + 1));
-        inspect(
-            sandbox.start_retake(&format!("run --frame {FRAME} -o frame.rtk"), &game).finish().ok().says("frame.rtk"),
-        );
+        inspect(sandbox.start_retake(&self.run_arguments(), &game).finish().ok().says("frame.rtk"));
         for later in FRAME + 1..FRAMES {
             let [armed, bare] = ["armed", "bare"].map(|run| sandbox.picture(format!("{run}/{later}.png")));
             assert_same(&armed, &bare, "the scene's own frame after the capture");
@@ -66,12 +75,13 @@ impl Subject {
         let unsupported: Vec<_> =
             info["notes"].as_array().unwrap().iter().filter(|note| note["kind"] == "unsupported").collect();
         assert!(unsupported.is_empty(), "{}", serde_json::json!(unsupported));
-        inspect(sandbox.retake("replay frame.rtk --screenshot first.png").ok());
-        assert_same(&sandbox.picture("first.png"), &truth, "the replay");
-        let looped = sandbox.retake("replay frame.rtk --loop 3 --verify --screenshot third.png");
-        assert!(sandbox.path("third.png").exists(), "no picture from {looped}");
-        assert_same(&sandbox.picture("third.png"), &truth, "the replay's third loop");
-        inspect(looped.ok());
+        for (loops, name) in [(1, "first.png"), (3, "third.png")] {
+            let replay = sandbox
+                .retake(&format!("replay frame.rtk --loop {loops} {} --screenshot {name}", self.picture_option()));
+            assert!(sandbox.path(name).exists(), "no picture from {replay}");
+            assert_same(&sandbox.picture(name), &truth, &format!("loop {loops} of the replay"));
+            inspect(replay.ok());
+        }
 
         assert_eq!(info["api"], self.api);
         assert_eq!(info["first_frame"], FRAME, "the frame's number");
@@ -97,4 +107,13 @@ pub fn assert_same(actual: &Picture, expected: &Picture, what: &str) {
             wrong.len()
         );
     }
+}
+
+/// Compares as pictures from different drivers are compared: the signal must be 30 dB above the error.
+#[track_caller]
+pub fn assert_close(actual: &Picture, expected: &Picture, what: &str) {
+    assert_eq!((actual.width, actual.height), (expected.width, expected.height), "the size of {what}");
+    let squares = actual.rgb.iter().zip(&expected.rgb).map(|(&one, &other)| f64::from(one.abs_diff(other)).powi(2));
+    let decibels = 10.0 * (255.0 * 255.0 * actual.rgb.len() as f64 / squares.sum::<f64>()).log10();
+    assert!(decibels >= 30.0, "{what} is only {decibels:.1} dB from the true picture");
 }

@@ -7,5 +7,5 @@ void main() {
     for (int i = 0; i < ROUNDS; i++) {
         sum = textureLod(texels, sum.xy + uv, 0.0);
     }
-    colour = vec4(sum.rgb * 0.3 + vec3(uv, 0.5) * 0.7, 1.0);
+    colour = vec4(sum.rgb * 0.04 + vec3(uv, fract(SEED * 0.37)) * 0.96, 1.0);
 }

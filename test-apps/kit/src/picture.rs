@@ -1,12 +1,19 @@
 //! Pictures from pixels, and to and from PNG files.
 
-use crate::Picture;
+use crate::{CELL, Picture};
 use std::{fs::File, io::BufReader, path::Path};
 
 /// From rows of four-byte pixels, top row first. `channels` are the positions of red, green and blue.
 pub fn from_rows<'a>(size: [u32; 2], rows: impl Iterator<Item = &'a [u8]>, channels: [usize; 3]) -> Picture {
     let rgb = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| channels.map(|channel| pixel[channel])).collect();
     Picture { width: size[0], height: size[1], rgb }
+}
+
+/// One cell of a scene's picture, by its column and its row from the top.
+pub fn cell(picture: &Picture, column: u32, row: u32) -> Picture {
+    let rows = picture.rgb.chunks(3 * picture.width as usize).skip((row * CELL) as usize).take(CELL as usize);
+    let rgb = rows.flat_map(|row| row.chunks(3 * CELL as usize).nth(column as usize).unwrap()).copied().collect();
+    Picture { width: CELL, height: CELL, rgb }
 }
 
 pub fn save(picture: &Picture, path: &Path) {

@@ -99,6 +99,11 @@ pub struct Truth {
 }
 
 impl Plan {
+    /// The costs that occur, each once.
+    pub fn kinds(&self) -> Vec<Cost> {
+        Cost::value_variants().iter().copied().filter(|cost| self.costs.contains(cost)).collect()
+    }
+
     pub fn draws(&self) -> Vec<Draw> {
         let mut draws = Vec::new();
         for (position, &cost) in self.costs.iter().enumerate() {

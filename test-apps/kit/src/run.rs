@@ -23,6 +23,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn has_witness(&self) -> bool {
+        self.witness.is_some()
+    }
+
     /// Calls `draw` with each frame's number and whether its picture is wanted, and prints a line after each.
     pub fn play(&self, mut draw: impl FnMut(u32, bool) -> Option<Picture>) {
         for frame in (0..self.frames).take_while(|_| !self.until.as_ref().is_some_and(|file| file.exists())) {

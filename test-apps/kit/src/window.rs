@@ -56,6 +56,13 @@ impl Window {
         self.display.cast()
     }
 
+    /// The same connection, as XCB knows it.
+    pub fn xcb_connection(&self) -> *mut c_void {
+        let library = Box::leak(Box::new(x11_dl::xlib_xcb::Xlib_xcb::open().expect("libX11-xcb is installed")));
+        // SAFETY: the connection is never closed.
+        unsafe { (library.XGetXCBConnection)(self.display) }
+    }
+
     pub fn resize(&self, [width, height]: [u32; 2]) {
         // SAFETY: the connection and the window are never closed.
         unsafe {

@@ -11,17 +11,12 @@ fn source(file: &str) -> String {
 }
 
 unsafe fn start(stage: &Stage) -> Frame {
-    let mut programs: Vec<(Cost, u32)> = Vec::new();
-    for Draw { cost, .. } in stage.plan.draws() {
-        if programs.iter().all(|(known, _)| *known != cost) {
-            let program = match cost.shaders() {
-                Some([vertex, fragment]) => stage.program(&source(vertex), &source(fragment)),
-                None => link(stage.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
-            };
-            programs.push((cost, program));
-        }
-    }
-    if programs.iter().any(|(cost, _)| *cost == Cost::Texture) {
+    let program = |cost: Cost| match cost.shaders() {
+        Some([vertex, fragment]) => stage.program(&source(vertex), &source(fragment)),
+        None => link(stage.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
+    };
+    let programs: Vec<_> = stage.plan.kinds().into_iter().map(|cost| (cost, program(cost))).collect();
+    if stage.plan.kinds().contains(&Cost::Texture) {
         empty_texture(gl::TEXTURE_2D);
         gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, gl::LINEAR as i32);
         image(gl::TEXTURE_2D, 0, planted::TEXTURE_SIDE as i32, pointer(&planted::texels()));

@@ -17,6 +17,7 @@ fn subject(name: &str, options: &str) -> Subject {
         api: if profile.is_es() || options.contains("--profile es") { "opengl-es" } else { "opengl" },
         draws,
         max_bytes,
+        by_submit: false,
         needs_display: platform != Platform::Pbuffer || options.contains("glx") || options.contains("egl-window"),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::subject;
 use scene_harness::{FRAME, Picture, Sandbox, Suite, assert_same};
-use scene_kit::{CELL, SIZE};
+use scene_kit::{SIZE, picture};
 
 pub fn add(suite: &mut Suite) {
     suite.add("until-draw-on-the-window", until_draw_on_the_window);
@@ -13,9 +13,7 @@ pub fn add(suite: &mut Suite) {
 
 /// One cell of the bottom row.
 fn cell(picture: &Picture, column: u32) -> Picture {
-    let rows = picture.rgb.chunks(3 * picture.width as usize).skip((picture.height - CELL) as usize);
-    let rgb = rows.flat_map(|row| row.chunks(3 * CELL as usize).nth(column as usize).unwrap()).copied().collect();
-    Picture { width: CELL, height: CELL, rgb }
+    picture::cell(picture, column, 2)
 }
 
 fn until_draw_on_the_window(sandbox: &mut Sandbox) {

@@ -1,0 +1,6 @@
+layout(binding = 2) uniform Tint { vec4 tint; };
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 colour;
+void main() {
+    colour = tint;
+}

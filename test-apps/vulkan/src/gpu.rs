@@ -1,0 +1,112 @@
+//! The instance, the device, and the few objects that every scene uses.
+
+use crate::support::Attachment;
+use crate::{Options, Scene};
+use ash::{ext, khr, vk};
+
+/// The features that a scene may switch on.
+#[derive(Default)]
+pub struct Features {
+    pub core: vk::PhysicalDeviceFeatures,
+    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
+    pub pipeline_libraries: vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT<'static>,
+}
+
+pub struct Gpu {
+    pub entry: ash::Entry,
+    pub instance: ash::Instance,
+    pub physical: vk::PhysicalDevice,
+    pub device: ash::Device,
+    pub queue: vk::Queue,
+    /// The same as `queue` on a device that has only one.
+    pub second_queue: vk::Queue,
+    /// Whether `VK_EXT_frame_boundary` is enabled.
+    pub marks_frames: bool,
+    pub options: Options,
+    pub pool: vk::CommandPool,
+    /// Clears one colour attachment, and leaves it in `shown_layout`.
+    pub window_pass: vk::RenderPass,
+    pub shown_layout: vk::ImageLayout,
+    /// A sampled image, a storage buffer, a uniform buffer and a storage image, at bindings 0 to 3.
+    pub set_layout: vk::DescriptorSetLayout,
+    /// One such set, and push constants.
+    pub layout: vk::PipelineLayout,
+    pub sampler: vk::Sampler,
+}
+
+impl std::ops::Deref for Gpu {
+    type Target = ash::Device;
+
+    fn deref(&self) -> &ash::Device {
+        &self.device
+    }
+}
+
+impl Gpu {
+    pub unsafe fn open(scene: &Scene, options: Options) -> &'static Self {
+        let entry = ash::Entry::load().expect("the Vulkan loader is installed");
+        let application = vk::ApplicationInfo::default().api_version(vk::make_api_version(0, 1, scene.version, 0));
+        let names = [ext::debug_utils::NAME, khr::surface::NAME, khr::xcb_surface::NAME].map(|name| name.as_ptr());
+        let names = &names[..if scene.presents { 3 } else { 1 }];
+        let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(names);
+        let instance = entry.create_instance(&info, None).unwrap();
+        let physical = instance.enumerate_physical_devices().unwrap()[0];
+
+        let family = instance.get_physical_device_queue_family_properties(physical)[0];
+        assert!(family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE));
+        let queue_count = family.queue_count.min(2);
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0; 2][..queue_count as usize])];
+        let offered = instance.enumerate_device_extension_properties(physical).unwrap();
+        let wanted = scene.extensions.iter().copied().chain(scene.presents.then_some(khr::swapchain::NAME));
+        let enabled: Vec<_> =
+            wanted.filter(|&name| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name))).collect();
+        let names: Vec<_> = enabled.iter().map(|name| name.as_ptr()).collect();
+        let marks_frames = enabled.contains(&ext::frame_boundary::NAME);
+
+        let mut features = Features::default();
+        (scene.features)(&mut features);
+        let mut boundary = vk::PhysicalDeviceFrameBoundaryFeaturesEXT::default().frame_boundary(true);
+        let mut info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&names)
+            .enabled_features(&features.core);
+        if scene.version >= 2 {
+            info = info.push_next(&mut features.v12);
+        }
+        if scene.version >= 3 {
+            info = info.push_next(&mut features.v13);
+        }
+        if enabled.contains(&ext::graphics_pipeline_library::NAME) {
+            info = info.push_next(&mut features.pipeline_libraries);
+        }
+        if marks_frames {
+            info = info.push_next(&mut boundary);
+        }
+        let device = instance.create_device(physical, &info, None).unwrap();
+
+        let shown_layout =
+            if scene.presents { vk::ImageLayout::PRESENT_SRC_KHR } else { vk::ImageLayout::TRANSFER_SRC_OPTIMAL };
+        let mut gpu = Self {
+            queue: device.get_device_queue(0, 0),
+            second_queue: device.get_device_queue(0, queue_count - 1),
+            sampler: device.create_sampler(&vk::SamplerCreateInfo::default(), None).unwrap(),
+            entry,
+            instance,
+            physical,
+            device,
+            marks_frames,
+            options,
+            shown_layout,
+            pool: Default::default(),
+            window_pass: Default::default(),
+            set_layout: Default::default(),
+            layout: Default::default(),
+        };
+        gpu.pool = gpu.command_pool();
+        gpu.window_pass = gpu.render_pass(&[Attachment::cleared(shown_layout)]);
+        gpu.set_layout = gpu.usual_set_layout(Default::default());
+        gpu.layout = gpu.pipeline_layout(gpu.set_layout);
+        Box::leak(Box::new(gpu))
+    }
+}

@@ -1,0 +1,101 @@
+//! Small Vulkan programs, one hazard each, all clean under the validation layer. `docs/testing.md` says how to add one.
+//!
+//! A scene is a C program in all but syntax, so its functions are unsafe as a whole. They share one contract, the
+//! specification's valid usage, which the tests check with the validation layer. Objects live until the program ends
+//! unless destroying them is the point.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+mod gpu;
+mod scenes;
+mod screen;
+mod support;
+
+use ash::vk;
+use clap::Parser;
+use gpu::{Features, Gpu};
+use scene_kit::{Run, planted::Plan};
+pub use scenes::SCENES;
+use screen::{Screen, Turn};
+use std::ffi::CStr;
+
+/// Submits one frame's work, the last of it through the [`Turn`].
+type Frame = Box<dyn FnMut(&Turn)>;
+
+/// The software drivers that have what a scene needs, in the oldest versions that the tests support.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RunsOn {
+    Both,
+    Lavapipe,
+    SwiftShader,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene {
+    /// How many draws and dispatches each frame has.
+    pub draws: u64,
+    /// How large a capture of one frame may be.
+    pub max_bytes: u64,
+    pub runs_on: RunsOn,
+    pub presents: bool,
+    /// The minor version of Vulkan.
+    version: u32,
+    /// Device extensions, each enabled if it is offered.
+    extensions: &'static [&'static CStr],
+    features: fn(&mut Features),
+    /// The picture's size in each frame.
+    size: fn(u32) -> [u32; 2],
+    /// Whether a frame may begin before the GPU has finished the one before.
+    overlaps: bool,
+    start: unsafe fn(&'static Gpu) -> Frame,
+}
+
+impl Scene {
+    const fn new(draws: u64, start: unsafe fn(&'static Gpu) -> Frame) -> Self {
+        Self {
+            draws,
+            max_bytes: 200_000,
+            runs_on: RunsOn::Both,
+            presents: true,
+            version: 0,
+            extensions: &[],
+            features: |_| {},
+            size: |_| scene_kit::SIZE,
+            overlaps: false,
+            start,
+        }
+    }
+}
+
+#[derive(Parser)]
+struct Options {
+    scene: String,
+    /// Draw to an image, with no window, and never present.
+    #[arg(long)]
+    never_present: bool,
+    /// Record the planted scene's command buffers at the start, and submit the same ones in every frame.
+    #[arg(long)]
+    record_once: bool,
+    #[command(flatten)]
+    run: Run,
+    #[command(flatten)]
+    plan: Plan,
+}
+
+/// Runs the scene that the command line names.
+pub fn main() {
+    let options = Options::parse();
+    let mut scene = *scene_kit::find(SCENES, &options.scene);
+    scene.presents &= !options.never_present;
+    let run = options.run.clone();
+    // SAFETY: see the contract above.
+    unsafe {
+        let gpu = Gpu::open(&scene, options);
+        let mut screen = Screen::new(gpu, &scene);
+        let mut draw = (scene.start)(gpu);
+        run.play(|frame, wanted| screen.show(frame, wanted, &mut draw));
+        gpu.device_wait_idle().unwrap();
+    }
+}
+
+/// The format of the window and of most images.
+const FORMAT: vk::Format = vk::Format::B8G8R8A8_UNORM;

@@ -1,0 +1,3 @@
+fn main() {
+    vulkan_scenes::main();
+}

@@ -1,0 +1,21 @@
+//! Two images that cannot be copied from, each frame drawn from the other.
+
+use crate::support::*;
+
+pub const SCENE: Scene = Scene::new(3, start);
+
+unsafe fn start(gpu: &'static Gpu) -> Frame {
+    let [spinner, viewer, fade] = [SPIN, VIEW, ["fill.vert", "fade.frag"]].map(|shaders| gpu.pipeline(shaders));
+    let mut canvases = [gpu.canvas(), gpu.canvas()];
+    Box::new(move |turn| {
+        let [(_, last), (target, next)] = &canvases;
+        turn.record(|commands| {
+            target.pass(commands, 0, || {
+                commands.set(*last).draw(fade);
+                commands.spin(spinner, turn.number);
+            });
+            turn.pass(commands, || commands.cell(0).set(*next).draw(viewer));
+        });
+        canvases.reverse();
+    })
+}

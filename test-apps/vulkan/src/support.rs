@@ -1,0 +1,16 @@
+//! What scenes are written with. Each scene imports all of it.
+
+mod commands;
+mod descriptors;
+mod passes;
+mod pipelines;
+mod resources;
+
+pub(crate) use crate::{FORMAT, Frame, RunsOn, Scene, gpu::Gpu};
+pub use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
+pub use commands::*;
+pub use descriptors::*;
+pub use passes::*;
+pub use pipelines::*;
+pub use resources::*;
+pub use scene_kit::content::{hue, noise, pattern, shade, triangle};

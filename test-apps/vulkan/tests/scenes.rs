@@ -1,0 +1,80 @@
+//! Captures and replays every Vulkan scene through the `retake` binary, under validation and on two drivers.
+
+use scene_harness::{FRAME, Sandbox, Subject, Suite, assert_same, drivers, triggers, validation};
+use vulkan_scenes::{RunsOn, SCENES, Scene};
+
+fn subject(name: &str) -> Subject {
+    let Scene { draws, max_bytes, presents, .. } = *scene_kit::find(SCENES, name);
+    Subject {
+        command: vec![env!("CARGO_BIN_EXE_vulkan-scene").into(), name.into()],
+        api: "vulkan",
+        draws,
+        max_bytes,
+        needs_display: presents,
+        by_submit: name == "never-presenting",
+    }
+}
+
+fn main() {
+    let mut suite = Suite::new("vulkan");
+    for (name, scene) in SCENES {
+        suite.add(name, |sandbox| round_trip(sandbox, &subject(name), scene.runs_on));
+    }
+    triggers::add(&mut suite, &subject("triangle"));
+    suite.add("boundary-exit", boundary_exit);
+    suite.add("boundary-chosen", boundary_chosen);
+    suite.add("until-draw", until_draw);
+    suite.run()
+}
+
+fn round_trip(sandbox: &mut Sandbox, subject: &Subject, runs_on: RunsOn) {
+    if runs_on == RunsOn::SwiftShader {
+        sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
+    }
+    let truth = validation::round_trip(sandbox, subject);
+    match runs_on {
+        RunsOn::Both => validation::replay_on_swiftshader(sandbox, subject, &truth),
+        RunsOn::Lavapipe => {
+            // Either it is made to work there, or what is lacking is named.
+            sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
+            let replay = sandbox.retake("replay frame.rtk --verify");
+            if replay.status != Some(0) {
+                replay.exits(1).says("VK_");
+            }
+        }
+        RunsOn::SwiftShader => {}
+    }
+}
+
+fn boundary_exit(sandbox: &mut Sandbox) {
+    let scene = subject("never-presenting");
+    sandbox.start_retake("run --boundary exit -o all.rtk", &scene.with("--frames 3")).finish().ok();
+    assert_eq!(sandbox.retake("info all.rtk --json").json()["draws"], 6);
+    assert_same(&sandbox.replay("all.rtk --until-draw 5", "last.png"), &scene.witness(sandbox, 2), "the last draw");
+}
+
+/// With no presents and no `--boundary`, a capture is still made, and says what ended its frame.
+fn boundary_chosen(sandbox: &mut Sandbox) {
+    let game = subject("never-presenting").with("--frames 1000000 --pause 5");
+    sandbox.start_retake("run --after 0.2 --exit -o frame.rtk", &game).finish().ok();
+    let info = sandbox.retake("info frame.rtk --json").json();
+    assert_eq!((&info["boundary"], &info["draws"]), (&"submit".into(), &2.into()));
+}
+
+/// Stopping inside a pass must still resolve and store it.
+fn until_draw(sandbox: &mut Sandbox) {
+    let scene = subject("multisampling");
+    scene.capture(sandbox);
+    let truth = scene.witness(sandbox, FRAME.into());
+    validation::enable(sandbox);
+    let [first, second, last] = [0, 1, 2].map(|draw| {
+        validation::assert_clean(
+            sandbox.retake(&format!("replay frame.rtk --until-draw {draw} --screenshot {draw}.png")).ok(),
+        );
+        sandbox.picture(format!("{draw}.png"))
+    });
+    assert_same(&second, &scene_kit::picture::cell(&truth, 0, 0), "the multisampled target");
+    assert_same(&last, &truth, "the last draw");
+    assert!(first != second && first.width == second.width, "the first draw's picture should lack the second draw");
+    sandbox.retake("replay frame.rtk --until-draw 3 --screenshot 3.png").exits(2);
+}
