@@ -25,3 +25,13 @@ pub fn backend(api: Api) -> Result<&'static Backend, Error> {
 pub fn outline(capture: &Capture) -> Result<Outline, Error> {
     Ok((backend(capture.description().api)?.outline)(capture)?)
 }
+
+/// What the viewer asks about a draw. Loads a driver.
+#[cfg(feature = "viewer")]
+pub fn inspect(
+    capture: &Capture,
+    _request: &retake_replay::InspectRequest,
+    _progress: &Progress,
+) -> Result<retake_replay::Inspection, Error> {
+    Err(Error::Unavailable(format!("this build cannot look inside {} draws", capture.description().api)))
+}

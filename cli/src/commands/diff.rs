@@ -42,7 +42,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let saved = [profile::open(paths[0])?.measurements, profile::open(paths[1])?.measurements];
     let job = MeasureJob(MeasureRequest { device: arguments.device.clone(), ..Default::default() });
     let measure = |side: usize| -> anyhow::Result<Measurements> { worker::run(&job, Some(paths[side])) };
-    let (diff, _) = diff::settle(saved, measure)?;
+    let diff = diff::settle(saved, measure)?;
     print(&diff, &arguments)?;
     let over = arguments.fail_over.zip(diff.worst_percent()).filter(|(limit, worst)| worst > limit);
     over.inspect(|(limit, worst)| say!("slower by {worst}%, which is over the {limit}% allowed"));

@@ -10,6 +10,8 @@ pub mod ps;
 pub mod replay;
 pub mod run;
 pub mod trigger;
+#[cfg(feature = "viewer")]
+pub mod view;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,9 @@ pub enum Command {
     Monitor(monitor::Arguments),
     /// Find what got slower between two captures or saved profiles
     Diff(diff::Arguments),
+    /// Open the desktop viewer
+    #[cfg(feature = "viewer")]
+    View(view::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(manual::Arguments),
     /// Print the manual page, for `man -l -`
@@ -55,6 +60,8 @@ impl Command {
             Self::Diff(arguments) => diff::execute(arguments),
             Self::Completions(arguments) => manual::completions(arguments),
             Self::Man => manual::man(),
+            #[cfg(feature = "viewer")]
+            Self::View(arguments) => view::execute(arguments),
             Self::Worker(arguments) => crate::worker::serve(arguments),
         }
     }

@@ -25,5 +25,7 @@ pub trait Job: Serialize + DeserializeOwned {
 
 const JOBS: &[child::Entry] = &[
     child::entry::<crate::commands::profile::MeasureJob>(),
+    #[cfg(feature = "viewer")]
+    child::entry::<crate::commands::view::InspectJob>(),
     child::entry::<crate::commands::replay::ReplayJob>(), //
 ];

@@ -12,7 +12,8 @@ use std::collections::HashMap;
 const MAX_DEPTH: usize = 200;
 const MAX_COST: f64 = 1e15;
 
-/// The cost of `main`. `uniform` gives the current value of a scalar uniform by name, since loops often count to one.
+/// The cost of `main`. Loops often count to a uniform, so `uniform` gives the current value of one by name: `steps` for
+/// a scalar, `size.y` for a vector's component or a structure's field.
 pub fn estimate(source: &str, uniform: &dyn Fn(&str) -> Option<f64>) -> ShaderCost {
     let source = preprocess::without_comments(source);
     let tokens = preprocess::tokens(&source);
@@ -234,13 +235,17 @@ impl<'a> Reader<'a> {
             return SCALAR;
         }
         self.depth += 1;
+        let name = self.peek();
         let mut operand = self.atom();
         loop {
             if self.eat(".") {
                 let field = self.next();
                 let swizzle = field.len() <= 4 && field.chars().all(|c| "xyzwrgbastpq".contains(c));
                 let member = self.variables.get(field).map_or(1.0, |member| member.width);
-                operand = Operand { width: if swizzle { field.len() as f64 } else { member }, number: None };
+                let width = if swizzle { field.len() as f64 } else { member };
+                let number =
+                    (width == 1.0 && is_name(name)).then(|| (self.uniform)(&format!("{name}.{field}"))).flatten();
+                operand = Operand { width, number };
             } else if self.eat("[") {
                 self.list("]");
             } else if !self.eat("++") && !self.eat("--") {
@@ -367,7 +372,7 @@ mod tests {
     use super::*;
 
     fn cost(source: &str) -> (f64, f64, bool) {
-        let cost = estimate(source, &|name| (name == "steps").then_some(50.0));
+        let cost = estimate(source, &|name| matches!(name, "steps" | "size.y").then_some(50.0));
         (cost.arithmetic, cost.fetches, cost.unknown_loops)
     }
 
@@ -386,6 +391,10 @@ mod tests {
                 for (int i = 0; i < steps; i++) for (int j = -M; j <= M; ++j) sum += tap(sum.xy);
                 for (float x = 0.0; x < float(N); x += 0.5) { sum *= x; } }";
         assert_eq!(cost(source), (150.0 * 4.0 + 8.0 * 4.0, 150.0, false));
+        assert_eq!(
+            cost("uniform ivec2 size; void main() { float x; for (int i = 0; i < size.y; i++) x *= x; }").0,
+            50.0
+        );
         assert_eq!(
             cost("uniform int n; void main() { float x; for (int i = 0; i < n; i++) x *= x; }"),
             (1.0, 0.0, true)

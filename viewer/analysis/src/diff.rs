@@ -123,11 +123,11 @@ impl Diff {
 /// Compares two sides, calling `measure(side)` for each that has no `saved` measurements.
 ///
 /// Runs differ by more than the repeats within a run, so while there seems to be a change, both are measured again in
-/// turn. Returns the measurements that the result is from.
+/// turn.
 pub fn settle<E>(
     saved: [Option<Measurements>; 2],
     mut measure: impl FnMut(usize) -> Result<Measurements, E>,
-) -> Result<(Diff, [Measurements; 2]), E> {
+) -> Result<Diff, E> {
     let unsaved: Vec<usize> = (0..2).filter(|side| saved[*side].is_none()).collect();
     let [before, after] = saved;
     let mut sides = [before.map_or_else(|| measure(0), Ok)?, after.map_or_else(|| measure(1), Ok)?];
@@ -146,7 +146,7 @@ pub fn settle<E>(
         }
         diff = Diff::of(&sides[0], &sides[1]);
     }
-    Ok((diff, sides))
+    Ok(diff)
 }
 
 /// Folds another run of the same capture into `best`. Noise only adds time, so each figure keeps its lower reading.

@@ -36,7 +36,7 @@ impl Cause {
     pub fn describe(self, call: &str) -> String {
         let what = match self {
             Self::OwnCode => return "the program's own code and short API calls".to_owned(),
-            Self::Sleep => return "the program asleep (a frame limiter, I/O or another thread)".to_owned(),
+            Self::Sleep => return "sleep (a frame limiter, I/O or another thread)".to_owned(),
             Self::Wait => "a wait or read-back",
             Self::Compile => "shader or pipeline compilation",
             Self::Upload => "an upload",

@@ -274,7 +274,7 @@ fn explain(verdict: Option<Verdict>, idle: f64, frame_ns: u64, causes: &[IdleCau
             format!("GPU-bound: the GPU is busy for {:.0}% of a {frame} frame.", 100.0 - idle),
             format!("Make the costliest draws cheaper; faster CPU code would gain {idle:.0}% at most."),
         ),
-        Some(Verdict::CpuBound) => (format!("CPU-bound: {idles}"), format!("{at_best}. Start with that cause.")),
+        Some(Verdict::CpuBound) => (format!("CPU-bound: {idles}"), format!("{at_best}.")),
         Some(Verdict::PresentBound) => (
             format!("Present-bound: {idles}"),
             format!("{at_best}. Vsync, the compositor or the copy to the window sets the pace."),

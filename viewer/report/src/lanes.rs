@@ -89,6 +89,8 @@ pub fn replayed(replay: &Replay) -> Vec<Lane> {
         colour: palette::unit(event.bottleneck),
         event: Some(event.event),
     };
-    let levels = levels.into_iter().map(|(depth, bars)| lane(format!("Ranges {}", depth + 1), bars));
+    let levels = levels
+        .into_iter()
+        .map(|(depth, bars)| lane(if depth == 0 { "Groups".to_owned() } else { format!("Subgroups {depth}") }, bars));
     levels.chain([lane("Events".to_owned(), replay.events.iter().map(bar).collect())]).collect()
 }

@@ -45,22 +45,24 @@ pub fn write(profile: &Profile, out: impl Write) -> io::Result<()> {
     Ok(serde_json::to_writer(out, &Saved { retake_profile: VERSION, profile })?)
 }
 
+/// Whether the file begins as a saved profile does, rather than as a capture.
+pub fn is_json(path: &Path) -> bool {
+    let mut head = Vec::new();
+    // Opening a pipe could block, and looking at one would use up its bytes.
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut head)).is_ok()
+        && head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head).trim_ascii_start().starts_with(b"{")
+}
+
 /// `None` if the file is no JSON, and so may be a capture.
 pub fn read(path: &Path) -> Result<Option<Profile>, Error> {
-    // Opening a pipe could block, and looking at one would use up its bytes.
-    if !path.is_file() {
+    if !is_json(path) {
         return Ok(None);
     }
-    let (mut file, mut json) = (File::open(path)?, Vec::new());
-    (&mut file).take(64).read_to_end(&mut json)?;
-    if !json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&json).trim_ascii_start().starts_with(b"{") {
-        return Ok(None);
-    }
-    if file.metadata()?.len() > MAX_BYTES {
+    if path.metadata()?.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
-    file.read_to_end(&mut json)?;
-    parse(&json).map(Some)
+    parse(&std::fs::read(path)?).map(Some)
 }
 
 pub fn parse(json: &[u8]) -> Result<Profile, Error> {

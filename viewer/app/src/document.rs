@@ -1,0 +1,128 @@
+//! One open file: what it holds, what follows from that, and the measuring that is still going on.
+
+use crate::task::{Task, Workers};
+use crate::{Host, Outcome};
+use retake_analysis::{Profile, Replay, Report};
+use retake_format::{Capture, Outline, Picture};
+use retake_replay::Measurements;
+use retake_report::lanes::{self, Lane};
+use retake_report::saved;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub struct Document {
+    pub path: PathBuf,
+    /// `None` for a saved profile with no capture beside it.
+    pub source: Option<Source>,
+    pub picture: Option<Arc<Picture>>,
+    pub analysis: Analysis,
+    /// Left in place once it has failed, to say why.
+    pub measuring: Option<Task<Analysis>>,
+}
+
+#[derive(Clone)]
+pub struct Source {
+    pub path: PathBuf,
+    pub capture: Arc<Capture>,
+}
+
+pub struct Analysis {
+    pub profile: Profile,
+    pub report: Report,
+    /// Before the frame is measured, its events with no times.
+    pub replay: Replay,
+    /// The position among the events of each draw, by number, and by cost.
+    pub draws: Vec<usize>,
+    pub costliest: Vec<usize>,
+    /// The position of each event's call.
+    pub calls: Vec<usize>,
+    pub live_lanes: Vec<Lane>,
+    pub replay_lanes: Vec<Lane>,
+}
+
+impl Analysis {
+    /// `outline` stands in for measurements that the profile lacks.
+    fn of(profile: Profile, outline: Outline) -> Self {
+        let mut report = Report::of(&profile);
+        let untimed = Measurements { outline, ..Default::default() };
+        let replay = report.replay.take().unwrap_or_else(|| Replay::of(&untimed));
+        let events = &profile.measurements.as_ref().unwrap_or(&untimed).outline.events;
+        let live = profile.timeline.as_ref().and_then(|live| Some(lanes::live(live, live.frames.first()?.start_ns)));
+        Self {
+            draws: replay.events.iter().filter(|event| event.index.is_some()).map(|draw| draw.event).collect(),
+            costliest: replay.costliest_draws().iter().map(|draw| draw.event).collect(),
+            calls: events.iter().map(|event| event.call).collect(),
+            live_lanes: live.unwrap_or_default(),
+            replay_lanes: lanes::replayed(&replay),
+            profile,
+            report,
+            replay,
+        }
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.profile.measurements.is_some()
+    }
+}
+
+impl Document {
+    /// Opens a capture or a saved profile, and with it the other of the two, if that has the same name.
+    pub fn open(host: &dyn Host, path: &Path) -> Outcome<Self> {
+        let named = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
+        let source = |path: PathBuf| Capture::open(&path).map(|capture| Source { path, capture: Arc::new(capture) });
+        let (source, profile) = match saved::read(path).map_err(|error| named(&error))? {
+            Some(profile) => {
+                let beside = source(path.with_extension("rtk")).ok();
+                (beside.filter(|source| is_of(&profile, &source.capture)), profile)
+            }
+            None => {
+                let source = source(path.to_owned()).map_err(|error| named(&error))?;
+                let beside = saved::read(&path.with_extension(saved::EXTENSION)).ok().flatten();
+                let beside = beside.filter(|profile| is_of(profile, &source.capture));
+                let profile = beside.map_or_else(|| saved::unmeasured(&source.capture), Ok);
+                (Some(source), profile.map_err(|error| named(&error))?)
+            }
+        };
+        let capture = source.as_ref().map(|source| &*source.capture);
+        let presented = |capture: &Capture| capture.frames().iter().rev().find_map(|f| capture.picture(f).transpose());
+        let picture = capture.and_then(presented).transpose().map_err(|error| named(&error))?.map(Arc::new);
+        // Calls that cannot be outlined cannot be replayed either, and measuring will say why.
+        let outline = capture.and_then(|capture| host.outline(capture).ok()).unwrap_or_default();
+        Ok(Self { path: path.to_owned(), source, picture, analysis: Analysis::of(profile, outline), measuring: None })
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn measure(&mut self, workers: &Workers) {
+        let Some(Source { path, .. }) = self.source.clone() else { return };
+        let profile = self.analysis.profile.clone();
+        self.measuring = Some(workers.start(move |host, watch| {
+            let measurements = Some(host.measure(&path, true, watch)?);
+            Ok(Analysis::of(Profile { measurements, ..profile }, Outline::default()))
+        }));
+    }
+
+    /// Returns whether new measurements have just come.
+    pub fn poll(&mut self) -> bool {
+        let Some(Task::Done(analysis)) = self.measuring.take_if(|task| task.poll().is_some()) else { return false };
+        self.analysis = analysis;
+        true
+    }
+
+    /// The capture, if it may be replayed now: a second replay would spoil the times of one that is being measured.
+    pub fn replayable(&self) -> Result<&Path, &'static str> {
+        match &self.source {
+            None => Err("This needs the capture. Keep it beside the profile, with the same name."),
+            Some(_) if self.measuring.as_ref().is_some_and(Task::is_running) => Err("Waiting for the measurements…"),
+            Some(source) => Ok(&source.path),
+        }
+    }
+}
+
+fn is_of(profile: &Profile, capture: &Capture) -> bool {
+    let (saved, stored) = (&profile.capture, capture.description());
+    let same_run = (&saved.program, saved.captured_at) == (&stored.program, stored.captured_at);
+    same_run && saved::unmeasured(capture).is_ok_and(|unmeasured| unmeasured.timeline == profile.timeline)
+}

@@ -1,0 +1,178 @@
+//! The selected event: its figures in the side panel, and on the Draw tab what a replay tells of it.
+
+use super::resources::{self, Resources};
+use super::{Shared, Tab};
+use crate::image::ImageView;
+use crate::task::Task;
+use crate::widgets::{self, card, headline, unit_meters};
+use eframe::egui::{Ui, vec2};
+use retake_analysis::text::{bytes, count, label, time};
+use retake_analysis::{EventReport, Source};
+use retake_replay::Inspection;
+use retake_replay::inspect::{Coverage, Query};
+use std::time::{Duration, Instant};
+
+/// Stepping through draws starts no replay until the selection has rested this long.
+const REST: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Target,
+    Images,
+    State,
+    Shaders,
+    Buffers,
+    Calls,
+}
+
+const PAGES: [(Page, &str); 6] = [
+    (Page::Target, "Target"),
+    (Page::Images, "Textures"),
+    (Page::State, "State"),
+    (Page::Shaders, "Shaders"),
+    (Page::Buffers, "Buffers"),
+    (Page::Calls, "Calls"),
+];
+
+#[derive(Default)]
+pub struct Inspector {
+    page: Page,
+    event: Option<usize>,
+    selected_at: Option<Instant>,
+    target: Option<Task<ImageView>>,
+    coverage: Option<Task<Option<Coverage>>>,
+    resources: Option<Task<Resources>>,
+}
+
+impl Inspector {
+    pub fn follow(&mut self, selected: Option<usize>) {
+        if self.event != selected {
+            *self = Self { page: self.page, event: selected, selected_at: Some(Instant::now()), ..Self::default() };
+        }
+        self.target.iter_mut().for_each(|task| _ = task.poll());
+        self.coverage.iter_mut().for_each(|task| _ = task.poll());
+        self.resources.iter_mut().filter_map(Task::poll).for_each(Resources::poll);
+    }
+
+    pub fn summary(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let replay = &shared.document.analysis.replay;
+        let Some(event) = self.event.and_then(|event| replay.events.get(event)) else {
+            return widgets::remark(ui, "Nothing is selected.");
+        };
+        card(ui, "Selected (arrow keys step)", |ui| {
+            headline(ui, event.title());
+            ui.weak(label(replay.place(event), 200));
+            if let Some((ns, spread)) = event.gpu_ns.zip(event.spread_ns) {
+                ui.label(format!("{} ± {}, {:.1}% of the frame", time(ns), time(spread), replay.share(ns)));
+            }
+            work(ui, event);
+            if shared.tab != Tab::Draw || self.page != Page::Target {
+                self.target(ui, shared, event)
+                    .into_iter()
+                    .for_each(|image| image.thumbnail(ui, vec2(ui.available_width(), 200.0)));
+            }
+        });
+        card(ui, "Limiter", |ui| limiter(ui, event));
+        card(ui, "Speed of light, estimated", |ui| {
+            let tried = |unit| event.sol_source.get(&unit) == Some(&Source::Experiment);
+            unit_meters(ui, &event.sol, |unit| if tried(unit) { "*" } else { "" });
+            if event.sol.keys().copied().any(tried) {
+                ui.weak("* its share of the time, from an experiment");
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let analysis = &shared.document.analysis;
+        let Some(event) = self.event.and_then(|event| analysis.replay.events.get(event)) else { return };
+        ui.horizontal(|ui| {
+            PAGES.into_iter().for_each(|(page, name)| _ = ui.selectable_value(&mut self.page, page, name))
+        });
+        ui.separator();
+        match self.page {
+            Page::Calls => {
+                let own = analysis.calls[event.event];
+                let earlier = analysis.calls[..event.event].last().filter(|earlier| **earlier < own);
+                shared.calls(ui, earlier.map_or(own.saturating_sub(30), |earlier| earlier + 1)..own.saturating_add(1));
+            }
+            Page::Target => {
+                if let Some(image) = self.target(ui, shared, event) {
+                    shared.show_image(ui, image, &format!("-draw{}", event.index.unwrap_or(0)));
+                }
+            }
+            page => {
+                let Some((path, draw)) = self.ready(ui, shared, event) else { return };
+                let task = self.resources.get_or_insert_with(|| resources::fetch(shared.workers, path.clone(), draw));
+                task.show(ui).into_iter().for_each(|resources| resources.show(ui, shared, page, (&path, draw)));
+            }
+        }
+    }
+
+    /// The capture and the draw's number, once it may be replayed.
+    fn ready(&self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<(std::path::PathBuf, usize)> {
+        let Some(draw) = event.index else {
+            ui.weak("Only draws and dispatches can be inspected.");
+            return None;
+        };
+        let path = shared.replayable(ui)?;
+        if self.selected_at.is_some_and(|at| at.elapsed() < REST) {
+            ui.ctx().request_repaint_after(REST);
+            return None;
+        }
+        Some((path, draw))
+    }
+
+    fn target(&mut self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<&mut ImageView> {
+        let (path, draw) = self.ready(ui, shared, event)?;
+        let same_path = path.clone();
+        let replay =
+            || shared.workers.start(move |host, watch| Ok(ImageView::new((&host.target(&path, draw, watch)?).into())));
+        let image = self.target.get_or_insert_with(replay).show(ui)?;
+        let compare = || {
+            shared.workers.start(move |host, watch| {
+                match host.inspect(&same_path, Query::Coverage(vec![draw]), watch)? {
+                    Inspection::Coverage(mut found) => Ok(found.pop().flatten()),
+                    _ => Ok(None),
+                }
+            })
+        };
+        if let Some(Some(coverage)) = self.coverage.get_or_insert_with(compare).show(ui) {
+            image.pick_out(coverage);
+            ui.weak(format!("Its target after it. It changed {} pixels.", count(coverage.pixels() as u64)));
+        }
+        Some(image)
+    }
+}
+
+fn work(ui: &mut Ui, event: &EventReport) {
+    let counts = [
+        ("vertices", event.vertices.map(count)),
+        ("primitives", event.primitives.map(count)),
+        ("fragments", event.fragments.map(count)),
+        ("invocations", event.invocations.map(count)),
+        ("times its target", event.overdraw.map(|times| format!("{times:.2}"))),
+        ("moved at least", event.bytes.map(bytes)),
+    ];
+    let counts: Vec<_> = counts.into_iter().filter_map(|(name, figure)| Some(format!("{} {name}", figure?))).collect();
+    if !counts.is_empty() {
+        ui.label(counts.join(", "));
+    }
+}
+
+fn limiter(ui: &mut Ui, event: &EventReport) {
+    let Some(limiter) = event.limiter else {
+        return widgets::remark(ui, "Not examined. Experiments run on the draws that make up 90% of the frame.");
+    };
+    ui.horizontal_wrapped(|ui| {
+        widgets::chip(ui, Some(limiter.unit));
+        let saving = limiter.saving_ns.map(|ns| format!("; up to {} to save", time(ns)));
+        ui.label(format!("by {}{}", limiter.source.name(), saving.unwrap_or_default()));
+    });
+    ui.label(limiter.advice);
+    for trial in &event.experiments {
+        let saved =
+            if trial.saved_percent > 0.0 { format!("saves {:.0}%", trial.saved_percent) } else { "no saving".into() };
+        ui.weak(format!("{} {}: {saved}", time(trial.gpu_ns), trial.text));
+    }
+}

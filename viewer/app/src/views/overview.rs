@@ -1,0 +1,113 @@
+//! The first screen: why is this frame slow?
+
+use super::Shared;
+use super::timeline::{self, Axis};
+use crate::document::Analysis;
+use crate::image::ImageView;
+use crate::widgets::{self, Heading, Table, card, headline, meter, unit_meters};
+use eframe::egui::{ScrollArea, Ui, vec2};
+use retake_analysis::live::Live;
+use retake_analysis::text::{count, plural, time};
+use retake_format::{Note, NoteKind};
+use retake_report::palette;
+
+const DRAWS: usize = 6;
+const NOTES: usize = 100;
+const HEADINGS: [Heading; 5] = [("Draw", 0.0), ("In", 0.0), ("Time", -66.0), ("Share", -50.0), ("Limiter", 76.0)];
+
+pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, axis: &mut Axis) {
+    let analysis = &shared.document.analysis;
+    let (grave, others): (Vec<_>, Vec<_>) =
+        analysis.report.notes.iter().partition(|note| note.kind == NoteKind::Unsupported);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        if !grave.is_empty() {
+            card(ui, "Pictures and times may be wrong", |ui| notes(ui, &grave));
+        }
+        ui.columns_const(|[left, right]| {
+            card(left, "Running program, measured", |ui| verdict(ui, analysis.report.live.as_ref()));
+            card(left, "Replayed frame, measured", |ui| frame(ui, analysis));
+            if analysis.is_measured() {
+                left.columns_const(|[left, right]| {
+                    let totals = &analysis.replay.totals;
+                    card(left, "Speed of light, estimated", |ui| unit_meters(ui, &totals.sol, |_| ""));
+                    card(right, "Time by limiter", |ui| unit_meters(ui, &totals.limited_by, |_| ""));
+                });
+            }
+            if let Some(picture) = picture {
+                card(right, "As presented", |ui| picture.thumbnail(ui, vec2(ui.available_width(), 300.0)));
+            }
+            if analysis.is_measured() {
+                card(right, "Costliest draws", |ui| costliest(ui, shared));
+            }
+        });
+        if analysis.is_measured() {
+            card(ui, "The replayed frame, by limiter", |ui| timeline::lanes(ui, &analysis.replay_lanes, axis, shared));
+        }
+        if !others.is_empty() {
+            card(ui, "Notes", |ui| notes(ui, &others));
+        }
+    });
+}
+
+fn verdict(ui: &mut Ui, live: Option<&Live>) {
+    let Some(live) = live else {
+        headline(ui, "No verdict");
+        ui.label("No frame was measured before this one. Capture a later frame to get idle time.");
+        return;
+    };
+    headline(ui, &live.summary);
+    ui.label(&live.advice);
+    if let Some((busy, idle)) = live.gpu_busy_percent.zip(live.gpu_idle_percent) {
+        meter(ui, "GPU busy", busy, palette::BUSY);
+        meter(ui, "GPU idle", idle, palette::IDLE);
+    }
+    for cause in live.idle_causes.iter().take(3).filter(|cause| cause.percent_of_idle >= 1.0) {
+        ui.label(format!("{} idle a frame: {}", time(cause.ns_per_frame), cause.text));
+    }
+    live.system.iter().for_each(|load| _ = ui.label(load.describe()));
+    ui.weak(format!("Over {}. Retake's own cost: {} a frame.", plural(live.frames, "frame"), time(live.overhead_ns)));
+}
+
+fn frame(ui: &mut Ui, analysis: &Analysis) {
+    let (replay, totals) = (&analysis.replay, &analysis.replay.totals);
+    let Some(measured) = &analysis.profile.measurements else {
+        headline(ui, format!("{}, not yet measured", plural(totals.draws, "draw")));
+        return;
+    };
+    headline(ui, format!("{} ± {}", time(replay.gpu_ns), time(replay.spread_ns)));
+    let counts = [("vertices", totals.vertices), ("primitives", totals.primitives), ("fragments", totals.fragments)];
+    let counts = counts.iter().filter_map(|(name, number)| Some(format!(", {} {name}", count((*number)?))));
+    ui.label(format!("{}{}.", plural(totals.draws, "draw"), counts.collect::<String>()));
+    replay.findings.iter().for_each(|finding| _ = ui.label(finding));
+    ui.weak(format!("Timed alone, by {}, the events sum to {}.", measured.method.name, time(totals.events_ns)));
+}
+
+fn costliest(ui: &mut Ui, shared: &mut Shared) {
+    let Analysis { replay, costliest, .. } = &shared.document.analysis;
+    ui.set_min_height((costliest.len().min(DRAWS) + 1) as f32 * (widgets::ROW_HEIGHT + 5.0));
+    let clicked = Table::new(&HEADINGS, costliest.len().min(DRAWS)).show(ui, |row| {
+        let draw = &replay.events[costliest[row.index()]];
+        widgets::text(row, draw.title());
+        widgets::text(row, replay.place(draw));
+        widgets::number(row, draw.gpu_ns.map(time).unwrap_or_default());
+        widgets::number(row, format!("{:.1}%", replay.share(draw.gpu_ns.unwrap_or(0))));
+        row.col(|ui| widgets::chip(ui, draw.bottleneck));
+    });
+    clicked.row.into_iter().for_each(|row| shared.select(costliest[row], true));
+}
+
+fn notes(ui: &mut Ui, notes: &[&Note]) {
+    let (hidden, shown): (Vec<&Note>, Vec<_>) = notes.iter().partition(|note| note.kind == NoteKind::Hidden);
+    for note in shown.iter().take(NOTES) {
+        let grave = note.kind == NoteKind::Unsupported;
+        let colour = if grave { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
+        ui.colored_label(colour, format!("{}: {}", note.subject, note.detail));
+    }
+    if shown.len() > NOTES {
+        ui.weak(format!("And {} more.", shown.len() - NOTES));
+    }
+    if !hidden.is_empty() {
+        let names: Vec<&str> = hidden.iter().map(|note| note.subject.as_str()).collect();
+        ui.weak(format!("Hidden from the program: {}", names.join(", ")));
+    }
+}

@@ -1,0 +1,168 @@
+//! Lanes of bars to scale: the live ones, and on an axis of their own the replayed ones.
+
+use super::Shared;
+use crate::widgets::{self, card, colour};
+use eframe::egui::{
+    Align2, Color32, FontId, Painter, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2, vec2,
+};
+use retake_analysis::Unit;
+use retake_analysis::text::{label, time};
+use retake_report::lanes::{Bar, Lane};
+
+const LANE_HEIGHT: f32 = 28.0;
+const NAME_WIDTH: f32 = 104.0;
+const SHORTEST_VIEW_NS: f64 = 200.0;
+/// The live axis opens on this many frames.
+const FIRST_FRAMES: usize = 4;
+
+/// The stretch of time in sight; everything, while its length is 0.
+#[derive(Clone, Copy, Default)]
+pub struct Axis {
+    start_ns: f64,
+    length_ns: f64,
+}
+
+pub fn show(ui: &mut Ui, shared: &mut Shared, [live_axis, replay_axis]: &mut [Axis; 2]) {
+    let analysis = &shared.document.analysis;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        card(ui, "Live: the running program, just before the capture", |ui| {
+            let Some(frames) = analysis.live_lanes.first().map(|lane| &lane.bars) else {
+                return widgets::remark(ui, "No frame was measured before this one.");
+            };
+            if let Some([first, .., last]) = frames.last_chunk::<FIRST_FRAMES>().filter(|_| live_axis.length_ns == 0.0)
+            {
+                *live_axis = Axis { start_ns: first.start_ns as f64, length_ns: (last.end_ns - first.start_ns) as f64 };
+            }
+            lanes(ui, &analysis.live_lanes, live_axis, shared);
+            analysis.report.live.iter().for_each(|live| _ = ui.label(&live.summary));
+        });
+        card(ui, "Replay: each event timed alone, laid end to end", |ui| {
+            if !analysis.is_measured() {
+                return widgets::remark(ui, "Not yet measured.");
+            }
+            lanes(ui, &analysis.replay_lanes, replay_axis, shared);
+            ui.horizontal_wrapped(|ui| {
+                ui.label("Limited by");
+                Unit::ALL.into_iter().for_each(|unit| widgets::chip(ui, Some(unit)));
+                ui.weak("grey: not examined");
+            });
+        });
+        ui.weak("Scroll to zoom, drag to pan, double-click to see everything. Click a draw to select it.");
+    });
+}
+
+pub fn lanes(ui: &mut Ui, lanes: &[Lane], axis: &mut Axis, shared: &mut Shared) {
+    let size = vec2(ui.available_width(), (lanes.len() + 1) as f32 * LANE_HEIGHT);
+    let (response, painter) = ui.allocate_painter(size, Sense::click_and_drag());
+    let area = response.rect.with_min_x(response.rect.left() + NAME_WIDTH);
+    let whole_ns = lanes.iter().filter_map(|lane| lane.bars.last()).map(|bar| bar.end_ns).max().unwrap_or(0);
+    axis.steer(ui, &response, area, (whole_ns as f64).max(SHORTEST_VIEW_NS));
+    let (inside, visuals) = (painter.with_clip_rect(area), ui.visuals());
+    let step_ns = round_step(axis.ns_per_point(area) * 110.0);
+    let ticks = (0..).map(|tick| ((axis.start_ns / step_ns).ceil() + f64::from(tick)) * step_ns);
+    for ns in ticks.take_while(|ns| axis.x(area, *ns) < area.right()).take(100) {
+        inside.vline(axis.x(area, ns), area.y_range(), visuals.widgets.noninteractive.bg_stroke);
+        let decimals = (6.0 - step_ns.log10().floor()).max(0.0) as usize;
+        let (at, text) = (pos2(axis.x(area, ns) + 4.0, area.top() + 4.0), format!("{:.decimals$} ms", ns / 1e6));
+        inside.text(at, Align2::LEFT_TOP, text, FontId::proportional(12.0), visuals.weak_text_color());
+    }
+    for (row, lane) in (1..).zip(lanes) {
+        let top = area.top() + row as f32 * LANE_HEIGHT;
+        let strip = Rect::from_x_y_ranges(area.x_range(), top + 2.0..=top + LANE_HEIGHT - 2.0);
+        let name_at = pos2(response.rect.left(), strip.center().y);
+        painter.text(name_at, Align2::LEFT_CENTER, &lane.name, FontId::proportional(13.0), visuals.text_color());
+        bars(&inside, &lane.bars, axis, strip);
+        let selected = lane.bars.binary_search_by_key(&shared.selected, |bar| bar.event).ok();
+        if let Some(bar) = selected.map(|at| &lane.bars[at]).filter(|bar| bar.event.is_some()) {
+            inside.rect_stroke(
+                axis.rect(strip, bar),
+                2,
+                Stroke::new(2.0, visuals.strong_text_color()),
+                StrokeKind::Outside,
+            );
+        }
+        let pointer = response.hover_pos().filter(|pointer| strip.contains(*pointer));
+        let near = |x: f32| {
+            from(&lane.bars, axis.ns(area, x)).first().filter(|bar| axis.x(area, bar.start_ns as f64) <= x + 1.0)
+        };
+        if let Some(bar) = pointer.and_then(|pointer| near(pointer.x)) {
+            response.clone().on_hover_text_at_pointer(format!(
+                "{}: {}",
+                time(bar.end_ns - bar.start_ns),
+                label(&bar.text, 300)
+            ));
+            bar.event.filter(|_| response.clicked()).into_iter().for_each(|event| shared.select(event, false));
+        }
+    }
+}
+
+/// The bars that end after `ns`.
+fn from(bars: &[Bar], ns: f64) -> &[Bar] {
+    &bars[bars.partition_point(|bar| bar.end_ns as f64 <= ns)..]
+}
+
+/// Bars that share a point are skipped, so the cost follows the strip's width rather than their number.
+fn bars(painter: &Painter, bars: &[Bar], axis: &Axis, strip: Rect) {
+    let mut rest = from(bars, axis.start_ns);
+    while let Some((bar, after)) =
+        rest.split_first().filter(|(bar, _)| axis.x(strip, bar.start_ns as f64) < strip.right())
+    {
+        let rect = axis.rect(strip, bar);
+        painter.rect_filled(rect, if rect.width() > 6.0 { 2 } else { 0 }, colour(bar.colour));
+        if rect.width() > 40.0 {
+            let (at, text) = (rect.left_center() + vec2(5.0, 0.0), label(&bar.text, (rect.width() / 6.8) as usize));
+            painter.with_clip_rect(rect).text(
+                at,
+                Align2::LEFT_CENTER,
+                text,
+                FontId::proportional(13.0),
+                Color32::BLACK,
+            );
+        }
+        rest = from(after, axis.ns(strip, rect.left() + 1.0));
+    }
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+impl Axis {
+    fn ns_per_point(&self, area: Rect) -> f64 {
+        self.length_ns / f64::from(area.width().max(1.0))
+    }
+
+    fn x(&self, area: Rect, ns: f64) -> f32 {
+        area.left() + ((ns - self.start_ns) / self.ns_per_point(area)) as f32
+    }
+
+    fn ns(&self, area: Rect, x: f32) -> f64 {
+        self.start_ns + f64::from(x - area.left()) * self.ns_per_point(area)
+    }
+
+    fn rect(&self, strip: Rect, bar: &Bar) -> Rect {
+        let [left, right] = [bar.start_ns, bar.end_ns]
+            .map(|ns| self.x(strip, ns as f64).max(strip.left() - 4.0).min(strip.right() + 4.0));
+        let width = if right - left > 4.0 { right - left - 1.0 } else { (right - left).max(1.0) };
+        Rect::from_x_y_ranges(left..=left + width, strip.y_range())
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response, area: Rect, whole_ns: f64) {
+        if self.length_ns == 0.0 || response.double_clicked() {
+            self.length_ns = whole_ns;
+        }
+        if let Some(pointer) = response.hover_pos() {
+            // Taken, so that the page does not scroll as well.
+            let (scroll, pinch) =
+                ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
+            let pivot_ns = self.ns(area, pointer.x);
+            self.length_ns =
+                (self.length_ns / f64::from(pinch * (scroll.y * 0.005).exp())).clamp(SHORTEST_VIEW_NS, whole_ns);
+            self.start_ns += pivot_ns - self.ns(area, pointer.x + scroll.x);
+        }
+        self.start_ns -= f64::from(response.drag_delta().x) * self.ns_per_point(area);
+        self.start_ns = self.start_ns.min(whole_ns - self.length_ns).max(0.0);
+    }
+}
