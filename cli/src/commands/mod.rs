@@ -1,5 +1,6 @@
 //! The subcommands. Each module has its `Arguments` and an `execute`.
 
+pub mod demo;
 pub mod diff;
 pub mod dump;
 pub mod info;
@@ -38,6 +39,10 @@ pub enum Command {
     /// Open the desktop viewer
     #[cfg(feature = "viewer")]
     View(view::Arguments),
+    /// Capture, replay and profile a built-in scene, with no display
+    Demo(demo::Arguments),
+    #[command(name = demo::SCENE_SUBCOMMAND, hide = true)]
+    DemoScene(demo::SceneArguments),
     /// Print a script that completes these commands in a shell
     Completions(manual::Arguments),
     /// Print the manual page, for `man -l -`
@@ -58,6 +63,8 @@ impl Command {
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Monitor(arguments) => monitor::execute(arguments),
             Self::Diff(arguments) => diff::execute(arguments),
+            Self::Demo(arguments) => demo::execute(arguments),
+            Self::DemoScene(arguments) => demo::play_scene(arguments),
             Self::Completions(arguments) => manual::completions(arguments),
             Self::Man => manual::man(),
             #[cfg(feature = "viewer")]
