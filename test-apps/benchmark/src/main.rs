@@ -1,0 +1,41 @@
+//! Holds Retake's measurements against frames whose true costs are known, on the driver that the environment selects.
+//!
+//! These depend on a quiet machine, so they are not tests. The status is 1 if a figure is out of bounds.
+
+mod planted;
+mod timing;
+
+use clap::Parser;
+use planted::Program;
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(about = "Holds Retake's measurements against frames whose true costs are known")]
+struct Arguments {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+    /// The planted programs to use.
+    #[arg(long, global = true, value_delimiter = ',', default_value = "gl,vulkan,vulkan-offscreen")]
+    programs: Vec<Program>,
+    /// Multiply the work of every draw. A GPU needs 100 or more for draws to take over a millisecond.
+    #[arg(long, global = true, value_name = "FACTOR", default_value_t = 1.0)]
+    load: f64,
+}
+
+#[derive(clap::Subcommand)]
+enum Benchmark {
+    /// Each draw's time in `retake profile`, against its time when drawn alone.
+    Timing,
+}
+
+fn main() -> ExitCode {
+    let Arguments { benchmark, programs, load } = Arguments::parse();
+    let mut passed = true;
+    for program in programs {
+        let planted = planted::Planted::new(program, load);
+        passed &= match benchmark {
+            Benchmark::Timing => timing::run(&planted),
+        };
+    }
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
