@@ -13,8 +13,13 @@ const SHIMS: &[(&str, &str)] = &[
     ("retake-shim-process", "libretake_process.so"), //
 ];
 
-/// Before glibc 2.34, `dlsym` and threads had libraries of their own.
-const FLAGS: [&str; 2] = ["--cfg=embedded_shim", "-Clink-arg=-Wl,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0"];
+const FLAGS: [&str; 3] = [
+    "--cfg=embedded_shim",
+    // A shim means its own functions, even if the program has something else of the same name.
+    "-Clink-arg=-Wl,-Bsymbolic",
+    // Before glibc 2.34, `dlsym` and threads had libraries of their own.
+    "-Clink-arg=-Wl,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0",
+];
 
 fn main() {
     let out = PathBuf::from(variable("OUT_DIR"));

@@ -4,16 +4,12 @@ use crate::status::bad_input;
 use anyhow::Context;
 use retake_format::{Capture, Error, Picture};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Opens a capture and checks all of its checksums.
 pub fn open_capture(path: &Path) -> anyhow::Result<Capture> {
-    read_capture(path).with_context(|| path.display().to_string())
-}
-
-/// [`open_capture`], for a caller that names the file itself.
-pub fn read_capture(path: &Path) -> Result<Capture, Error> {
-    Capture::open(path).and_then(|capture| capture.verify_checksums().map(|()| capture))
+    let checked = Capture::open(path).and_then(|capture| capture.verify_checksums().map(|()| capture));
+    checked.with_context(|| path.display().to_string())
 }
 
 /// Refuses, before any work is done, a path that a result could not or must not be written to.
@@ -41,6 +37,13 @@ pub fn write_png(path: &Path, picture: &Picture) -> anyhow::Result<()> {
     encoder.set_compression(png::Compression::Fast);
     encoder.write_header()?.write_image_data(&picture.rgb)?;
     write(path, &bytes)
+}
+
+/// `path` with `suffix` before its extension.
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(suffix);
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
 /// The folder that holds `path`, which is `.` for a bare name.

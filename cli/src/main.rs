@@ -7,6 +7,8 @@ mod api;
 mod commands;
 mod files;
 mod launch;
+mod lines;
+mod remote;
 mod status;
 mod system_load;
 mod worker;

@@ -2,6 +2,7 @@
 
 pub mod demo;
 pub mod diff;
+pub mod doctor;
 pub mod dump;
 pub mod info;
 pub mod manual;
@@ -43,10 +44,14 @@ pub enum Command {
     Demo(demo::Arguments),
     #[command(name = demo::SCENE_SUBCOMMAND, hide = true)]
     DemoScene(demo::SceneArguments),
+    /// Check what works on this machine, and say what would cure the rest
+    Doctor(doctor::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(manual::Arguments),
     /// Print the manual page, for `man -l -`
     Man,
+    #[command(name = crate::remote::SUBCOMMAND, hide = true)]
+    Remote,
     #[command(name = crate::worker::SUBCOMMAND, hide = true)]
     Worker(crate::worker::Arguments),
 }
@@ -65,10 +70,12 @@ impl Command {
             Self::Diff(arguments) => diff::execute(arguments),
             Self::Demo(arguments) => demo::execute(arguments),
             Self::DemoScene(arguments) => demo::play_scene(arguments),
+            Self::Doctor(arguments) => doctor::execute(arguments),
             Self::Completions(arguments) => manual::completions(arguments),
             Self::Man => manual::man(),
             #[cfg(feature = "viewer")]
             Self::View(arguments) => view::execute(arguments),
+            Self::Remote => crate::remote::serve(),
             Self::Worker(arguments) => crate::worker::serve(arguments),
         }
     }

@@ -1,6 +1,9 @@
 //! `retake profile`: measures a capture, or reads a saved profile, and writes the reports.
 
+mod machines;
+
 use crate::commands::replay::{ReplayJob, Show};
+use crate::remote::{Host, Ssh};
 use crate::status::{self, bad_input};
 use crate::text::{parse_seconds, print_json};
 use crate::worker::{self, Event, Job, Link};
@@ -43,9 +46,14 @@ pub struct Arguments {
     /// How many of the costliest draws to list
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS)]
     top: usize,
+    /// Replay on this machine, through ssh; give it again to compare machines, with `.` for this one
+    #[arg(long, value_name = "[USER@]HOST")]
+    on: Vec<Host>,
+    #[command(flatten)]
+    ssh: Ssh,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 struct Outputs {
     /// Save the measurements (.rtp), for `profile`, `diff` and `view` to read with no GPU
     #[arg(long, value_name = "FILE")]
@@ -75,12 +83,15 @@ impl Job for MeasureJob {
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { files, json, outputs, device, budget, fresh_peaks, top } = arguments;
+    let Arguments { files, json, outputs, device, budget, fresh_peaks, top, on, ssh } = arguments;
     outputs.check(&files)?;
     let experiment_budget_ms = budget.unwrap_or(DEFAULT_BUDGET).as_millis() as u64;
     let request = MeasureRequest { device, experiment_budget_ms, fresh_peaks };
     // A mistyped name among many is found before any is measured.
     let opened = files.iter().map(|path| open(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    if !on.is_empty() {
+        return machines::execute(machines::Plan { files, opened, hosts: on, ssh, request }, &outputs, json, top);
+    }
     let mut done = Vec::new();
     for (path, mut profile) in files.iter().zip(opened) {
         let is_capture = profile.measurements.is_none();
@@ -90,9 +101,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         let report = Report::of(&profile);
         if !json {
             let heading = if files.len() > 1 { format!("\n== {path:?}\n") } else { String::new() };
-            // A reader that has seen enough, such as `head`, must not cost the files that were asked for.
-            let printed = write!(io::stdout(), "{heading}{}", terminal::profile(&profile, &report, top));
-            printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+            print(&(heading + &terminal::profile(&profile, &report, top)))?;
         }
         outputs.write(&profile, &report, || {
             if is_capture { pictures(path, &request, &report) } else { Ok(html::Pictures::default()) }
@@ -105,6 +114,12 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         several => print_json(&several)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A reader that has seen enough, such as `head`, must not cost the files that were asked for.
+fn print(text: &str) -> io::Result<()> {
+    let printed = io::stdout().write_all(text.as_bytes());
+    printed.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// A saved profile; or a capture's, with no measurements yet. Needs no GPU.
@@ -159,11 +174,16 @@ fn write(path: Option<&Path>, make: impl FnOnce(&mut Vec<u8>) -> anyhow::Result<
     files::write(path, &bytes)
 }
 
-fn pictures(path: &Path, request: &MeasureRequest, report: &Report) -> anyhow::Result<html::Pictures> {
+/// The picture in the capture, which takes no replay.
+fn stored_picture(path: &Path) -> anyhow::Result<html::Pictures> {
     let capture = files::open_capture(path)?;
     let presented = capture.frames().iter().rfind(|frame| frame.picture.is_some());
     let frame = presented.map(|frame| capture.picture(frame)).transpose()?.flatten();
-    let mut pictures = html::Pictures { frame, ..Default::default() };
+    Ok(html::Pictures { frame, ..Default::default() })
+}
+
+fn pictures(path: &Path, request: &MeasureRequest, report: &Report) -> anyhow::Result<html::Pictures> {
+    let mut pictures = stored_picture(path)?;
     let bar = worker::ProgressBar::default();
     let costliest = report.replay.iter().flat_map(|replay| replay.costliest_draws()).filter_map(|draw| draw.index);
     for (done, draw) in (0..).zip(costliest.take(THUMBNAILS)) {

@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
     /// The key that captures a frame, with modifiers as in Ctrl+Shift+F9
-    #[arg(long, value_name = "KEY", default_value = "F12")]
+    #[arg(long, value_name = "KEY", default_value = Hotkey::USUAL)]
     hotkey: Hotkey,
     /// Capture frame N; frames count from 0
     #[arg(long, value_name = "N")]

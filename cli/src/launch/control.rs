@@ -1,8 +1,9 @@
 //! How `retake ps` and `retake trigger` talk to launchers: lines of JSON, on a socket in each private session folder.
 
 use super::folder;
+use crate::lines;
 use serde::{Deserialize, Serialize};
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufReader, ErrorKind};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -52,13 +53,11 @@ impl Line {
     }
 
     pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
-        self.0.get_mut().write_all((serde_json::to_string(message)? + "\n").as_bytes())
+        lines::send(self.0.get_mut(), message)
     }
 
     pub fn receive<T: serde::de::DeserializeOwned>(&mut self) -> io::Result<T> {
-        let mut line = String::new();
-        self.0.read_line(&mut line)?;
-        Ok(serde_json::from_str(&line)?)
+        lines::receive(&mut self.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where captures go, and what they are called. No file is replaced unless the user asked for that.
 
-use crate::files::folder_of;
+use crate::files::{folder_of, with_suffix};
 use crate::status::bad_input;
 use anyhow::Context;
 use std::io::{self, ErrorKind};
@@ -62,9 +62,7 @@ impl Destination {
                 Err(failure) => return Err(failure.error),
             }
             number += 1;
-            let mut name = wanted.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number}"));
-            path = wanted.with_file_name(name).with_added_extension(wanted.extension().unwrap_or_default());
+            path = with_suffix(&wanted, &format!("-{number}"));
         }
     }
 }

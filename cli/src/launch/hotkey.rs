@@ -33,6 +33,10 @@ pub struct Hotkey {
     pub chord: Chord,
 }
 
+impl Hotkey {
+    pub const USUAL: &str = "F12";
+}
+
 impl FromStr for Hotkey {
     type Err = String;
 

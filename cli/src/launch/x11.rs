@@ -34,14 +34,19 @@ impl Listener {
     }
 }
 
-pub struct Keyboard {
+/// Fails if the usual hotkey could not be heard on this display.
+pub fn check(display: &str) -> anyhow::Result<()> {
+    Keyboard::open(display, &Hotkey::USUAL.parse().map_err(anyhow::Error::msg)?).map(drop)
+}
+
+struct Keyboard {
     connection: RustConnection,
     root: Window,
 }
 
 impl Keyboard {
-    /// Fails if the hotkey could not be heard on this display. An empty name is `$DISPLAY`.
-    pub fn open(display: &str, hotkey: &Hotkey) -> anyhow::Result<Self> {
+    /// An empty name is `$DISPLAY`.
+    fn open(display: &str, hotkey: &Hotkey) -> anyhow::Result<Self> {
         let (connection, screen) = RustConnection::connect(Some(display).filter(|name| !name.is_empty()))?;
         let version = connection.xinput_xi_query_version(2, 2)?.reply()?;
         ensure!((version.major_version, version.minor_version) >= (2, 1), "the server lacks XInput 2.1");

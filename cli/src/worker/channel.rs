@@ -4,7 +4,6 @@
 
 use retake_replay::Activity;
 use serde::{Deserialize, Serialize};
-use std::io::{self, BufRead, Write};
 
 #[derive(Serialize, Deserialize)]
 pub enum Report {
@@ -24,17 +23,4 @@ pub enum Report {
         message: String,
         bad_input: bool,
     },
-}
-
-pub fn send(channel: &mut impl Write, message: &impl Serialize, payload: &[u8]) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    channel.write_all(&line)?;
-    channel.write_all(payload)
-}
-
-pub fn receive<T: serde::de::DeserializeOwned>(channel: &mut impl BufRead) -> io::Result<T> {
-    let mut line = Vec::new();
-    channel.read_until(b'\n', &mut line)?;
-    Ok(serde_json::from_slice(&line)?)
 }

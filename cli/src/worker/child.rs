@@ -1,12 +1,12 @@
 //! The child's side: does one job, keeps up a pulse, and leaves word of the call that it dies in.
 
-use super::channel::{self, Report};
+use super::channel::Report;
 use super::{JOBS, Job};
-use crate::{files, status};
+use crate::{lines, status};
 use anyhow::{Context, anyhow};
 use retake_format::{Capture, Picture};
 use retake_replay::Progress;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Write};
 use std::os::fd::{AsFd, IntoRawFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -31,15 +31,20 @@ pub struct Arguments {
 pub struct Link {
     /// Shown as a progress bar. A job that stops reporting here is taken to hang.
     pub progress: Progress,
-    file: Option<PathBuf>,
+    /// Whether the job is kept from the user's files.
+    pub is_confined: bool,
+    capture: Mutex<Option<Result<Capture, retake_format::Error>>>,
     channel: Mutex<UnixStream>,
 }
 
 impl Link {
-    /// Opens the capture that the parent named.
+    /// Takes the capture that the parent named, with its checksums checked.
     pub fn capture(&self) -> anyhow::Result<Capture> {
         self.progress.report("reading the capture", 0, 0);
-        Ok(files::read_capture(self.file.as_deref().context("the job was given no capture")?)?)
+        let capture = self.capture.lock().ok().and_then(|mut capture| capture.take());
+        let capture = capture.context("the job was given no capture")??;
+        capture.verify_checksums()?;
+        Ok(capture)
     }
 
     /// Hands the parent a picture now. It waits while the parent is behind.
@@ -49,7 +54,7 @@ impl Link {
 
     fn send(&self, report: &Report, payload: &[u8]) {
         let mut channel = self.channel.lock().unwrap_or_else(PoisonError::into_inner);
-        if channel::send(&mut *channel, report, payload).is_err() {
+        if lines::send(&mut *channel, report).and_then(|()| channel.write_all(payload)).is_err() {
             leave();
         }
     }
@@ -67,9 +72,11 @@ pub const fn entry<J: Job>() -> Entry {
 pub fn serve(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let entry = JOBS.iter().find(|entry| entry.name == arguments.job).context("there is no such job")?;
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let job = channel::receive(&mut BufReader::new(&channel))?;
+    let job = lines::receive(&mut BufReader::new(&channel))?;
+    let capture = Mutex::new(arguments.file.as_deref().map(Capture::open));
+    let is_confined = super::confine::confine().context("cannot confine the replay")?;
     let link =
-        LINK.get_or_init(|| Link { progress: Progress::default(), file: arguments.file, channel: channel.into() });
+        LINK.get_or_init(|| Link { progress: Progress::default(), is_confined, capture, channel: channel.into() });
     prepare_last_words()?;
     std::thread::spawn(move || {
         loop {

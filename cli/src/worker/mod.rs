@@ -5,10 +5,11 @@
 
 mod channel;
 mod child;
+mod confine;
 mod parent;
 
 pub use child::{Arguments, Link, serve};
-pub use parent::{Event, ProgressBar, run, run_with};
+pub use parent::{Event, ProgressBar, run, run_unnamed, run_with};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,5 +28,7 @@ const JOBS: &[child::Entry] = &[
     child::entry::<crate::commands::profile::MeasureJob>(),
     #[cfg(feature = "viewer")]
     child::entry::<crate::commands::view::InspectJob>(),
+    child::entry::<crate::commands::doctor::ConfinementJob>(),
+    child::entry::<crate::commands::doctor::DevicesJob>(),
     child::entry::<crate::commands::replay::ReplayJob>(), //
 ];

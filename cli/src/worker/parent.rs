@@ -1,10 +1,10 @@
 //! The parent's side: starts the child, passes on its progress, and explains its death.
 
-use super::channel::{self, Report};
+use super::channel::Report;
 use super::child::PULSE;
 use super::{Job, SUBCOMMAND};
 use crate::status::bad_input;
-use crate::text;
+use crate::{lines, text};
 use anyhow::{Context, anyhow};
 use retake_format::{Capture, Picture, Section};
 use retake_replay::Activity;
@@ -44,14 +44,23 @@ pub fn run<J: Job>(job: &J, capture: Option<&Path>) -> anyhow::Result<J::Output>
 pub fn run_with<J: Job>(
     job: &J,
     capture: Option<&Path>,
-    mut on_event: impl FnMut(Event) -> ControlFlow<()>,
+    on_event: impl FnMut(Event) -> ControlFlow<()>,
 ) -> anyhow::Result<Option<J::Output>> {
-    let output = Worker::start(J::NAME, job, capture).and_then(|mut worker| worker.follow(&mut on_event));
-    let output = match capture {
+    let output = run_unnamed(job, capture, on_event);
+    match capture {
         Some(path) => output.with_context(|| path.display().to_string()),
         None => output,
-    };
-    Ok(output?.map(|json| serde_json::from_str(&json)).transpose()?)
+    }
+}
+
+/// [`run_with`], for a capture whose path means nothing to the user.
+pub fn run_unnamed<J: Job>(
+    job: &J,
+    capture: Option<&Path>,
+    mut on_event: impl FnMut(Event) -> ControlFlow<()>,
+) -> anyhow::Result<Option<J::Output>> {
+    let output = Worker::start(J::NAME, job, capture)?.follow(&mut on_event)?;
+    Ok(output.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
 struct Worker<'a> {
@@ -77,11 +86,12 @@ impl<'a> Worker<'a> {
             .arg0("retake")
             .args([SUBCOMMAND, "--", name])
             .args(capture)
+            .envs(super::confine::cache_variables())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::piped())
             .spawn()
             .context("cannot start the replay process")?;
-        channel::send(&mut ours, job, &[]).context("the replay process did not start")?;
+        lines::send(&mut ours, job).context("the replay process did not start")?;
         Ok(Self { child, channel: BufReader::new(ours), capture, patience, activity: Activity::default() })
     }
 
@@ -89,7 +99,7 @@ impl<'a> Worker<'a> {
         // Pulses are counted in place of time, so that being suspended is not taken for a hang.
         let (mut last_beats, mut stalled) = (0, Duration::ZERO);
         loop {
-            let event = match channel::receive(&mut self.channel) {
+            let event = match lines::receive(&mut self.channel) {
                 Ok(Report::Pulse { beats, call, activity }) => {
                     stalled = if beats == last_beats { stalled + PULSE } else { Duration::ZERO };
                     (last_beats, self.activity) = (beats, activity.clone());
@@ -162,6 +172,11 @@ impl Default for ProgressBar {
 }
 
 impl ProgressBar {
+    /// One of several that are shown together.
+    pub fn among(others: &indicatif::MultiProgress) -> Self {
+        Self(others.add(Self::default().0))
+    }
+
     pub fn show(&self, activity: &Activity) {
         let template = if activity.total == 0 { "{spinner} {msg}" } else { "{spinner} {msg} {bar:30} {pos}/{len}" };
         self.0.set_style(indicatif::ProgressStyle::with_template(template).expect("both templates are valid"));

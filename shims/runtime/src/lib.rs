@@ -23,3 +23,4 @@ pub use page::Page;
 pub use recording::{Recording, thread_number};
 pub use schedule::Phase;
 pub use session::{Session, now_ns};
+pub use wayland::check_wayland_libraries;

@@ -10,6 +10,9 @@ use std::ffi::c_void;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+/// Names a frame in which the shim panics, for the test that the game survives that.
+const PANIC_VARIABLE: &str = "RETAKE_TEST_PANIC";
+
 pub struct Session {
     config: Config,
     client: Client,
@@ -20,6 +23,7 @@ pub struct Session {
     keyboards: HashMap<usize, Keyboard>,
     /// Counts the program's calls of `retake_capture`, and how many of them this session has seen.
     own_requests: Option<(extern "C" fn() -> u64, u64)>,
+    panic_frame: Option<u64>,
 }
 
 impl Session {
@@ -35,7 +39,8 @@ impl Session {
         let client = Client { pid, program, layer, page: path };
         let (schedule, windows, keyboards) = Default::default();
         let own_requests = find_request_counter().map(|counter| (counter, 0));
-        let session = Self { config, client, page, schedule, windows, keyboards, own_requests };
+        let panic_frame = std::env::var(PANIC_VARIABLE).ok().and_then(|frame| frame.parse().ok());
+        let session = Self { config, client, page, schedule, windows, keyboards, own_requests, panic_frame };
         session.tell(None, &[]).ok()?;
         Some(session)
     }
@@ -62,6 +67,7 @@ impl Session {
 
     /// Call at each boundary. Returns whether the recording in progress is now complete.
     pub fn end_frame(&mut self) -> bool {
+        assert!(self.panic_frame != Some(self.frame()), "{PANIC_VARIABLE} is set");
         let complete = self.schedule.end_frame(now_ns());
         self.page.set_frames(self.schedule.frame());
         complete

@@ -70,6 +70,11 @@ library!(Xkb, "libxkbcommon.so.0" {
     xkb_keymap_key_get_syms_by_level: unsafe extern "C" fn(Object, u32, u32, u32, *mut *const u32) -> c_int,
 });
 
+/// Fails, saying why, if the hotkey could not be heard for want of a library.
+pub fn check_wayland_libraries() -> Result<(), String> {
+    Client::load().and(Xkb::load()).map(drop)
+}
+
 struct State {
     client: Client,
     xkb: Xkb,

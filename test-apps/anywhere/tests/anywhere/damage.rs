@@ -1,0 +1,162 @@
+//! Damaged and forged captures are refused, or replayed for what they are: never a crash, a hang or a silent lie.
+
+use crate::*;
+use retake_format::{Call, Capture, Catalog, DataKind, Section, Signature, Value, Writer};
+
+pub fn add(suite: &mut Suite) {
+    suite.add("damage-a-thousand-files", a_thousand_files);
+    suite.add("damage-forged-gl", forged_gl);
+    suite.add("damage-forged-vulkan", forged_vulkan);
+    suite.add("damage-random-forgeries-gl", |sandbox| {
+        random_forgeries(sandbox, &[program("gl-scene"), "client-arrays".into()]);
+    });
+    suite.add("damage-random-forgeries-vulkan", |sandbox| random_forgeries(sandbox, &vulkan_scene("")));
+}
+
+fn capture_of(sandbox: &mut Sandbox, scene: &[String]) -> Capture {
+    sandbox.open_display();
+    sandbox.start_retake(CAPTURE, scene).finish().ok();
+    sandbox.close_display();
+    Capture::open(&sandbox.path("frame.rtk")).unwrap()
+}
+
+fn a_thousand_files(sandbox: &mut Sandbox) {
+    capture_of(sandbox, &[program("gl-scene"), "triangle".into()]);
+    let (whole, mut random) = (std::fs::read(sandbox.path("frame.rtk")).unwrap(), fastrand::Rng::with_seed(1));
+    for case in 0..1000 {
+        let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
+        match case % 5 {
+            0 => bytes.truncate(at),
+            1 => bytes.insert(at, random.u8(..)),
+            2 => bytes[8..12].copy_from_slice(&random.u32(2..).to_le_bytes()),
+            // The index's length.
+            3 => bytes[whole.len() - 48..][..8].copy_from_slice(&(u64::MAX >> random.u32(..40)).to_le_bytes()),
+            _ => bytes[at] ^= 1 << random.u8(..8),
+        }
+        std::fs::write(sandbox.path("damaged.rtk"), bytes).unwrap();
+        let command = ["replay", "info", "dump", "profile"][case % 4];
+        let refusal = sandbox.run(&["prlimit", "--as=200000000", &program("retake"), command, "damaged.rtk"]).exits(2);
+        assert!(refusal.stderr.lines().count() == 1 && refusal.stdout.is_empty(), "{refusal}");
+    }
+}
+
+/// A capture's own schema, as the catalog for writing it again.
+struct OwnSchema<'a>(&'a Capture);
+
+impl Catalog for OwnSchema<'_> {
+    fn command(&self, id: u32) -> Option<Signature> {
+        self.0.schema().commands.get(id as usize).cloned()
+    }
+
+    fn structure(&self, id: u32) -> Option<Signature> {
+        self.0.schema().structures.get(id as usize).cloned()
+    }
+
+    fn enumerant(&self, group: &str, value: u64) -> Option<&str> {
+        self.0.schema().enumerant(group, value)
+    }
+
+    fn data_kind(&self, _: u32) -> DataKind {
+        DataKind::Other
+    }
+}
+
+/// Writes `forged.rtk`, well-formed in every way. `edit` sees each value that has no other inside it, with its command.
+fn forge(sandbox: &Sandbox, capture: &Capture, mut edit: impl FnMut(&str, &mut Value)) {
+    fn visit(capture: &Capture, value: &mut Value, edit: &mut dyn FnMut(&mut Value)) {
+        if let Value::Blob(id) = value {
+            *value = Value::Bytes(capture.blob(*id).unwrap().to_vec());
+        }
+        match value {
+            Value::Array(values) | Value::Struct(_, values) => {
+                values.iter_mut().for_each(|inner| visit(capture, inner, edit))
+            }
+            leaf => edit(leaf),
+        }
+    }
+    let catalog = OwnSchema(capture);
+    let mut writer = Writer::create(&sandbox.path(""), &catalog).unwrap();
+    for section in [Section::Setup, Section::Frames] {
+        for call in capture.calls(section).unwrap() {
+            let (name, mut call): (_, Call) = (capture.command_name(call), call.clone());
+            call.args.iter_mut().for_each(|value| visit(capture, value, &mut |leaf| edit(name, leaf)));
+            writer.call(section, call).unwrap();
+        }
+    }
+    let frame = &capture.frames()[0];
+    writer.end_frame(frame.number, capture.picture(frame).unwrap().as_ref()).unwrap();
+    writer.finish(capture.description().clone()).unwrap().persist(sandbox.path("forged.rtk")).unwrap();
+}
+
+fn shorten(value: &mut Value) {
+    if let Value::Bytes(bytes) = value {
+        bytes.truncate(4);
+    }
+}
+
+fn point_anywhere(value: &mut Value) {
+    if let Value::Bytes(_) = value {
+        *value = Value::Offset(0x7f00_dead_0000);
+    }
+}
+
+fn go_wild(value: &mut Value) {
+    if let Value::Handle(1..) = value {
+        *value = Value::Handle(0x0bad_0000);
+    }
+}
+
+fn assert_refused(sandbox: &Sandbox, capture: &Capture, command: &str, edit: fn(&mut Value)) {
+    forge(sandbox, capture, |name, value| {
+        if name == command {
+            edit(value);
+        }
+    });
+    sandbox.retake("replay forged.rtk").exits(2).says(command);
+}
+
+fn forged_gl(sandbox: &mut Sandbox) {
+    let capture = capture_of(sandbox, &[program("gl-scene"), "triangle".into()]);
+    forge(sandbox, &capture, |_, _| {});
+    sandbox.retake("replay forged.rtk --verify").ok();
+    assert_refused(sandbox, &capture, "glBufferData", shorten);
+    assert_refused(sandbox, &capture, "glBufferData", point_anywhere);
+    assert_refused(sandbox, &capture, "glUseProgram", go_wild);
+}
+
+fn forged_vulkan(sandbox: &mut Sandbox) {
+    let capture = capture_of(sandbox, &vulkan_scene(""));
+    assert_refused(sandbox, &capture, "vkCreateShaderModule", shorten);
+    assert_refused(sandbox, &capture, "vkCreateShaderModule", point_anywhere);
+    assert_refused(sandbox, &capture, "vkCmdBindPipeline", go_wild);
+}
+
+/// Changes one value at a time. `FORGERIES` sets how many.
+fn random_forgeries(sandbox: &mut Sandbox, scene: &[String]) {
+    let capture = capture_of(sandbox, scene);
+    let truth = capture.picture(&capture.frames()[0]).unwrap().unwrap();
+    let (mut values, mut random) = (0, fastrand::Rng::with_seed(2));
+    forge(sandbox, &capture, |_, _| values += 1);
+    sandbox.set("RETAKE_HANG_SECONDS", "10");
+    for _ in 0..std::env::var("FORGERIES").map_or(15, |count| count.parse().unwrap()) {
+        let (chosen, mut position) = (random.usize(..values), 0..);
+        forge(sandbox, &capture, |_, value| {
+            if position.next() == Some(chosen) {
+                let number = [0, 1, 1 << 20, u32::MAX.into(), u64::MAX][random.usize(..5)];
+                *value = match (&*value, random.bool()) {
+                    (Value::Bytes(bytes), true) => Value::Bytes(bytes[..bytes.len() / 2].to_vec()),
+                    (Value::Int(_), _) => Value::Int(number as i64),
+                    (Value::Uint(_), _) => Value::Uint(number),
+                    (Value::F32(_), _) => Value::F32(number as f32),
+                    (Value::Handle(_), true) => Value::Handle(number),
+                    (_, true) => Value::Offset(number),
+                    (_, false) => Value::Null,
+                };
+            }
+        });
+        let replay = sandbox.retake("replay forged.rtk --screenshot forged.png");
+        assert!(matches!(replay.status, Some(0..=2)) && !replay.stderr.contains("internal fault"), "{replay}");
+        let is_true = replay.status == Some(0) && sandbox.picture("forged.png") == truth;
+        assert!(is_true || replay.stderr.contains("retake: "), "a wrong picture, and not a word from {replay}");
+    }
+}

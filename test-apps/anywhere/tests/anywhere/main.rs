@@ -1,0 +1,88 @@
+//! Retake attaches or says why, survives faults, and replays on other machines.
+//!
+//! Most of these hazards lie in how a program is linked or started, so the programs are C, built as each test needs.
+
+mod attaching;
+mod damage;
+mod explaining;
+mod faults;
+mod hotkeys;
+mod installing;
+mod remote;
+
+use scene_harness::{Finished, Running, Sandbox, Suite, program};
+
+const EGL: &str = "-lEGL -lOpenGL";
+/// Captures frame 3, in which `game.c` does its awkward thing.
+const CAPTURE: &str = "run --frame 3 -o frame.rtk";
+
+fn main() {
+    let mut suite = Suite::new("anywhere");
+    for add in [attaching::add, damage::add, explaining::add, faults::add, hotkeys::add, installing::add, remote::add] {
+        add(&mut suite);
+    }
+    suite.run()
+}
+
+fn repository(path: &str) -> String {
+    format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn words(line: &str) -> Vec<String> {
+    line.split_whitespace().map(String::from).collect()
+}
+
+/// Builds `programs/SOURCE.c` as `output` in the sandbox.
+fn compile(sandbox: &Sandbox, source: &str, output: &str, flags: &str) {
+    let source = repository(&format!("test-apps/anywhere/programs/{source}.c"));
+    sandbox.run(&[vec!["cc".into(), source, "-o".into(), output.into()], words(flags)].concat()).ok();
+}
+
+fn build_game(sandbox: &Sandbox) {
+    compile(sandbox, "game", "game", EGL);
+}
+
+fn vulkan_scene(options: &str) -> Vec<String> {
+    [vec![program("vulkan-scene")], words("triangle"), words(options)].concat()
+}
+
+fn capture(sandbox: &Sandbox, command: &str) -> Finished {
+    sandbox.start_retake(CAPTURE, &words(command)).finish()
+}
+
+/// `retake` in a shell line stands for the one under test.
+fn start_shell(sandbox: &Sandbox, line: &str) -> Running {
+    let folder = std::path::Path::new(&program("retake")).parent().unwrap().display().to_string();
+    sandbox.start(&["sh", "-c", &format!("PATH=\"$0:$PATH\"; {line}"), &folder])
+}
+
+/// The capture replays exactly, and has at least this many draws. Returns what `info` says.
+#[track_caller]
+fn assert_verifies(sandbox: &Sandbox, file: &str, draws: u64) -> serde_json::Value {
+    let retake = program("retake");
+    sandbox.run(&[&retake, "replay", "--verify", file]).ok();
+    let info = sandbox.run(&[&retake, "info", "--json", file]).json();
+    assert!(info["draws"].as_u64().unwrap() >= draws, "too few draws: {info}");
+    info
+}
+
+/// Keeps this test's launchers apart from all others. The path is short enough for a socket.
+fn own_runtime_folder(sandbox: &mut Sandbox) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    sandbox.set("RETAKE_RUNTIME_DIR", folder.path().display().to_string());
+    folder
+}
+
+fn touch(sandbox: &Sandbox, name: &str) {
+    std::fs::write(sandbox.path(name), "").unwrap();
+}
+
+fn until_said(game: &mut Running, words: &str) {
+    game.until(words, |game| game.stdout().contains(words));
+}
+
+/// Sends a signal to the one launcher in this test's own runtime folder.
+fn signal_launcher(sandbox: &Sandbox, signal: &str) {
+    let launcher = &sandbox.retake("ps --json").json()["programs"][0]["launcher_pid"];
+    sandbox.run(&["sh", "-c", &format!("kill -{signal} {}", launcher.as_u64().unwrap())]).ok();
+}
