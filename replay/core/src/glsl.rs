@@ -10,7 +10,6 @@ use std::collections::HashMap;
 
 /// Deeper nesting is skipped.
 const MAX_DEPTH: usize = 200;
-const MAX_COST: f64 = 1e15;
 
 /// The cost of `main`. Loops often count to a uniform, so `uniform` gives the current value of one by name: `steps` for
 /// a scalar, `size.y` for a vector's component or a structure's field.
@@ -66,12 +65,6 @@ impl<'a> Reader<'a> {
         self.peek() == token && !self.next().is_empty()
     }
 
-    fn add(&mut self, cost: ShaderCost, times: f64) {
-        self.cost.arithmetic = (self.cost.arithmetic + cost.arithmetic * times).min(MAX_COST);
-        self.cost.fetches = (self.cost.fetches + cost.fetches * times).min(MAX_COST);
-        self.cost.unknown_loops |= cost.unknown_loops;
-    }
-
     /// The cost of the next statement, which is not added.
     fn apart(&mut self) -> ShaderCost {
         let outer = std::mem::take(&mut self.cost);
@@ -101,13 +94,12 @@ impl<'a> Reader<'a> {
             let decided = self.primary().number;
             let then = self.apart();
             let otherwise = if self.eat("else") { self.apart() } else { ShaderCost::default() };
-            let weight = |cost: ShaderCost| cost.arithmetic + cost.fetches * 20.0;
-            let first = decided.map_or(weight(then) >= weight(otherwise), |value| value != 0.0);
-            self.add(if first { then } else { otherwise }, 1.0);
+            let taken = decided.map(|value| if value != 0.0 { then } else { otherwise });
+            self.cost.add(taken.unwrap_or(then.dearer(otherwise)), 1.0);
         } else if self.eat("for") {
             let count = self.loop_count();
             let body = self.apart();
-            self.add(body, count.unwrap_or(1.0));
+            self.cost.add(body, count.unwrap_or(1.0));
             self.cost.unknown_loops |= count.is_none();
         } else if self.eat("while") {
             self.cost.unknown_loops |= self.primary().number != Some(0.0);
@@ -290,7 +282,7 @@ impl<'a> Reader<'a> {
             return Operand { width, number: arguments.first().filter(|_| width == 1.0).and_then(|only| only.number) };
         }
         if let Some(&(cost, width)) = self.functions.get(name) {
-            self.add(cost, 1.0);
+            self.cost.add(cost, 1.0);
             return Operand { width, number: None };
         }
         let wide = arguments.iter().map(|argument| argument.width).fold(1.0, f64::max);

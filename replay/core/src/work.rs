@@ -53,6 +53,20 @@ pub struct ShaderCost {
 
 impl ShaderCost {
     pub const TRANSCENDENTAL: f64 = 8.0;
+    /// Nested loops may multiply to no more.
+    const MOST: f64 = 1e15;
+
+    pub fn add(&mut self, other: Self, times: f64) {
+        self.arithmetic = (self.arithmetic + other.arithmetic * times).min(Self::MOST);
+        self.fetches = (self.fetches + other.fetches * times).min(Self::MOST);
+        self.unknown_loops |= other.unknown_loops;
+    }
+
+    /// Of two sides of a branch. A fetch weighs as much as 20 operations.
+    pub fn dearer(self, other: Self) -> Self {
+        let weight = |cost: Self| cost.arithmetic + cost.fetches * 20.0;
+        if weight(self) >= weight(other) { self } else { other }
+    }
 }
 
 /// A hash that is the same in every run and every version.

@@ -1,0 +1,89 @@
+//! What the profiler needs of a SPIR-V shader: its cost, its text, and its variants for experiments.
+//!
+//! A module that cannot be read, such as one with instructions newer than the parser, gives `None` throughout.
+#![forbid(unsafe_code)]
+
+mod cost;
+mod rewrite;
+mod values;
+
+pub use values::Inputs;
+
+use rspirv::binary::Disassemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{ExecutionMode, Op, Word};
+use std::collections::HashMap;
+
+pub struct Module {
+    module: dr::Module,
+    /// Every instruction that has a result.
+    definitions: HashMap<Word, Instruction>,
+}
+
+impl Module {
+    pub fn parse(code: &[u8]) -> Option<Self> {
+        let module = dr::load_bytes(code).ok()?;
+        let definitions = module.all_inst_iter().filter_map(|each| Some((each.result_id?, each.clone()))).collect();
+        Some(Self { module, definitions })
+    }
+
+    pub fn disassembly(&self) -> String {
+        self.module.disassemble()
+    }
+
+    /// The invocations in one of a compute shader's groups.
+    pub fn group_size(&self, entry: &str, inputs: &Inputs) -> Option<u64> {
+        let values = values::Values::new(self, inputs);
+        let function = self.entry_point(entry)?;
+        let mode = self.module.execution_modes.iter().filter(|mode| id(mode, 0) == Some(function)).find(|mode| {
+            let local = [ExecutionMode::LocalSize, ExecutionMode::LocalSizeId].map(Operand::ExecutionMode);
+            mode.operands.get(1).is_some_and(|kind| local.contains(kind))
+        });
+        // A constant marked as the built-in overrides the mode.
+        let built_in = self.module.annotations.iter().find(|annotation| {
+            annotation.operands.get(2) == Some(&Operand::BuiltIn(rspirv::spirv::BuiltIn::WorkgroupSize))
+        });
+        let built_in = built_in.and_then(|annotation| self.get(id(annotation, 0)?));
+        let sides = built_in.map(|constant| &constant.operands[..]).or(mode.map(|mode| &mode.operands[2..]))?;
+        let side = |side: &Operand| literal(side).map(f64::from).or_else(|| values.of(side.id_ref_any()?));
+        sides.iter().map(side).product::<Option<f64>>().map(|size| size as u64)
+    }
+
+    fn get(&self, id: Word) -> Option<&Instruction> {
+        self.definitions.get(&id)
+    }
+
+    fn entry_point(&self, name: &str) -> Option<Word> {
+        let named =
+            |entry: &&Instruction| matches!(entry.operands.get(2), Some(Operand::LiteralString(own)) if own == name);
+        id(self.module.entry_points.iter().find(named)?, 1)
+    }
+
+    /// A vector's or matrix's scalar type and their number; for any other type, itself and 1.
+    fn components(&self, kind: Word) -> Option<(&Instruction, u32)> {
+        let (mut kind, mut count) = (self.get(kind)?, 1_u32);
+        for wrapper in [Op::TypeMatrix, Op::TypeVector] {
+            if kind.class.opcode == wrapper {
+                count = count.saturating_mul(literal(kind.operands.get(1)?)?);
+                kind = self.get(id(kind, 0)?)?;
+            }
+        }
+        Some((kind, count))
+    }
+}
+
+/// The id that is operand `position`.
+fn id(instruction: &Instruction, position: usize) -> Option<Word> {
+    instruction.operands.get(position)?.id_ref_any()
+}
+
+fn literal(operand: &Operand) -> Option<u32> {
+    if let Operand::LiteralBit32(bits) = operand { Some(*bits) } else { None }
+}
+
+fn is_fetch(instruction: &Instruction) -> bool {
+    let name = instruction.class.opname.replace("Sparse", "");
+    ["ImageSample", "ImageFetch", "ImageGather", "ImageDrefGather", "ImageRead", "ImageWrite"]
+        .iter()
+        .any(|kind| name.starts_with(kind))
+}
