@@ -2,6 +2,9 @@
 //!
 //! These depend on a quiet machine, so they are not tests. The status is 1 if a figure is out of bounds.
 
+mod diff;
+mod idle;
+mod limiters;
 mod planted;
 mod timing;
 
@@ -20,21 +23,33 @@ struct Arguments {
     /// Multiply the work of every draw. A GPU needs 100 or more for draws to take over a millisecond.
     #[arg(long, global = true, value_name = "FACTOR", default_value_t = 1.0)]
     load: f64,
+    /// How often `limiters` and `diff` repeat their check.
+    #[arg(long, global = true, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
 }
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
     /// Each draw's time in `retake profile`, against its time when drawn alone.
     Timing,
+    /// Idle time and verdict, from a capture and from `retake monitor`, against a planted sleep.
+    Idle,
+    /// The limiter of each draw, against the one that was planted.
+    Limiters,
+    /// `retake diff` on a capture against itself, and against a planted slowdown.
+    Diff,
 }
 
 fn main() -> ExitCode {
-    let Arguments { benchmark, programs, load } = Arguments::parse();
+    let Arguments { benchmark, programs, load, runs } = Arguments::parse();
     let mut passed = true;
     for program in programs {
         let planted = planted::Planted::new(program, load);
         passed &= match benchmark {
             Benchmark::Timing => timing::run(&planted),
+            Benchmark::Idle => idle::run(&planted),
+            Benchmark::Limiters => limiters::run(&planted, runs),
+            Benchmark::Diff => diff::run(&planted, runs),
         };
     }
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -45,9 +45,18 @@ impl Planted {
         serde_json::from_value(self.sandbox.run(&self.command(&format!("{plan} --truth"))).json()).unwrap()
     }
 
+    fn boundary(&self) -> &'static str {
+        if self.program == Program::VulkanOffscreen { "submit" } else { "auto" }
+    }
+
+    pub fn monitor(&self, plan: &str) -> Value {
+        let monitor = format!("monitor --json --boundary {}", self.boundary());
+        self.sandbox.start_retake(&monitor, &self.command(&format!("{plan} --frames 20"))).finish().json()
+    }
+
     /// Captures frame 10 as `file`.
     pub fn capture(&self, plan: &str, file: &str) {
-        let boundary = if self.program == Program::VulkanOffscreen { "submit" } else { "auto" };
+        let boundary = self.boundary();
         let run = format!("run --frame 10 --exit --boundary {boundary} --overwrite -o {file}");
         self.sandbox.start_retake(&run, &self.command(&format!("{plan} --frames 20"))).finish().ok();
     }
