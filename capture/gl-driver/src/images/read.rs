@@ -1,0 +1,199 @@
+//! Reads textures, renderbuffers and surfaces, each by the plainest way that is exact.
+
+use super::fetch::Source;
+use super::plane::pack;
+use super::{Level, Plane, Workshop};
+use crate::Gl;
+use crate::bindings::{bind_texture, whole_texture};
+use crate::framebuffers::{Image, attach_call};
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Value, call, id};
+
+pub(super) fn attachment_point(aspect: u32) -> u32 {
+    match aspect {
+        GL_COLOR => GL_COLOR_ATTACHMENT0,
+        GL_DEPTH => GL_DEPTH_ATTACHMENT,
+        _ => GL_STENCIL_ATTACHMENT,
+    }
+}
+
+fn buffer_bit(aspect: u32) -> u32 {
+    match aspect {
+        GL_COLOR => GL_COLOR_BUFFER_BIT,
+        GL_DEPTH => GL_DEPTH_BUFFER_BIT,
+        _ => GL_STENCIL_BUFFER_BIT,
+    }
+}
+
+impl Level {
+    /// The bytes of a level of the bound texture, in the layout of [`Level::transfer`] or compressed. Not for ES.
+    pub fn download(&self, gl: &Gl, face: u32, level: u32) -> Option<Vec<u8>> {
+        let transfer = self.transfer(false);
+        let (call, length) = if self.compressed {
+            let length = gl.uint_of(id::glGetTexLevelParameteriv, &[face, level, GL_TEXTURE_COMPRESSED_IMAGE_SIZE]);
+            (call!(glGetCompressedTexImage(face, level, Value::Null)), length as usize)
+        } else {
+            let call = call!(glGetTexImage(face, level, transfer.format, transfer.data_type, Value::Null));
+            (call, transfer.bytes(self.pixels() * self.depth as usize))
+        };
+        let mut bytes = vec![0_u8; length];
+        gl.run(&call!(glPixelStorei(GL_PACK_ALIGNMENT, 1)));
+        // SAFETY: that is the level's size, with rows that are not padded.
+        unsafe { gl.fill(&call, &mut bytes) }.then_some(bytes)
+    }
+}
+
+impl Workshop {
+    /// What [`Level::download`] gives, for ES.
+    pub fn fetch_level(&mut self, texture: u32, face: u32, level: u32, shape: &Level) -> Option<Vec<u8>> {
+        let target = whole_texture(face);
+        let first = if target == face { 0 } else { face - GL_TEXTURE_CUBE_MAP_POSITIVE_X };
+        let mut bytes = Vec::new();
+        for layer in first..first + shape.depth {
+            let mut aspects = shape.aspects().map(|aspect| Source { texture, target, level, layer, sample: 0, aspect });
+            let source = aspects.next()?;
+            let mut texels = self.fetch(&source, shape)?;
+            if let Some(stencil) = aspects.next() {
+                texels.iter_mut().zip(self.fetch(&stencil, shape)?).for_each(|(texel, stencil)| texel[1] = stencil[0]);
+            }
+            let integers = source.aspect == GL_STENCIL || matches!(shape.numbers, GL_INT | GL_UNSIGNED_INT);
+            bytes.extend(pack(&texels, shape.transfer(true), integers, shape.is_srgb()));
+        }
+        Some(bytes)
+    }
+
+    /// Each sample of one aspect of a renderbuffer, or of a layer of a multisample texture.
+    pub fn samples(&mut self, image: Image, aspect: u32) -> Option<Vec<Plane>> {
+        let fetch_all = |workshop: &mut Self, shape: &Level, texture: u32, target: u32, layer: u32| {
+            let plane = |sample: u32| {
+                let texels = workshop.fetch(&Source { texture, target, level: 0, layer, sample, aspect }, shape)?;
+                Some(Plane::from_texels(shape, aspect, &texels))
+            };
+            (0..shape.samples.max(1)).map(plane).collect()
+        };
+        if let Image::Texture { name, layer, .. } = image {
+            let target = bind_texture(&self.gl, name)?;
+            let shape = Level::of_texture(&self.gl, target, 0)?;
+            return fetch_all(self, &shape, name, target, layer.unwrap_or(0));
+        }
+        self.with_copy(image, aspect, false, |workshop, shape, copy| {
+            fetch_all(workshop, shape, copy, shape.flat_target(), 0)
+        })
+    }
+
+    /// One aspect of a texture's image or of a renderbuffer, with its samples resolved.
+    pub fn resolved(&mut self, image: Image, aspect: u32) -> Option<Plane> {
+        self.with_copy(image, aspect, true, |workshop, shape, copy| workshop.fetch_flat(shape, copy, aspect))
+    }
+
+    /// One aspect of the current surface, resolved. The colour is that of the read buffer.
+    pub fn surface(&mut self, width: u32, height: u32, aspect: u32) -> Option<Plane> {
+        self.gl.run_all([&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0))]);
+        if self.gl.profile.es && aspect != GL_COLOR {
+            let shape = Level { samples: 0, ..Level::of_surface(&self.gl, width, height) };
+            return self.with_blit(&shape, aspect, |workshop, copy| workshop.fetch_flat(&shape, copy, aspect));
+        }
+        let data_type = if aspect == GL_DEPTH { GL_FLOAT } else { GL_UNSIGNED_BYTE };
+        let transfer = Plane::transfer(aspect, data_type);
+        let mut bytes = vec![0_u8; transfer.bytes(width as usize * height as usize)];
+        let read = call!(glReadPixels(0, 0, width, height, transfer.format, data_type, Value::Null));
+        // SAFETY: the workshop's rows are not padded.
+        unsafe { self.gl.fill(&read, &mut bytes) }.then_some(Plane { width, height, aspect, data_type, bytes })
+    }
+
+    fn fetch_flat(&mut self, shape: &Level, texture: u32, aspect: u32) -> Option<Plane> {
+        let texels =
+            self.fetch(&Source { texture, target: GL_TEXTURE_2D, level: 0, layer: 0, sample: 0, aspect }, shape)?;
+        Some(Plane::from_texels(shape, aspect, &texels))
+    }
+
+    /// Attaches an image to the framebuffer object bound to `target`, and describes it.
+    pub(super) fn attach(&self, target: u32, image: Image, aspect: u32) -> Option<Level> {
+        let gl = &self.gl;
+        let (shape, texture_target) = match image {
+            Image::Surface => return None,
+            Image::Renderbuffer(name) => {
+                gl.run(&call!(glBindRenderbuffer(GL_RENDERBUFFER, name)));
+                (Level::of_renderbuffer(gl)?, GL_NONE)
+            }
+            Image::Texture { name, level, .. } => {
+                let target = bind_texture(gl, name)?;
+                let face = if target == GL_TEXTURE_CUBE_MAP { GL_TEXTURE_CUBE_MAP_POSITIVE_X } else { target };
+                let shape = Level::of_texture(gl, face, level)?;
+                (Level { height: if target == GL_TEXTURE_1D_ARRAY { 1 } else { shape.height }, ..shape }, target)
+            }
+        };
+        gl.run(&attach_call(target, attachment_point(aspect), image, texture_target)?);
+        let query = [target, attachment_point(aspect), GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE];
+        let numbers = if aspect == GL_STENCIL {
+            shape.numbers
+        } else {
+            gl.uint_of(id::glGetFramebufferAttachmentParameteriv, &query)
+        };
+        let float_depth = shape.internal_format == GL_DEPTH32F_STENCIL8;
+        Some(Level { numbers: if float_depth { GL_FLOAT } else { numbers }, ..shape })
+    }
+
+    fn with_copy<T>(
+        &mut self,
+        image: Image,
+        aspect: u32,
+        resolve: bool,
+        work: impl FnOnce(&mut Self, &Level, u32) -> Option<T>,
+    ) -> Option<T> {
+        self.with_framebuffer(GL_FRAMEBUFFER, |workshop| {
+            let mut shape = workshop.attach(GL_FRAMEBUFFER, image, aspect)?;
+            if resolve {
+                shape.samples = 0;
+            }
+            if let (Image::Renderbuffer(name), 1.., true) = (image, shape.samples, workshop.gl.profile.es) {
+                // ES cannot blit to a multisample image.
+                let (from, to, Level { width, height, .. }) = (GL_RENDERBUFFER, shape.flat_target(), shape);
+                return workshop.with_texture(&shape, |workshop, copy| {
+                    let call =
+                        call!(glCopyImageSubData(name, from, 0, 0, 0, 0, copy, to, 0, 0, 0, 0, width, height, 1));
+                    workshop.gl.succeeds(&call).then(|| work(workshop, &shape, copy))?
+                });
+            }
+            workshop.with_blit(&shape, aspect, |workshop, copy| work(workshop, &shape, copy))
+        })
+    }
+
+    /// Runs `work` on a new texture that holds a copy of the framebuffer being read.
+    fn with_blit<T>(
+        &mut self,
+        shape: &Level,
+        aspect: u32,
+        work: impl FnOnce(&mut Self, u32) -> Option<T>,
+    ) -> Option<T> {
+        // A stencil-only renderbuffer may have a size that no texture has.
+        let stencil_only = aspect == GL_STENCIL && shape.depth_bits == 0;
+        let internal_format = if stencil_only { GL_STENCIL_INDEX8 } else { shape.internal_format };
+        let colour = if aspect == GL_COLOR { shape.colour } else { [0; 4] };
+        self.with_texture(&Level { internal_format, colour, ..*shape }, |workshop, copy| {
+            let copied = workshop.with_framebuffer(GL_DRAW_FRAMEBUFFER, |Self { gl, .. }| {
+                let Level { width, height, .. } = *shape;
+                gl.run(&call!(glFramebufferTexture2D(
+                    GL_DRAW_FRAMEBUFFER,
+                    attachment_point(aspect),
+                    shape.flat_target(),
+                    copy,
+                    0
+                )));
+                gl.succeeds(&call!(glBlitFramebuffer(
+                    0,
+                    0,
+                    width,
+                    height,
+                    0,
+                    0,
+                    width,
+                    height,
+                    buffer_bit(aspect),
+                    GL_NEAREST
+                )))
+            });
+            copied.then(|| work(workshop, copy))?
+        })
+    }
+}

@@ -1,0 +1,16 @@
+//! What capture and replay both ask of a live OpenGL context: its state as calls, its vertex arrays and its images.
+//!
+//! Everything works on whichever context is current, which must be the one that the [`Gl`] was made in.
+
+pub mod arrays;
+pub mod bindings;
+pub mod buffers;
+pub mod draws;
+pub mod framebuffers;
+mod gl;
+pub mod images;
+mod profile;
+pub mod state;
+
+pub use gl::Gl;
+pub use profile::Profile;

@@ -1,0 +1,163 @@
+//! Where frames begin and end, and so when a capture does.
+
+use crate::record::Capture;
+use crate::shim::{Shim, with_shim};
+use crate::{intercept, platform};
+use retake_format::{Api, Note, NoteKind};
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Command, Role, id};
+use retake_runtime::{Boundary, Phase};
+
+#[derive(Default)]
+pub struct Frames {
+    /// `None` from a boundary until the next call that does anything.
+    phase: Option<Phase>,
+    last_boundary: Option<Boundary>,
+    /// Whether the program has a window, or has ever swapped.
+    pub presents: bool,
+}
+
+impl Frames {
+    pub fn needs_every_call(&self) -> bool {
+        self.phase.is_none()
+    }
+}
+
+pub fn is_flush(command: &Command) -> bool {
+    matches!(command.id, id::glFlush | id::glFinish)
+}
+
+pub fn watches(command: &Command) -> bool {
+    is_flush(command) || command.id == id::glReadPixels
+}
+
+impl Shim {
+    pub fn begin_frame(&mut self) {
+        if self.frames.phase.is_some() || self.current().is_none() {
+            return;
+        }
+        let phase = self.session.begin_frame();
+        self.frames.phase = Some(phase);
+        if phase == Phase::Recording && self.capture.is_none() {
+            self.start_capture();
+        }
+        self.choose_table();
+    }
+
+    fn start_capture(&mut self) {
+        let Some(current) = self.current() else { return };
+        let (api, driver) = (if current.gl.profile.es { Api::OpenGlEs } else { Api::OpenGl }, current.gl.driver());
+        self.capture = self.session.start_recording(api, driver).map(Capture::new);
+        if self.frames.last_boundary.is_none() {
+            // SAFETY: it is a plain function, and a preloaded library is never unloaded.
+            unsafe { libc::atexit(at_exit) };
+        }
+    }
+
+    pub fn after_flush(&mut self, command: &Command) {
+        let off_screen = !self.frames.presents;
+        let (boundary, has_work) = (self.session.config().boundary, self.frames.phase.is_some());
+        let Some(current) = self.current().filter(|current| has_work && !current.context.is_in_primitive()) else {
+            return;
+        };
+        let gl = current.gl;
+        let draws_to_front = || {
+            let has_objects = gl.has(id::glBindFramebuffer);
+            matches!(gl.known_uint(GL_DRAW_BUFFER), GL_FRONT | GL_FRONT_LEFT | GL_FRONT_AND_BACK | GL_LEFT)
+                && (!has_objects || gl.known_uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0)
+        };
+        let ends_frame = match boundary {
+            // With no surface there is no swap to wait for, and reading back is how such a program presents.
+            Boundary::Auto if off_screen => is_flush(command) || current.binding.draw == 0,
+            Boundary::Auto => {
+                is_flush(command) && current.context.recipe.has_front_buffer() && !gl.profile.es && draws_to_front()
+            }
+            Boundary::Flush | Boundary::Submit => is_flush(command),
+            Boundary::Present | Boundary::Exit => false,
+        };
+        if ends_frame {
+            if let Some(capture) = self.capture.as_mut().filter(|_| boundary == Boundary::Auto && off_screen) {
+                let detail = "the program has not presented, so a frame ends at glFlush or glFinish, or with no surface at glReadPixels";
+                capture.recording.note(Note::new(NoteKind::Remark, "frame boundary", detail));
+            }
+            self.take_picture(None);
+            self.end_frame(Boundary::Flush);
+        }
+    }
+
+    /// Returns whether this swap ends a frame. If so, call [`Self::end_frame`] once it has returned.
+    pub fn before_swap(&mut self, drawable: usize) -> bool {
+        self.frames.presents = true;
+        // A single-buffered program may flush and then swap, for one frame.
+        if self.frames.phase.is_none() && self.frames.last_boundary == Some(Boundary::Flush) {
+            return false;
+        }
+        self.begin_frame();
+        self.take_picture(Some(drawable));
+        self.frames.phase.is_some() && self.session.config().boundary != Boundary::Exit
+    }
+
+    fn take_picture(&mut self, swapped: Option<usize>) {
+        let Some(mut current) = self.current().filter(|current| current.capture.is_some()) else { return };
+        current.quietly(|current| current.recorder().map(|mut recorder| recorder.present(swapped)));
+    }
+
+    pub fn end_frame(&mut self, boundary: Boundary) {
+        let number = self.session.frame();
+        let complete = self.session.end_frame() || boundary == Boundary::Exit;
+        if let Some(capture) = &mut self.capture {
+            capture.end_frame(number, boundary);
+        }
+        if complete {
+            self.finish_capture();
+        }
+        (self.frames.phase, self.frames.last_boundary) = (None, Some(boundary));
+        self.choose_table();
+    }
+
+    fn finish_capture(&mut self) {
+        let Some(mut capture) = self.capture.take() else { return };
+        for command in self.unsupported_calls.iter().map(|id| Command::get(*id)) {
+            if let Role::Unsupported(reason) = command.role {
+                let detail = format!("the program has called it, and its effect may last into this frame: {reason}");
+                capture.recording.note(Note::new(NoteKind::Approximate, command.name, detail));
+            }
+        }
+        self.contexts.values_mut().for_each(|(context, _)| context.drop_primitive());
+        if let Some(mut current) = self.current() {
+            current.quietly(|current| capture.tidy(current.gl, current.context.group));
+        }
+        capture.finish();
+    }
+
+    fn ends_at_exit(&self) -> bool {
+        match self.session.config().boundary {
+            Boundary::Auto => !self.frames.presents && self.frames.last_boundary.is_none(),
+            boundary => boundary == Boundary::Exit,
+        }
+    }
+
+    /// Call while the thread's context is still whole, before it is released or destroyed: a frame that ends at exit
+    /// has no later chance of a picture.
+    pub fn before_release(&mut self) {
+        if self.ends_at_exit() && !self.frames.presents {
+            self.take_picture(None);
+        }
+    }
+}
+
+extern "C" fn at_exit() {
+    intercept::inside(|| {
+        with_shim(|shim| {
+            if shim.capture.is_some() && shim.ends_at_exit() {
+                shim.before_release();
+                // The display may be closed by now, so nothing more is asked of it.
+                platform::set_binding(None);
+                if let Some(capture) = &mut shim.capture {
+                    capture.abandon_contexts();
+                }
+                shim.end_frame(Boundary::Exit);
+            }
+        })
+    });
+}

@@ -1,0 +1,62 @@
+//! Keeps from the program what could not be captured if it used it: some extensions, and program binaries.
+
+use crate::context::Context;
+use retake_gl_driver::Gl;
+use retake_gl_schema::abi::Words;
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Command, HIDDEN_EXTENSIONS, id};
+use std::collections::HashMap;
+use std::ffi::{CStr, CString};
+use std::sync::{LazyLock, Mutex};
+
+/// The driver's indices of the extensions that the program may see.
+#[derive(Default)]
+pub struct Extensions(Vec<u32>);
+
+fn is_hidden(extension: &str) -> bool {
+    HIDDEN_EXTENSIONS.iter().any(|hidden| hidden.0 == extension)
+}
+
+impl Extensions {
+    pub fn of(gl: &Gl) -> Self {
+        Self((0..).zip(gl.extensions()).filter(|(_, name)| !is_hidden(name)).map(|(index, _)| index).collect())
+    }
+}
+
+pub fn watches(command: &Command) -> bool {
+    matches!(command.id, id::glGetString | id::glGetStringi)
+}
+
+pub fn before(context: &Context, command: &Command, words: &mut Words) {
+    if command.id == id::glGetStringi && words[0] as u32 == GL_EXTENSIONS {
+        words[1] = context.extensions.0.get(words[1] as u32 as usize).copied().unwrap_or(u32::MAX).into();
+    }
+}
+
+/// The result to give the program.
+pub fn after(context: &Context, command: &Command, words: &Words, result: u64) -> u64 {
+    let count = match (command.id, words[0] as u32) {
+        // SAFETY: the driver returned a terminated string.
+        (id::glGetString, GL_EXTENSIONS) if result != 0 => {
+            return filtered(unsafe { CStr::from_ptr(result as *const _) });
+        }
+        (id::glGetIntegerv, GL_NUM_EXTENSIONS) => context.extensions.0.len() as i32,
+        (id::glGetIntegerv, GL_NUM_PROGRAM_BINARY_FORMATS) => 0,
+        _ => return result,
+    };
+    // SAFETY: the driver has just written its own answer there.
+    unsafe { (words[1] as *mut i32).write_unaligned(count) };
+    result
+}
+
+/// Programs keep the pointer, so each list is kept for good.
+fn filtered(list: &CStr) -> u64 {
+    static LISTS: LazyLock<Mutex<HashMap<CString, CString>>> = LazyLock::new(Mutex::default);
+    let Ok(mut lists) = LISTS.lock() else { return list.as_ptr() as u64 };
+    let visible = lists.entry(list.to_owned()).or_insert_with(|| {
+        let names = list.to_string_lossy();
+        CString::new(names.split_inclusive(' ').filter(|name| !is_hidden(name.trim())).collect::<String>())
+            .unwrap_or_default()
+    });
+    visible.as_ptr() as u64
+}

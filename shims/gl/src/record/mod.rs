@@ -1,0 +1,190 @@
+//! Writes the captured frame's calls, with what they read from the program's memory.
+
+mod attribute_stacks;
+pub mod client_arrays;
+mod maps;
+
+use crate::context::Context;
+use crate::platform::Binding;
+use crate::shadow::Shadow;
+use crate::snapshot::{Joined, Surface, uniforms};
+use client_arrays::Sources;
+use retake_format::{Note, NoteKind, Picture, Section};
+use retake_gl_driver::Gl;
+use retake_gl_schema::abi::Words;
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Args, Call, Class, Command, Kind, Role, Value, call, id, raise};
+use retake_runtime::{Boundary, Recording};
+use std::collections::{HashMap, HashSet};
+
+pub use maps::Watched;
+
+/// A capture in progress.
+pub struct Capture {
+    pub recording: Recording,
+    /// By context id.
+    pub joined: HashMap<u32, Joined>,
+    /// By the platform's handle.
+    pub surfaces: HashMap<usize, Surface>,
+    /// What is in the setup already, or was made during the capture: by share group or context, class and name.
+    pub known: HashSet<(u32, Class, u64)>,
+    /// By share group and name.
+    pub texture_targets: HashMap<(u32, u32), u32>,
+    pub relinkable: HashSet<(u32, u32)>,
+    pub maps: HashMap<(u32, u32), Watched>,
+    pub picture: Option<Picture>,
+    /// The last `retakeMakeCurrent` of each section.
+    bound: [[u32; 3]; 2],
+}
+
+impl Capture {
+    pub fn new(recording: Recording) -> Self {
+        let (joined, surfaces, known, texture_targets, relinkable, maps, picture, bound) = Default::default();
+        Self { recording, joined, surfaces, known, texture_targets, relinkable, maps, picture, bound }
+    }
+
+    pub fn has_context(&self, id: u32) -> bool {
+        self.joined.contains_key(&id)
+    }
+
+    pub fn forget_context(&mut self, id: u32) {
+        let Some(group) = self.joined.remove(&id).map(|joined| joined.group) else { return };
+        if self.joined.values().all(|joined| joined.group != group) {
+            self.maps.retain(|key, _| key.0 != group);
+        }
+    }
+
+    /// Leaves the shim's own contexts undestroyed, for a process that is ending.
+    pub fn abandon_contexts(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.joined));
+    }
+
+    /// Deletes the shim's own programs from the current context's share group.
+    pub fn tidy(&self, gl: &Gl, group: u32) {
+        let programs = self.joined.values().filter(|joined| joined.group == group).flat_map(Joined::programs);
+        gl.run_all(&programs.map(|program| call!(glDeleteProgram(program))).collect::<Vec<_>>());
+    }
+
+    pub fn end_frame(&mut self, number: u64, boundary: Boundary) {
+        self.recording.end_frame(number, boundary, self.picture.take().as_ref());
+    }
+
+    pub fn finish(self) {
+        // The contexts go first: with `--exit`, the program may be ended as soon as the launcher hears.
+        drop(self.joined);
+        self.recording.finish();
+    }
+}
+
+/// The calling thread's context during a capture. Its error flag is clear, and its debug output is off.
+pub struct Recorder<'a> {
+    pub gl: &'a Gl,
+    pub context: &'a Context,
+    pub shadow: &'a Shadow,
+    pub binding: Binding,
+    pub capture: &'a mut Capture,
+}
+
+impl Recorder<'_> {
+    pub fn write(&mut self, section: Section, call: &Call) {
+        let bound = [self.context.id, self.surface_id(self.binding.draw), self.surface_id(self.binding.read)];
+        if std::mem::replace(&mut self.capture.bound[section as usize], bound) != bound {
+            let bind = Call { thread: call.thread, ..call!(retakeMakeCurrent(bound[0], bound[1], bound[2])) };
+            self.capture.recording.call(section, &bind);
+        }
+        self.capture.recording.call(section, call);
+    }
+
+    /// Adds a made-up call to the frame.
+    pub fn insert(&mut self, call: Call) {
+        self.write(Section::Frames, &Call { thread: retake_runtime::thread_number(), ..call });
+    }
+
+    pub fn unsupported(&mut self, subject: impl Into<String>, detail: impl Into<String>) {
+        self.capture.recording.note(Note::new(NoteKind::Unsupported, subject, detail));
+    }
+
+    /// Saves what the call is about to use or change.
+    pub fn before(&mut self, command: &'static Command, words: &Words) {
+        self.join();
+        let has_lists =
+            command.params.iter().any(|param| matches!(param.kind, Kind::Objects(..))) || command.id == id::glCallLists;
+        // SAFETY: these calls' only pointers are arrays that the driver reads whatever else it makes of them.
+        let values =
+            if has_lists { unsafe { raise::values(command, words, self.gl) } } else { raise::scalars(command, words) };
+        let args = Args { command, values: &values };
+        self.save_mentioned(args);
+        if self.context.list.is_none() || !command.listed {
+            self.before_attribute_pop(command);
+        }
+        self.save_surfaces_for(args);
+        self.write_mapped_changes(args);
+        self.capture.recording.in_flight(Some(command.id));
+    }
+
+    /// Writes one call, or the calls from a `glBegin` to its `glEnd`, with the error that they raised.
+    pub fn after(&mut self, calls: &[Call], error: Option<u32>) {
+        self.capture.recording.in_flight(None);
+        let Some(last) = calls.last() else { return };
+        let args = Args::of(last);
+        if self.write_attribute_pop() {
+            return;
+        }
+        if calls.len() > 1 {
+            calls
+                .iter()
+                .map(Args::of)
+                .filter(|args| args.command.role == Role::CallList)
+                .for_each(|args| self.save_mentioned(args));
+        }
+        if error.is_none() && (self.gl.profile.es || self.gl.profile.compatibility()) {
+            match client_arrays::supply(self.gl, calls, Sources::Client) {
+                Some(arrays) => arrays.into_iter().for_each(|call| self.insert(call)),
+                None => {
+                    self.unsupported(args.command.name, "it reads client arrays, and how far could not be worked out")
+                }
+            }
+        }
+        let linked = match args.command.canonical {
+            id::glLinkProgram | id::glProgramBinary => Some(args.uint(0)),
+            id::glCreateShaderProgramv => last.result.as_u64().map(|name| name as u32),
+            _ => None,
+        };
+        let linked = linked.filter(|program| uniforms::is_linked(self.gl, *program));
+        if let Some(program) = linked.filter(|_| args.command.canonical == id::glLinkProgram) {
+            uniforms::attribute_bindings(self.gl, program).into_iter().for_each(|call| self.insert(call));
+        }
+        calls.iter().for_each(|call| self.write(Section::Frames, call));
+        if let Some(error) = error {
+            return self.insert(call!(retakeError(error)));
+        }
+        linked
+            .map(|program| uniforms::locations(self.gl, program))
+            .into_iter()
+            .flatten()
+            .for_each(|call| self.insert(call));
+        self.mark_created(last);
+        self.watch_new_mapping(args);
+        self.note_gaps(args);
+    }
+
+    fn note_gaps(&mut self, args: Args) {
+        let command = args.command;
+        let unread = |(param, value): (&retake_gl_schema::Param, &Value)| {
+            matches!(param.kind, Kind::Data(..)) && *value == Value::Opaque
+        };
+        if let Role::Unsupported(reason) = command.role {
+            self.unsupported(command.name, reason);
+        } else if command.params.iter().zip(args.values).any(unread) {
+            self.unsupported(command.name, "the size of its data is not known for this format or type");
+        } else if command.canonical == id::glEndTransformFeedback {
+            let feedback = self.gl.uint(GL_TRANSFORM_FEEDBACK_BINDING);
+            self.joined().fed.insert(feedback);
+        } else if command.name.starts_with("glDrawTransformFeedback") && !self.joined().fed.contains(&args.uint(1)) {
+            self.unsupported(
+                command.name,
+                "it draws what an earlier frame fed back, and OpenGL does not tell how much that was",
+            );
+        }
+    }
+}

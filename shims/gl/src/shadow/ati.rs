@@ -1,0 +1,41 @@
+//! `ATI_fragment_shader`, which has no queries at all.
+
+use crate::context::Current;
+use retake_gl_schema::{Args, Call, Command, call, id};
+use std::collections::BTreeMap;
+
+/// One context's.
+#[derive(Default)]
+pub struct AtiState {
+    bound: u32,
+    defining: bool,
+    constants: BTreeMap<u32, Call>,
+}
+
+impl AtiState {
+    pub fn calls(&self) -> impl Iterator<Item = Call> {
+        self.constants.values().cloned().chain((self.bound != 0).then(|| call!(glBindFragmentShaderATI(self.bound))))
+    }
+}
+
+pub fn watches(command: &Command) -> bool {
+    command.providers == ["GL_ATI_fragment_shader"]
+}
+
+pub fn observe(Current { context, shadow, .. }: &mut Current, call: &Call) {
+    let (state, shaders, first) = (&mut context.ati, &mut shadow.ati_shaders, Args::of(call).uint(0));
+    if call.command == id::glBeginFragmentShaderATI {
+        state.defining = true;
+        shaders.remove(&state.bound);
+    }
+    if state.defining {
+        shaders.entry(state.bound).or_default().push(call.clone());
+    }
+    match call.command {
+        id::glEndFragmentShaderATI => state.defining = false,
+        id::glBindFragmentShaderATI => state.bound = first,
+        id::glDeleteFragmentShaderATI => drop(shaders.remove(&first)),
+        id::glSetFragmentShaderConstantATI if !state.defining => drop(state.constants.insert(first, call.clone())),
+        _ => {}
+    }
+}

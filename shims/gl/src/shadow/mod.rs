@@ -1,0 +1,69 @@
+//! The little that OpenGL will not tell, kept as it goes by. All of it goes when its object does.
+
+mod ati;
+mod fonts;
+mod lists;
+mod programs;
+mod textures;
+
+pub use ati::AtiState;
+pub use fonts::font_lists;
+pub use lists::{List, ListInProgress};
+pub use programs::{Linked, Program, Stage};
+pub use textures::Texture;
+
+use crate::context::Current;
+use retake_gl_driver::Gl;
+use retake_gl_schema::abi::Words;
+use retake_gl_schema::{Args, Call, Command, id, raise};
+use std::collections::{BTreeMap, HashMap};
+
+/// One share group's.
+#[derive(Default)]
+pub struct Shadow {
+    pub lists: BTreeMap<u32, List>,
+    pub programs: HashMap<u32, Program>,
+    /// Programs and shaders that were deleted while in use, and so still exist.
+    doomed: Vec<u32>,
+    pub textures: HashMap<u32, Texture>,
+    pub ati_shaders: HashMap<u32, Vec<Call>>,
+}
+
+pub fn watches(command: &Command) -> bool {
+    command.canonical == id::glDeleteTextures || textures::watches(command) || is_rare(command)
+}
+
+fn is_rare(command: &Command) -> bool {
+    lists::watches(command)
+        || programs::watches(command)
+        || ati::watches(command)
+        || command.canonical == id::glTextureView
+}
+
+/// Whether following this call takes queries. Those make a threaded driver wait, so frequent calls need none.
+pub fn asks_the_driver(gl: &Gl, command: &Command) -> bool {
+    is_rare(command) || (gl.profile.es && textures::watches(command))
+}
+
+/// For a call that needs no queries and is not being recorded.
+pub fn note_deletions(shadow: &mut Shadow, command: &'static Command, words: &Words) {
+    if command.canonical == id::glDeleteTextures && !shadow.textures.is_empty() {
+        // SAFETY: the driver has just read as many names.
+        let names = unsafe { raise::array::<u32>(words[1], (words[0] as i32).max(0) as usize) };
+        textures::delete(shadow, names);
+    }
+}
+
+/// Takes in one call that succeeded, or the calls from a `glBegin` to its `glEnd`.
+pub fn observe(current: &mut Current, calls: Vec<Call>) {
+    if current.context.list.is_some() {
+        lists::compile(current, &calls);
+    }
+    let Some(call) = calls.last() else { return };
+    match Args::of(call).command {
+        command if lists::watches(command) => lists::observe(current, call),
+        command if programs::watches(command) => programs::observe(current, call),
+        command if ati::watches(command) => ati::observe(current, call),
+        _ => textures::observe(current, call),
+    }
+}

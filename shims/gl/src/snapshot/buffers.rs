@@ -1,0 +1,46 @@
+//! Buffer objects, and their mappings.
+
+use super::{Recipe, generate};
+use crate::record::{Recorder, Watched};
+use retake_gl_driver::buffers::{self, Buffer};
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Part, Value, call, id};
+
+impl Recorder<'_> {
+    /// Read in the program's own context: nothing that it takes is compiled into a list or seen by a query.
+    pub(super) fn buffer(&mut self, name: u32) -> Option<Recipe> {
+        buffers::exists(self.gl, name).then_some(())?;
+        let Buffer { size, usage, storage, mapping } = buffers::describe(self.gl, name);
+        let mut recipe = Recipe::default();
+        let mut bytes = buffers::read(self.gl, name, 0, size).unwrap_or_else(|| {
+            if mapping.is_none_or(|mapping| mapping.length < size) {
+                recipe.gaps.push("the driver would not read it, or the part of it that is not mapped".into());
+            }
+            vec![0; size]
+        });
+        if let Some(mapping) = mapping {
+            // The pointer may have writes that are not flushed yet, and only it can read a buffer that is locked.
+            let mapped = bytes.get_mut(mapping.offset..mapping.offset + mapping.length)?;
+            mapped.copy_from_slice(Watched::memory(&mapping));
+            let watched = Watched::new(mapping, Some(mapped.to_vec()));
+            self.capture.maps.extend(watched.map(|watched| ((self.context.group, name), watched)));
+        }
+
+        let bind = || call!(glBindBuffer(GL_ARRAY_BUFFER, name));
+        let allocation = match storage {
+            Some(flags) => call!(glBufferStorage(GL_ARRAY_BUFFER, size, Value::Null, flags | GL_DYNAMIC_STORAGE_BIT)),
+            None => call!(glBufferData(GL_ARRAY_BUFFER, size, Value::Null, usage)),
+        };
+        let map = mapping.map(|mapping| {
+            let access = mapping.access
+                & !(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
+            call!(glMapBufferRange(GL_ARRAY_BUFFER, mapping.offset, mapping.length, access))
+        });
+        let contents = [bind(), call!(glBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes))].into_iter().chain(map);
+        Some(
+            recipe
+                .with(Part::Storage, [generate(id::glGenBuffers, name), bind(), allocation])
+                .with(Part::Contents, contents),
+        )
+    }
+}

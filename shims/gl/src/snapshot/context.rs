@@ -1,0 +1,130 @@
+//! A context: its kind, its state, and the private twin in which its shared objects are read.
+//!
+//! The twin has the program's configuration and share group, and default state. Reading there leaves the program's
+//! bindings, queries, feedback and display lists alone; and its state is the default to compare the program's with.
+
+use super::Recipe;
+use crate::platform::{self, Binding};
+use crate::real;
+use crate::record::Recorder;
+use retake_format::{Note, NoteKind, Section};
+use retake_gl_driver::Gl;
+use retake_gl_driver::images::Workshop;
+use retake_gl_driver::state::{self, Baseline};
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Class, HIDDEN_EXTENSIONS, Part, call};
+use std::collections::HashSet;
+
+/// A context that has made a call during the capture.
+pub struct Joined {
+    pub group: u32,
+    twin: Option<Twin>,
+    /// How many entries of the attribute stack, and of the client's, are from before the capture.
+    pub inherited_attributes: [u32; 2],
+    pub before_pop: Option<Baseline>,
+    /// The transform feedback objects that have ended a capture of their own.
+    pub fed: HashSet<u32>,
+}
+
+struct Twin {
+    handle: usize,
+    recipe: platform::Recipe,
+    workshop: Option<Workshop>,
+}
+
+impl Drop for Twin {
+    fn drop(&mut self) {
+        self.recipe.destroy(self.handle);
+    }
+}
+
+impl Joined {
+    pub fn programs(&self) -> impl Iterator<Item = u32> {
+        self.twin.iter().flat_map(|twin| &twin.workshop).flat_map(Workshop::programs)
+    }
+}
+
+impl Recorder<'_> {
+    pub fn joined(&mut self) -> &mut Joined {
+        self.capture.joined.get_mut(&self.context.id).expect("a context joins before anything else is done in it")
+    }
+
+    /// Runs `work` with the twin current on a drawable, and then gives the thread its own context back.
+    fn in_twin<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<Workshop>) -> Option<T>) -> Option<T> {
+        let own = self.binding;
+        let entered = |twin: &&mut Twin| {
+            twin.recipe.make_current(Binding { context: twin.handle, draw: drawable, read: drawable })
+        };
+        let Some(twin) = self.joined().twin.as_mut().filter(entered) else {
+            self.unsupported("snapshot", "the driver would not give Retake a context of its own to read objects in");
+            return None;
+        };
+        // Even a panic must not leave the program in the wrong context.
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut twin.workshop)));
+        twin.recipe.make_current(own);
+        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    pub fn in_workshop_on<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Workshop) -> T) -> Option<T> {
+        self.in_twin(drawable, |workshop| {
+            let workshop = workshop.as_mut()?;
+            workshop.gl.take_error();
+            let result = work(workshop);
+            // The parameters that it put back must be seen by the program.
+            workshop.gl.run(&call!(glFinish()));
+            Some(result)
+        })
+    }
+
+    pub fn in_workshop<T>(&mut self, work: impl FnOnce(&mut Workshop) -> T) -> Option<T> {
+        self.in_workshop_on(self.binding.draw, work)
+    }
+
+    /// Saves the context, the first time that it is used in the capture.
+    pub fn join(&mut self) {
+        let (gl, context) = (self.gl, self.context);
+        if self.capture.has_context(context.id) {
+            return;
+        }
+        // Another context is sure to see only what has finished.
+        gl.run(&call!(glFinish()));
+        let recipe = context.recipe.clone();
+        let twin = recipe.create_sharing(self.binding.context).map(|handle| Twin { handle, recipe, workshop: None });
+        let inherited_attributes = [GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH].map(|depth| gl.uint(depth));
+        let joined = Joined { group: context.group, twin, inherited_attributes, before_pop: None, fed: HashSet::new() };
+        self.capture.joined.insert(context.id, joined);
+        let defaults = self.in_twin(self.binding.draw, |workshop| {
+            // SAFETY: the twin is current, as it is whenever its workshop is used.
+            let twin = unsafe { Gl::new(real::function) };
+            let defaults = Baseline::new(&state::read(&twin));
+            *workshop = Some(Workshop::new(twin));
+            Some(defaults)
+        });
+
+        let (version, extensions) = (gl.driver().version, gl.extensions().join(" "));
+        let declaration =
+            call!(retakeContext(context.id, context.group, gl.profile.mask, gl.profile.flags, &*version, &*extensions));
+        self.capture.recording.call(Section::Setup, &declaration);
+        self.save_default_textures();
+        let settings = context.ati.calls().chain(defaults.unwrap_or_default().changes(state::read(gl)));
+        let mut recipe = Recipe::default().with(Part::Settings, settings);
+        if gl.uint(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 {
+            recipe.gaps.push("transform feedback that began before the frame is not resumed".into());
+        }
+        if gl.int(GL_RENDER_MODE).is_some_and(|mode| mode as u32 != GL_RENDER) {
+            recipe.gaps.push("selection or feedback mode that began before the frame is not resumed".into());
+        }
+        self.write_recipe(Class::Context, context.id, recipe);
+
+        for (extension, reason) in HIDDEN_EXTENSIONS.iter().filter(|hidden| gl.profile.has(hidden.0)) {
+            self.capture.recording.note(Note::new(NoteKind::Hidden, *extension, *reason));
+        }
+        if gl.uint(GL_NUM_PROGRAM_BINARY_FORMATS) > 0 {
+            self.capture.recording.note(Note::new(
+                NoteKind::Hidden,
+                "program binary formats",
+                "a binary runs on one driver only",
+            ));
+        }
+    }
+}

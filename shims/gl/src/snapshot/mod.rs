@@ -1,0 +1,140 @@
+//! Saves each object when the captured frame first mentions it. Each file answers, for one kind: which calls
+//! rebuild this?
+
+mod buffers;
+mod containers;
+mod context;
+mod lists;
+mod programs;
+mod renderbuffers;
+mod surfaces;
+mod textures;
+pub mod uniforms;
+
+pub use context::Joined;
+pub use surfaces::Surface;
+
+use crate::record::Recorder;
+use retake_format::Section;
+use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Value, call, id, make};
+
+/// The calls that rebuild an object, and what they leave out.
+#[derive(Default)]
+pub struct Recipe {
+    parts: Vec<(Part, Vec<Call>)>,
+    gaps: Vec<String>,
+}
+
+impl Recipe {
+    fn with(mut self, part: Part, calls: impl IntoIterator<Item = Call>) -> Self {
+        self.parts.push((part, calls.into_iter().collect()));
+        self
+    }
+}
+
+fn generate(generator: u32, name: u32) -> Call {
+    make(generator, vec![1.into_value(), Value::Array(vec![Value::Handle(name.into())])])
+}
+
+impl Recorder<'_> {
+    fn key(&self, class: Class, name: u64) -> (u32, Class, u64) {
+        (if class.is_shared() { self.context.group } else { self.context.id }, class, name)
+    }
+
+    pub fn save_mentioned(&mut self, args: Args) {
+        for (class, name) in args.objects() {
+            self.save(class, name);
+        }
+        match args.command.canonical {
+            id::glCallLists => self.save_called_lists(args),
+            id::glBeginConditionalRender => self.save_query_result(args.uint(0)),
+            id::glBeginQuery | id::glBeginQueryIndexed => {
+                let keys: Vec<_> = args.objects().map(|(class, name)| self.key(class, name)).collect();
+                self.capture.known.extend(keys);
+            }
+            _ if args.command.change == Some((Class::Program, Part::Storage)) => {
+                args.objects().take(1).for_each(|(_, name)| self.save_for_relinking(name as u32));
+            }
+            _ => {}
+        }
+    }
+
+    /// What a call of the frame creates needs no saving.
+    pub fn mark_created(&mut self, call: &Call) {
+        let command = Args::of(call).command;
+        let created = command.params.iter().map(|param| param.kind).zip(&call.args).filter_map(|pair| match pair {
+            (Kind::NewObjects(class, _), names) => Some((class, names.children())),
+            _ => None,
+        });
+        let returned = if let Kind::Object(class) = command.result {
+            Some((class, std::slice::from_ref(&call.result)))
+        } else {
+            None
+        };
+        for (class, names) in created.chain(returned) {
+            for name in names.iter().filter_map(Value::as_u64) {
+                self.capture.known.insert(self.key(class, name));
+                self.capture.relinkable.extend((class == Class::Program).then_some((self.context.group, name as u32)));
+            }
+        }
+    }
+
+    /// Returns `false` the first time that it is asked for an object that does not exist.
+    fn save(&mut self, class: Class, name: u64) -> bool {
+        // Replay makes up syncs, and queries unless their result is used.
+        if matches!(class, Class::Sync | Class::Query | Class::Surface)
+            || !self.capture.known.insert(self.key(class, name))
+        {
+            return true;
+        }
+        let name = name as u32;
+        let recipe = match class {
+            Class::Texture => self.texture(name),
+            Class::Buffer => self.buffer(name),
+            Class::Renderbuffer => self.in_workshop(|workshop| renderbuffers::recipe(workshop, name)).flatten(),
+            Class::Sampler => self.in_workshop(|workshop| textures::sampler(&workshop.gl, name)).flatten(),
+            Class::Program => self.program(name),
+            Class::Assembly => self.in_workshop(|workshop| programs::assembly(&workshop.gl, name)).flatten(),
+            Class::AtiShader => programs::ati_shader(self.shadow, name),
+            Class::List => return self.save_lists(vec![name]),
+            Class::Framebuffer => self.framebuffer(name),
+            Class::VertexArray => self.vertex_array(name),
+            Class::Pipeline => containers::pipeline(self.gl, name),
+            Class::TransformFeedback => containers::transform_feedback(self.gl, name),
+            _ => None,
+        };
+        recipe.map(|recipe| self.write_recipe(class, name, recipe)).is_some()
+    }
+
+    /// Saves an object that another holds.
+    fn save_held(&mut self, class: Class, name: u64) {
+        if !self.save(class, name) && matches!(class, Class::Texture | Class::Buffer | Class::Renderbuffer) {
+            self.unsupported(
+                format!("{} {name}", class.name()),
+                "it was deleted while still attached, and can no longer be read",
+            );
+        }
+    }
+
+    /// Writes an object's parts, after the objects that they name.
+    fn write_recipe(&mut self, class: Class, name: u32, recipe: Recipe) {
+        for call in recipe.parts.iter().flat_map(|part| &part.1) {
+            if call.result != Value::Null && call.command != id::glCreateProgram {
+                self.mark_created(call);
+            }
+            for (held, name) in Args::of(call).objects() {
+                // A list holds names, not objects; and `save_lists` follows the lists that it calls.
+                if class != Class::List {
+                    self.save_held(held, name);
+                } else if held != Class::List {
+                    self.save(held, name);
+                }
+            }
+        }
+        for (part, calls) in recipe.parts.iter().filter(|part| !part.1.is_empty()) {
+            self.write(Section::Setup, &call!(retakePart(class.name(), name, part.name())));
+            calls.iter().for_each(|call| self.write(Section::Setup, call));
+        }
+        recipe.gaps.into_iter().for_each(|gap| self.unsupported(format!("{} {name}", class.name()), gap));
+    }
+}
