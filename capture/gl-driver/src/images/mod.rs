@@ -16,7 +16,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::{Value, call, id};
 use std::collections::HashMap;
 
-const COVERING_TRIANGLE: &str =
+pub const COVERING_TRIANGLE: &str =
     "void main() { gl_Position = vec4(float((gl_VertexID & 1) * 4 - 1), float((gl_VertexID & 2) * 2 - 1), 0.0, 1.0); }";
 
 /// Retake's own context, with the programs that it has built.

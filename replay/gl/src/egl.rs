@@ -1,0 +1,145 @@
+//! EGL devices, and contexts and pbuffers on them. No display is needed.
+
+use khronos_egl as egl;
+use retake_format::Driver;
+use retake_gl_driver::images::Level;
+use retake_gl_driver::{Gl, Profile};
+use retake_gl_schema::Command;
+use retake_gl_schema::constants::GL_CONTEXT_CORE_PROFILE_BIT;
+use retake_replay::{Error, choose_device};
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null_mut;
+use std::sync::LazyLock;
+
+pub use egl::{Context, Surface};
+
+type Library = egl::DynamicInstance<egl::EGL1_5>;
+
+const PLATFORM_DEVICE: egl::Enum = 0x313F;
+const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
+const MAX_DEVICES: usize = 64;
+
+static LIBRARY: LazyLock<Result<Library, String>> = LazyLock::new(|| {
+    // SAFETY: this is the system's EGL.
+    unsafe { Library::load_required_from_filename("libEGL.so.1") }.map_err(|error| error.to_string())
+});
+
+fn library() -> Result<&'static Library, Error> {
+    LIBRARY.as_ref().map_err(|error| Error::Unavailable(format!("EGL 1.5 does not load ({error}); install libegl1 and a driver")))
+}
+
+pub fn load(command: &'static Command) -> usize {
+    library().ok().and_then(|egl| egl.get_proc_address(command.name)).map_or(0, |function| function as usize)
+}
+
+pub struct Device {
+    egl: &'static Library,
+    display: egl::Display,
+    pub driver: Driver,
+}
+
+/// The handles of `EGL_EXT_device_enumeration`, hardware first.
+fn enumerate(egl: &Library) -> Option<Vec<*mut c_void>> {
+    type QueryDevices = extern "C" fn(i32, *mut *mut c_void, *mut i32) -> u32;
+    type QueryString = extern "C" fn(*mut c_void, i32) -> *const c_char;
+    let (mut devices, mut count) = (vec![null_mut(); MAX_DEVICES], 0);
+    // SAFETY: these are the extension's signatures, and the strings are static.
+    unsafe {
+        let query = std::mem::transmute::<extern "system" fn(), QueryDevices>(egl.get_proc_address("eglQueryDevicesEXT")?);
+        let string = std::mem::transmute::<extern "system" fn(), QueryString>(egl.get_proc_address("eglQueryDeviceStringEXT")?);
+        query(MAX_DEVICES as i32, devices.as_mut_ptr(), &mut count);
+        devices.truncate(count as usize);
+        devices.sort_by_key(|device| {
+            let extensions = string(*device, egl::EXTENSIONS);
+            !extensions.is_null() && CStr::from_ptr(extensions).to_string_lossy().contains("EGL_MESA_device_software")
+        });
+    }
+    Some(devices).filter(|devices| !devices.is_empty())
+}
+
+impl Device {
+    /// The devices that can make a context, the best first. Each is opened only when it is reached.
+    pub fn all() -> Result<impl Iterator<Item = Self>, Error> {
+        let egl = library()?;
+        let (platform, natives) = enumerate(egl).map_or((PLATFORM_SURFACELESS, vec![null_mut()]), |devices| (PLATFORM_DEVICE, devices));
+        Ok(natives.into_iter().filter_map(move |native| {
+            // SAFETY: the native display is what this platform takes.
+            let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }.ok()?;
+            egl.initialize(display).ok()?;
+            let mut device = Self { egl, display, driver: Driver::default() };
+            let probe = |es: bool| device.create_context(&Profile { es, version: 20, ..Profile::default() }, None).ok();
+            let context = probe(false).or_else(|| probe(true))?;
+            device.make_current(context, None, None).ok()?;
+            // SAFETY: the context is current.
+            device.driver = unsafe { Gl::new(load) }.driver();
+            egl.make_current(display, None, None, None).and(egl.destroy_context(display, context)).ok()?;
+            Some(device)
+        }))
+    }
+
+    pub fn choose(wanted: Option<&str>) -> Result<Self, Error> {
+        let mut devices: Vec<Self> = Self::all()?.take(if wanted.is_some() { MAX_DEVICES } else { 1 }).collect();
+        let names: Vec<String> = devices.iter().map(|device| device.driver.device.clone()).collect();
+        Ok(devices.swap_remove(choose_device(&names, wanted)?))
+    }
+
+    /// Asks for the least version of the profile. Drivers answer with the newest that they have, and what the frame
+    /// really needs is checked call by call.
+    pub fn create_context(&self, profile: &Profile, share: Option<Context>) -> Result<Context, Error> {
+        let (api, name, attributes): (_, _, &[i32]) = match (profile.es, profile.version) {
+            (true, ..20) => (egl::OPENGL_ES_API, "OpenGL ES 1", &[egl::CONTEXT_MAJOR_VERSION, 1]),
+            (true, _) => (egl::OPENGL_ES_API, "OpenGL ES 2 or 3", &[egl::CONTEXT_MAJOR_VERSION, 2]),
+            _ if profile.mask & GL_CONTEXT_CORE_PROFILE_BIT != 0 || !profile.fixed_function() => {
+                (egl::OPENGL_API, "OpenGL core profile", &[egl::CONTEXT_MAJOR_VERSION, 3, egl::CONTEXT_MINOR_VERSION, 2])
+            }
+            _ => (egl::OPENGL_API, "OpenGL compatibility profile", &[]),
+        };
+        // SAFETY: `EGL_KHR_no_config_context` gives null a meaning: a context that suits every surface.
+        let any_config = unsafe { egl::Config::from_ptr(null_mut()) };
+        let attributes = [attributes, &[egl::NONE]].concat();
+        let context = self.egl.bind_api(api).and_then(|()| self.egl.create_context(self.display, any_config, share, &attributes));
+        context.map_err(|error| Error::Unavailable(format!("{} makes no {name} context ({error:?})", self.driver.device)))
+    }
+
+    /// A pbuffer as near to `shape` as the device has, and what it has instead where that differs.
+    pub fn create_surface(&self, shape: &Level, srgb: bool) -> Result<(Surface, Vec<String>), Error> {
+        let [red, green, blue, alpha] = shape.colour;
+        // Each with what it costs to have too little of it, and too much.
+        let wanted = [
+            ("red bits", egl::RED_SIZE, red, 8, 4),
+            ("green bits", egl::GREEN_SIZE, green, 8, 4),
+            ("blue bits", egl::BLUE_SIZE, blue, 8, 4),
+            ("alpha bits", egl::ALPHA_SIZE, alpha, 100, 2),
+            ("depth bits", egl::DEPTH_SIZE, shape.depth_bits, 100, 1),
+            ("stencil bits", egl::STENCIL_SIZE, shape.stencil_bits, 100, 1),
+            ("samples", egl::SAMPLES, shape.samples, 10, 20),
+        ];
+        let refused = |error: egl::Error| {
+            Error::Unavailable(format!("{} makes no {}×{} pbuffer ({error:?})", self.driver.device, shape.width, shape.height))
+        };
+        let mut configs = Vec::with_capacity(self.egl.get_config_count(self.display).map_err(refused)?);
+        let filter = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, 0, egl::NONE];
+        self.egl.choose_config(self.display, &filter, &mut configs).map_err(refused)?;
+        let get = |config: egl::Config, attribute: i32| self.egl.get_config_attrib(self.display, config, attribute).unwrap_or(0) as u32;
+        let cost = |config: &egl::Config| -> u64 {
+            let each = wanted.iter().map(|&(_, attribute, wanted, short, over)| {
+                let has = get(*config, attribute);
+                u64::from(wanted.abs_diff(has)) * if has < wanted { short } else { over }
+            });
+            each.sum()
+        };
+        let config = configs.into_iter().min_by_key(cost).ok_or(egl::Error::BadConfig).map_err(refused)?;
+        let size = [egl::WIDTH, shape.width.max(1) as i32, egl::HEIGHT, shape.height.max(1) as i32];
+        let create = |extra: &[i32]| self.egl.create_pbuffer_surface(self.display, config, &[&size, extra, &[egl::NONE]].concat());
+        let encoded = if srgb { create(&[egl::GL_COLORSPACE, egl::GL_COLORSPACE_SRGB]).ok() } else { None };
+        let differing = wanted.iter().filter(|row| get(config, row.1) != row.2);
+        let mut differences: Vec<_> = differing.map(|row| format!("{} {} for {}", get(config, row.1), row.0, row.2)).collect();
+        differences.extend((srgb && encoded.is_none()).then(|| "no sRGB encoding".to_owned()));
+        Ok((encoded.map_or_else(|| create(&[]), Ok).map_err(refused)?, differences))
+    }
+
+    pub fn make_current(&self, context: Context, draw: Option<Surface>, read: Option<Surface>) -> Result<(), Error> {
+        let result = self.egl.make_current(self.display, draw, read, Some(context));
+        result.map_err(|error| Error::Driver(format!("eglMakeCurrent gave {error:?}")))
+    }
+}

@@ -1,0 +1,162 @@
+//! Plays a capture, pass after pass.
+//!
+//! The first pass is checked: each call's sizes against the state that it meets, and its errors against the
+//! program's. It also learns what the frame changes. Later passes put that back and then run unchecked, so each equals
+//! the first.
+
+mod checks;
+mod execute;
+mod locations;
+mod names;
+mod pseudo;
+mod rewind;
+mod state_check;
+
+use crate::script::{Binding, Script, Section};
+use crate::stage::Stage;
+use locations::Locations;
+use names::Names;
+use retake_format::{Driver, Note, NoteKind};
+use retake_gl_driver::state;
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Class, call, id};
+use retake_replay::{Error, Progress};
+use rewind::Changes;
+use std::collections::{BTreeMap, HashMap};
+
+/// Is called around each event of the outline. It must leave the context's state as it finds it.
+pub trait Observer {
+    fn before(&mut self, _player: &mut Player, _event: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn after(&mut self, _player: &mut Player, _event: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Surface 0 stands for the framebuffer being drawn to.
+    fn present(&mut self, _player: &mut Player, _frame: usize, _surface: u32, _size: (u32, u32)) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Observer for () {}
+
+pub struct Player<'a> {
+    pub script: &'a Script<'a>,
+    pub stage: Stage,
+    pub progress: &'a Progress,
+    names: Names,
+    locations: Locations,
+    changes: Changes,
+    checks: checks::Checks,
+    mappings: pseudo::Mappings,
+    /// Where the driver writes what the program read back, by the call's position.
+    outputs: HashMap<usize, Vec<u8>>,
+    /// By kind and subject, so that a fault in every draw is one note.
+    notes: BTreeMap<(NoteKind, String), String>,
+    passes: usize,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(script: &'a Script<'a>, device: Option<&str>, progress: &'a Progress) -> Result<Self, Error> {
+        let stage = Stage::new(script, device)?;
+        let (names, locations, changes, checks, mappings, outputs, notes) = Default::default();
+        Ok(Self { script, stage, progress, names, locations, changes, checks, mappings, outputs, notes, passes: 0 })
+    }
+
+    pub fn driver(&self) -> Driver {
+        self.stage.driver()
+    }
+
+    pub fn note(&mut self, kind: NoteKind, subject: impl Into<String>, detail: impl Into<String>) {
+        self.notes.entry((kind, subject.into())).or_insert_with(|| detail.into());
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        let own = self.notes.iter().map(|((kind, subject), detail)| Note::new(*kind, subject, detail));
+        self.stage.notes.iter().cloned().chain(own).collect()
+    }
+
+    /// Whether the call at this position is left out.
+    pub fn skips(&self, position: usize) -> bool {
+        self.checks.skipped.contains(&position)
+    }
+
+    fn is_checking(&self) -> bool {
+        self.passes == 0
+    }
+
+    pub fn pass(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.prepare()?;
+        self.play(observer)
+    }
+
+    /// Brings everything to the start of the frame, and makes its first context current.
+    pub fn prepare(&mut self) -> Result<(), Error> {
+        let script = self.script;
+        self.names.in_frame = false;
+        if self.is_checking() {
+            script.sections.iter().filter(|section| section.object.1 != Class::Context).try_for_each(|section| self.run_section(section))?;
+        } else {
+            self.rewind()?;
+        }
+        self.reset_contexts()?;
+        for section in script.sections.iter().filter(|section| section.object.1 == Class::Context) {
+            self.run_section(section)?;
+            if self.is_checking() {
+                self.check_state(section)?;
+            }
+        }
+        if let Some(first) = script.frame_calls().next().map(|position| script.args(position)).filter(|args| args.command.id == id::retakeMakeCurrent) {
+            self.stage.switch_to(Binding::of(first))?;
+        }
+        self.stage.finish();
+        Ok(())
+    }
+
+    /// Runs the frame's calls, after [`Self::prepare`].
+    pub fn play(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        let script = self.script;
+        let (events, frames) = (&script.work.outline.events, script.stream.capture.frames());
+        let mut event = 0;
+        self.names.in_frame = true;
+        for position in script.frame_calls() {
+            if events.get(event).is_some_and(|next| next.call == position) {
+                observer.before(self, event)?;
+            }
+            self.execute(position)?;
+            if script.work.last_calls.get(event) == Some(&position) {
+                observer.after(self, event)?;
+                event += 1;
+            }
+            let args = script.args(position);
+            if args.command.id == id::retakePresent {
+                let frame = frames.partition_point(|frame| frame.calls_end <= position - script.stream.first_frame_call);
+                let (width, height) = self.stage.surface_size(args.uint(0));
+                observer.present(self, frame, args.uint(0), (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1))))?;
+            }
+        }
+        self.passes += 1;
+        Ok(())
+    }
+
+    fn reset_contexts(&mut self) -> Result<(), Error> {
+        for id in self.script.contexts.keys() {
+            self.stage.switch_to_context(*id)?;
+            let context = self.stage.context()?;
+            state::reset(&context.gl, &context.defaults);
+        }
+        Ok(())
+    }
+
+    fn run_section(&mut self, section: &Section) -> Result<(), Error> {
+        self.stage.switch_to(section.binding)?;
+        section.calls.clone().try_for_each(|position| self.execute(position))?;
+        // Only these two would change what a later section's calls mean.
+        if section.object.1 != Class::Context {
+            self.stage.gl()?.run_all(&[call!(glBindVertexArray(0)), call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]);
+        }
+        Ok(())
+    }
+}

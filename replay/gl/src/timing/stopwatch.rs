@@ -1,0 +1,80 @@
+//! The ways of marking a moment in a context's work.
+
+use retake_gl_driver::Gl;
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{call, id};
+use std::sync::LazyLock;
+use std::time::Instant;
+
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Technique {
+    /// True where the GPU works through its commands in order.
+    Timestamps,
+    /// For drivers that gather a pass's draws and run them tile by tile.
+    IsolatedTimestamps,
+    WallClock,
+}
+
+impl Technique {
+    pub const CHEAPEST_FIRST: [Self; 3] = [Self::Timestamps, Self::IsolatedTimestamps, Self::WallClock];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Timestamps => "timestamps around each draw",
+            Self::IsolatedTimestamps => "timestamps, finishing after each draw",
+            Self::WallClock => "wall clock, finishing after each draw",
+        }
+    }
+}
+
+/// One context's.
+pub struct Stopwatch {
+    technique: Technique,
+    queries: Vec<u32>,
+    /// Queries, or for the wall clock the times themselves.
+    marks: Vec<u64>,
+}
+
+impl Stopwatch {
+    pub fn new(technique: Technique) -> Self {
+        Self { technique, queries: Vec::new(), marks: Vec::new() }
+    }
+
+    pub fn mark(&mut self, gl: &Gl) {
+        if self.technique == Technique::WallClock {
+            gl.run(&call!(glFinish()));
+            return self.marks.push(EPOCH.elapsed().as_nanos() as u64);
+        }
+        if self.marks.len() == self.queries.len() {
+            self.queries.push(gl.known_uint_of(id::glGenQueries, &[1]));
+        }
+        // Mesa gathers the vertices of glBegin and of lists across calls, and a timestamp does not send them on.
+        // Deleting no lists does.
+        if gl.profile.compatibility() {
+            gl.run(&call!(glDeleteLists(1, 0)));
+        }
+        let query = self.queries[self.marks.len()];
+        gl.run(&call!(glQueryCounter(query, GL_TIMESTAMP)));
+        self.marks.push(query.into());
+        if self.technique == Technique::IsolatedTimestamps {
+            gl.run(&call!(glFinish()));
+        }
+    }
+
+    /// The time of each mark since the last call, in nanoseconds. It unbinds the query buffer.
+    pub fn take_times(&mut self, gl: &Gl) -> Vec<u64> {
+        gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, 0))]);
+        let time = |mark: u64| match self.technique {
+            Technique::WallClock => mark,
+            _ => gl.get::<u64>(id::glGetQueryObjectui64v, &[mark as u32, GL_QUERY_RESULT]).map_or(0, |answer| answer[0]),
+        };
+        self.marks.drain(..).map(time).collect()
+    }
+}
+
+/// From the first time to the second, from the third to the fourth, and so on.
+pub fn intervals(times: &[u64]) -> Vec<u64> {
+    times.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0])).collect()
+}
