@@ -26,7 +26,8 @@ struct Target {
 impl Target {
     fn current(player: &Player) -> Result<Option<Self>, Error> {
         let surface = player.stage.binding().draw;
-        let target = framebuffers::first_target(player.stage.gl()?).filter(|target| target.0 != Image::Surface || surface != 0);
+        let target =
+            framebuffers::first_target(player.stage.gl()?).filter(|target| target.0 != Image::Surface || surface != 0);
         Ok(target.map(|(image, aspect)| Self { image, aspect, surface }))
     }
 
@@ -43,7 +44,8 @@ impl Target {
 impl Camera {
     pub fn new(script: &Script, wanted: Option<usize>) -> Self {
         let events = &script.work.outline.events;
-        let latest_draw = wanted.and_then(|wanted| events[..=wanted].iter().rposition(|event| event.kind == EventKind::Draw));
+        let latest_draw =
+            wanted.and_then(|wanted| events[..=wanted].iter().rposition(|event| event.kind == EventKind::Draw));
         let pictures = vec![None; wanted.map_or(script.stream.capture.frames().len(), |_| 1)];
         Self { wanted, latest_draw, target: None, pictures }
     }
@@ -56,7 +58,8 @@ impl Observer for Camera {
         }
         if Some(event) == self.wanted {
             let (width, height) = player.stage.surface_size(player.stage.binding().draw);
-            self.pictures[0] = Some(self.target.map_or(Ok(Picture::black(width, height)), |target| target.picture(player, None))?);
+            self.pictures[0] =
+                Some(self.target.map_or(Ok(Picture::black(width, height)), |target| target.picture(player, None))?);
         }
         Ok(())
     }

@@ -25,7 +25,9 @@ static LIBRARY: LazyLock<Result<Library, String>> = LazyLock::new(|| {
 });
 
 fn library() -> Result<&'static Library, Error> {
-    LIBRARY.as_ref().map_err(|error| Error::Unavailable(format!("EGL 1.5 does not load ({error}); install libegl1 and a driver")))
+    LIBRARY
+        .as_ref()
+        .map_err(|error| Error::Unavailable(format!("EGL 1.5 does not load ({error}); install libegl1 and a driver")))
 }
 
 pub fn load(command: &'static Command) -> usize {
@@ -45,8 +47,10 @@ fn enumerate(egl: &Library) -> Option<Vec<*mut c_void>> {
     let (mut devices, mut count) = (vec![null_mut(); MAX_DEVICES], 0);
     // SAFETY: these are the extension's signatures, and the strings are static.
     unsafe {
-        let query = std::mem::transmute::<extern "system" fn(), QueryDevices>(egl.get_proc_address("eglQueryDevicesEXT")?);
-        let string = std::mem::transmute::<extern "system" fn(), QueryString>(egl.get_proc_address("eglQueryDeviceStringEXT")?);
+        let query =
+            std::mem::transmute::<extern "system" fn(), QueryDevices>(egl.get_proc_address("eglQueryDevicesEXT")?);
+        let string =
+            std::mem::transmute::<extern "system" fn(), QueryString>(egl.get_proc_address("eglQueryDeviceStringEXT")?);
         query(MAX_DEVICES as i32, devices.as_mut_ptr(), &mut count);
         devices.truncate(count as usize);
         devices.sort_by_key(|device| {
@@ -61,7 +65,8 @@ impl Device {
     /// The devices that can make a context, the best first. Each is opened only when it is reached.
     pub fn all() -> Result<impl Iterator<Item = Self>, Error> {
         let egl = library()?;
-        let (platform, natives) = enumerate(egl).map_or((PLATFORM_SURFACELESS, vec![null_mut()]), |devices| (PLATFORM_DEVICE, devices));
+        let (platform, natives) =
+            enumerate(egl).map_or((PLATFORM_SURFACELESS, vec![null_mut()]), |devices| (PLATFORM_DEVICE, devices));
         Ok(natives.into_iter().filter_map(move |native| {
             // SAFETY: the native display is what this platform takes.
             let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }.ok()?;
@@ -89,16 +94,20 @@ impl Device {
         let (api, name, attributes): (_, _, &[i32]) = match (profile.es, profile.version) {
             (true, ..20) => (egl::OPENGL_ES_API, "OpenGL ES 1", &[egl::CONTEXT_MAJOR_VERSION, 1]),
             (true, _) => (egl::OPENGL_ES_API, "OpenGL ES 2 or 3", &[egl::CONTEXT_MAJOR_VERSION, 2]),
-            _ if profile.mask & GL_CONTEXT_CORE_PROFILE_BIT != 0 || !profile.fixed_function() => {
-                (egl::OPENGL_API, "OpenGL core profile", &[egl::CONTEXT_MAJOR_VERSION, 3, egl::CONTEXT_MINOR_VERSION, 2])
-            }
+            _ if profile.mask & GL_CONTEXT_CORE_PROFILE_BIT != 0 || !profile.fixed_function() => (
+                egl::OPENGL_API,
+                "OpenGL core profile",
+                &[egl::CONTEXT_MAJOR_VERSION, 3, egl::CONTEXT_MINOR_VERSION, 2],
+            ),
             _ => (egl::OPENGL_API, "OpenGL compatibility profile", &[]),
         };
         // SAFETY: `EGL_KHR_no_config_context` gives null a meaning: a context that suits every surface.
         let any_config = unsafe { egl::Config::from_ptr(null_mut()) };
         let attributes = [attributes, &[egl::NONE]].concat();
-        let context = self.egl.bind_api(api).and_then(|()| self.egl.create_context(self.display, any_config, share, &attributes));
-        context.map_err(|error| Error::Unavailable(format!("{} makes no {name} context ({error:?})", self.driver.device)))
+        let context =
+            self.egl.bind_api(api).and_then(|()| self.egl.create_context(self.display, any_config, share, &attributes));
+        context
+            .map_err(|error| Error::Unavailable(format!("{} makes no {name} context ({error:?})", self.driver.device)))
     }
 
     /// A pbuffer as near to `shape` as the device has, and what it has instead where that differs.
@@ -115,12 +124,17 @@ impl Device {
             ("samples", egl::SAMPLES, shape.samples, 10, 20),
         ];
         let refused = |error: egl::Error| {
-            Error::Unavailable(format!("{} makes no {}×{} pbuffer ({error:?})", self.driver.device, shape.width, shape.height))
+            Error::Unavailable(format!(
+                "{} makes no {}×{} pbuffer ({error:?})",
+                self.driver.device, shape.width, shape.height
+            ))
         };
         let mut configs = Vec::with_capacity(self.egl.get_config_count(self.display).map_err(refused)?);
         let filter = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, 0, egl::NONE];
         self.egl.choose_config(self.display, &filter, &mut configs).map_err(refused)?;
-        let get = |config: egl::Config, attribute: i32| self.egl.get_config_attrib(self.display, config, attribute).unwrap_or(0) as u32;
+        let get = |config: egl::Config, attribute: i32| {
+            self.egl.get_config_attrib(self.display, config, attribute).unwrap_or(0) as u32
+        };
         let cost = |config: &egl::Config| -> u64 {
             let each = wanted.iter().map(|&(_, attribute, wanted, short, over)| {
                 let has = get(*config, attribute);
@@ -130,10 +144,13 @@ impl Device {
         };
         let config = configs.into_iter().min_by_key(cost).ok_or(egl::Error::BadConfig).map_err(refused)?;
         let size = [egl::WIDTH, shape.width.max(1) as i32, egl::HEIGHT, shape.height.max(1) as i32];
-        let create = |extra: &[i32]| self.egl.create_pbuffer_surface(self.display, config, &[&size, extra, &[egl::NONE]].concat());
+        let create = |extra: &[i32]| {
+            self.egl.create_pbuffer_surface(self.display, config, &[&size, extra, &[egl::NONE]].concat())
+        };
         let encoded = if srgb { create(&[egl::GL_COLORSPACE, egl::GL_COLORSPACE_SRGB]).ok() } else { None };
         let differing = wanted.iter().filter(|row| get(config, row.1) != row.2);
-        let mut differences: Vec<_> = differing.map(|row| format!("{} {} for {}", get(config, row.1), row.0, row.2)).collect();
+        let mut differences: Vec<_> =
+            differing.map(|row| format!("{} {} for {}", get(config, row.1), row.0, row.2)).collect();
         differences.extend((srgb && encoded.is_none()).then(|| "no sRGB encoding".to_owned()));
         Ok((encoded.map_or_else(|| create(&[]), Ok).map_err(refused)?, differences))
     }

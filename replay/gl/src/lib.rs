@@ -19,7 +19,12 @@ pub fn devices() -> Result<Vec<Driver>, Error> {
     Ok(egl::Device::all()?.map(|device| device.driver).collect())
 }
 
-pub fn replay(capture: &Capture, request: &ReplayRequest, progress: &Progress, on_pass: &mut OnPass) -> Result<Replayed, Error> {
+pub fn replay(
+    capture: &Capture,
+    request: &ReplayRequest,
+    progress: &Progress,
+    on_pass: &mut OnPass,
+) -> Result<Replayed, Error> {
     let script = Script::load(capture)?;
     let wanted = request.until_draw.map(|draw| script.event_of_draw(draw)).transpose()?;
     let mut player = Player::new(&script, request.device.as_deref(), progress)?;

@@ -61,9 +61,14 @@ impl<'a> Script<'a> {
         for position in 0..script.stream.calls.len() {
             let args = script.stream.calls[position].0;
             let kinds = check_kinds(args.command, args.values);
-            kinds.and_then(|()| script.take_in(args, position, &mut binding)).map_err(|fault| script.invalid(position, &fault))?;
+            kinds
+                .and_then(|()| script.take_in(args, position, &mut binding))
+                .map_err(|fault| script.invalid(position, &fault))?;
             // A damaged blob is better found now than halfway through a frame.
-            args.values.iter().flat_map(|value| value.children().iter().chain([value])).try_for_each(|value| capture.bytes(value).map(drop))?;
+            args.values
+                .iter()
+                .flat_map(|value| value.children().iter().chain([value]))
+                .try_for_each(|value| capture.bytes(value).map(drop))?;
         }
         script.work = script.stream.work()?;
         Ok(script)
@@ -77,23 +82,30 @@ impl<'a> Script<'a> {
                 let profile = Profile::parse(&version, args.uint(2), args.uint(3), &extensions);
                 self.contexts.insert(args.uint(0), ContextSpec { group: args.uint(1), profile });
             }
-            id::retakeSurface if self.surfaces.len() < MAX_SURFACES && args.uint(1).max(args.uint(2)) <= MAX_PICTURE_SIDE => {
+            id::retakeSurface
+                if self.surfaces.len() < MAX_SURFACES && args.uint(1).max(args.uint(2)) <= MAX_PICTURE_SIDE =>
+            {
                 let (shape, srgb) = self.surfaces.entry(args.uint(0)).or_default();
                 (shape.width, shape.height) = (shape.width.max(args.uint(1)), shape.height.max(args.uint(2)));
                 shape.colour = [3, 4, 5, 6].map(|position| args.uint(position));
-                (shape.depth_bits, shape.stencil_bits, shape.samples, *srgb) = (args.uint(7), args.uint(8), args.uint(9), args.uint(10) != 0);
+                (shape.depth_bits, shape.stencil_bits, shape.samples, *srgb) =
+                    (args.uint(7), args.uint(8), args.uint(9), args.uint(10) != 0);
             }
-            id::retakeContext | id::retakeSurface => return Err("there are too many of these, or it is too large".into()),
+            id::retakeContext | id::retakeSurface => {
+                return Err("there are too many of these, or it is too large".into());
+            }
             id::retakeMakeCurrent => {
                 *binding = Binding::of(args);
-                let surfaces_exist = [binding.draw, binding.read].iter().all(|id| *id == 0 || self.surfaces.contains_key(id));
+                let surfaces_exist =
+                    [binding.draw, binding.read].iter().all(|id| *id == 0 || self.surfaces.contains_key(id));
                 if !surfaces_exist || !self.contexts.contains_key(&binding.context) {
                     return Err("it names a context or a surface that is not declared".into());
                 }
             }
             _ if !self.contexts.contains_key(&binding.context) => return Err("no context is current".into()),
             id::retakePart if in_setup => {
-                let (class, part) = Class::named(args.text(0)).zip(Part::named(args.text(2))).ok_or("it names no class or part")?;
+                let (class, part) =
+                    Class::named(args.text(0)).zip(Part::named(args.text(2))).ok_or("it names no class or part")?;
                 let object = self.key(binding.context, class, args.uint(1).into());
                 self.sections.push(Section { object, part, binding: *binding, calls: position + 1..position + 1 });
             }
@@ -131,7 +143,10 @@ impl<'a> Script<'a> {
     pub fn event_of_draw(&self, draw: usize) -> Result<usize, Error> {
         let mut draws = self.work.outline.events.iter().enumerate().filter(|(_, event)| event.kind.is_draw());
         draws.nth(draw).map(|(event, _)| event).ok_or_else(|| {
-            Error::Request(format!("there is no draw {draw}: the capture has {}, numbered from 0", self.work.outline.draws().count()))
+            Error::Request(format!(
+                "there is no draw {draw}: the capture has {}, numbered from 0",
+                self.work.outline.draws().count()
+            ))
         })
     }
 }

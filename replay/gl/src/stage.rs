@@ -44,7 +44,11 @@ impl Stage {
             let (surface, differences) = stage.device.create_surface(shape, *srgb)?;
             stage.surfaces.insert(*id, (surface, (shape.width, shape.height)));
             if !differences.is_empty() {
-                stage.notes.push(Note::new(NoteKind::Approximate, "window format", format!("this device has {}", differences.join(", "))));
+                stage.notes.push(Note::new(
+                    NoteKind::Approximate,
+                    "window format",
+                    format!("this device has {}", differences.join(", ")),
+                ));
             }
         }
         let mut groups = BTreeMap::new();
@@ -87,7 +91,9 @@ impl Stage {
 
     /// Whether every context has a command.
     pub fn all_have(&self, command: u32) -> bool {
-        self.contexts.values().all(|context| context.gl.profile.offered(retake_gl_schema::Command::get(command)).is_some())
+        self.contexts
+            .values()
+            .all(|context| context.gl.profile.offered(retake_gl_schema::Command::get(command)).is_some())
     }
 
     /// One pixel for a surface that does not exist.

@@ -51,9 +51,15 @@ impl Player<'_> {
         let (script, args) = (self.script, self.script.args(position));
         let command = args.command;
         // Nothing was read for a call that failed, and it did nothing. Calls of plain numbers may fail halfway.
-        let is_plain = !command.params.iter().any(|param| param.kind.is_pointer()) && args.objects().all(|object| object.0.keeps_its_name());
-        let failed = script.failed(position) && !(is_plain && matches!(command.role, Role::End | Role::CallList | Role::Plain));
-        let unread = command.params.iter().zip(args.values).any(|pair| matches!(pair, (param, Value::Opaque) if matches!(param.kind, Kind::Data(..))));
+        let is_plain = !command.params.iter().any(|param| param.kind.is_pointer())
+            && args.objects().all(|object| object.0.keeps_its_name());
+        let failed =
+            script.failed(position) && !(is_plain && matches!(command.role, Role::End | Role::CallList | Role::Plain));
+        let unread = command
+            .params
+            .iter()
+            .zip(args.values)
+            .any(|pair| matches!(pair, (param, Value::Opaque) if matches!(param.kind, Kind::Data(..))));
         let unsupported = unread || matches!(command.role, Role::Unsupported(_));
         if failed || unsupported {
             return self.skip(position, (!failed).then_some("Retake cannot replay it"));
@@ -61,7 +67,10 @@ impl Player<'_> {
         self.check_offered(args)?;
 
         let in_primitive = self.checks.in_primitive;
-        if in_primitive && !matches!(command.role, Role::Vertex | Role::CallList | Role::End) && command.id != id::glEndList {
+        if in_primitive
+            && !matches!(command.role, Role::Vertex | Role::CallList | Role::End)
+            && command.id != id::glEndList
+        {
             // It can only have been an error, which the program got at glEnd.
             return self.skip(position, None);
         }
@@ -100,7 +109,14 @@ impl Player<'_> {
     fn skip(&mut self, position: usize, reason: Option<&str>) -> Result<(), Error> {
         self.checks.skipped.insert(position);
         let name = self.script.args(position).command.name;
-        let said = self.script.stream.capture.description().notes.iter().any(|note| note.kind == NoteKind::Unsupported && note.subject == name);
+        let said = self
+            .script
+            .stream
+            .capture
+            .description()
+            .notes
+            .iter()
+            .any(|note| note.kind == NoteKind::Unsupported && note.subject == name);
         if let Some(reason) = reason.filter(|_| !said) {
             self.note(NoteKind::Unsupported, name, reason);
         }
@@ -110,11 +126,15 @@ impl Player<'_> {
     /// A command that the program's driver did not advertise either is tried all the same.
     fn check_offered(&self, args: Args) -> Result<(), Error> {
         let captured = self.script.contexts.get(&self.stage.binding().context).map(|spec| &spec.profile);
-        if self.stage.gl()?.has(args.command.id) || captured.and_then(|profile| profile.offered(args.command)).is_none() {
+        if self.stage.gl()?.has(args.command.id) || captured.and_then(|profile| profile.offered(args.command)).is_none()
+        {
             return Ok(());
         }
         let (driver, needed) = (self.stage.driver(), args.command.providers.join(" or "));
-        Err(Error::Unavailable(format!("the frame uses {}, which needs {needed}; {} has {}", args.command.name, driver.device, driver.version)))
+        Err(Error::Unavailable(format!(
+            "the frame uses {}, which needs {needed}; {} has {}",
+            args.command.name, driver.device, driver.version
+        )))
     }
 
     fn check_client_arrays(&mut self, position: usize) -> Result<(), Error> {
@@ -138,8 +158,12 @@ impl Player<'_> {
             reach = draws::reach(gl, args, &resolver);
         }
         let restart = draws::restart_index(gl, 4);
-        let Some(mut reach) = reach else { return self.skip(position, Some("it reads client arrays, and how far cannot be worked out")) };
-        elements().filter(|element| Some(*element) != restart).for_each(|element| reach.add_element(element as u32 as usize));
+        let Some(mut reach) = reach else {
+            return self.skip(position, Some("it reads client arrays, and how far cannot be worked out"));
+        };
+        elements()
+            .filter(|element| Some(*element) != restart)
+            .for_each(|element| reach.add_element(element as u32 as usize));
         for array in in_client_memory {
             let (read, held) = (reach.bytes(&array), self.checks.client_arrays.get(&(array.kind, array.index)));
             let [start, end] = [read.start, read.end].map(|offset| array.pointer.wrapping_add(offset as u64));
@@ -153,7 +177,8 @@ impl Player<'_> {
     /// Gives a read-back somewhere to go.
     fn provide_output(&mut self, position: usize) -> Result<(), Error> {
         let (args, gl) = (self.script.args(position), self.stage.gl()?);
-        let Some((Kind::Output(source), Value::Opaque | Value::Null)) = args.command.params.last().map(|param| param.kind).zip(args.values.last())
+        let Some((Kind::Output(source), Value::Opaque | Value::Null)) =
+            args.command.params.last().map(|param| param.kind).zip(args.values.last())
         else {
             return Ok(());
         };
@@ -162,9 +187,11 @@ impl Player<'_> {
             _ if gl.has_buffer(source) => None,
             id::glReadPixels | id::glReadnPixels => {
                 let [alignment, row_length, skip_pixels, skip_rows] =
-                    [GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS].map(|pname| gl.uint(pname) as usize);
+                    [GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS]
+                        .map(|pname| gl.uint(pname) as usize);
                 let pack = PixelStore { alignment, row_length, skip_pixels, skip_rows, ..PixelStore::default() };
-                pixel_bits(args.uint(4), args.uint(5)).and_then(|bits| pack.bytes(bits, count("width"), count("height"), None))
+                pixel_bits(args.uint(4), args.uint(5))
+                    .and_then(|bits| pack.bytes(bits, count("width"), count("height"), None))
             }
             id::glSelectBuffer | id::glFeedbackBuffer => Some(4 * count("size")),
             _ if source == Source::Client => Some(count("size")),

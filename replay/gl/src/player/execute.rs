@@ -55,9 +55,12 @@ impl Player<'_> {
     pub(super) fn lower(&mut self, position: usize) -> Result<Lowered, Error> {
         let (script, mut resolver) = (self.script, self.resolver()?);
         let lowered = lower(script.args(position), &mut resolver);
-        match resolver.stale {
+        let stale = resolver.stale;
+        match stale {
             // A list may name a program that was deleted after it was compiled.
-            Some(name) if self.checks.compiling.is_none() => Err(script.invalid(position, &format!("there is no program or shader {name}"))),
+            Some(name) if self.checks.compiling.is_none() => {
+                Err(script.invalid(position, &format!("there is no program or shader {name}")))
+            }
             _ => Ok(lowered),
         }
     }
@@ -71,7 +74,10 @@ impl Player<'_> {
         }
         match args.command.canonical {
             id::glClientWaitSync => {
-                let ended = matches!(result.as_u64().map(|status| status as u32), Some(GL_ALREADY_SIGNALED | GL_CONDITION_SATISFIED));
+                let ended = matches!(
+                    result.as_u64().map(|status| status as u32),
+                    Some(GL_ALREADY_SIGNALED | GL_CONDITION_SATISFIED)
+                );
                 words[1..3].copy_from_slice(&[GL_SYNC_FLUSH_COMMANDS_BIT.into(), if ended { SURE_WAIT_NS } else { 0 }]);
             }
             id::glDrawBuffer | id::glNamedFramebufferDrawBuffer | id::glFramebufferDrawBufferEXT => {
@@ -80,14 +86,21 @@ impl Player<'_> {
             id::glReadBuffer | id::glNamedFramebufferReadBuffer | id::glFramebufferReadBufferEXT => {
                 words[last] = self.surface_buffer(args.uint(last), false)?.into();
             }
-            id::glDrawBuffers | id::glNamedFramebufferDrawBuffers | id::glFramebufferDrawBuffersEXT if !self.stage.gl()?.profile.es => {
-                let given: Vec<u32> = bytemuck::pod_collect_to_vec(self.script.stream.capture.bytes(&args.values[last])?.unwrap_or_default());
+            id::glDrawBuffers | id::glNamedFramebufferDrawBuffers | id::glFramebufferDrawBuffersEXT
+                if !self.stage.gl()?.profile.es =>
+            {
+                let given: Vec<u32> = bytemuck::pod_collect_to_vec(
+                    self.script.stream.capture.bytes(&args.values[last])?.unwrap_or_default(),
+                );
                 let sided = |buffer: u32| match buffer {
                     GL_FRONT => GL_FRONT_LEFT,
                     GL_BACK => GL_BACK_LEFT,
                     other => other,
                 };
-                let buffers = given.into_iter().map(|buffer| self.surface_buffer(buffer, true).map(sided)).collect::<Result<Vec<_>, _>>()?;
+                let buffers = given
+                    .into_iter()
+                    .map(|buffer| self.surface_buffer(buffer, true).map(sided))
+                    .collect::<Result<Vec<_>, _>>()?;
                 words[last] = buffers.as_ptr() as u64;
                 return Ok(buffers);
             }

@@ -36,7 +36,9 @@ impl Locations {
         if self.0.is_empty() {
             return true;
         }
-        let Some(position) = args.command.params.iter().position(|param| matches!(param.kind, Kind::Location | Kind::BlockIndex)) else {
+        let Some(position) =
+            args.command.params.iter().position(|param| matches!(param.kind, Kind::Location | Kind::BlockIndex))
+        else {
             return true;
         };
         let program = match position {
@@ -51,7 +53,9 @@ impl Locations {
             id::glShaderStorageBlockBinding => GL_SHADER_STORAGE_BLOCK,
             _ => GL_UNIFORM,
         };
-        let Some(live) = self.0.get(&(group, program)).and_then(|known| known.get(&(interface, words[position] as u32))) else {
+        let Some(live) =
+            self.0.get(&(group, program)).and_then(|known| known.get(&(interface, words[position] as u32)))
+        else {
             return true;
         };
         words[position] = (*live).into();

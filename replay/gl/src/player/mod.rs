@@ -97,7 +97,11 @@ impl<'a> Player<'a> {
         let script = self.script;
         self.names.in_frame = false;
         if self.is_checking() {
-            script.sections.iter().filter(|section| section.object.1 != Class::Context).try_for_each(|section| self.run_section(section))?;
+            script
+                .sections
+                .iter()
+                .filter(|section| section.object.1 != Class::Context)
+                .try_for_each(|section| self.run_section(section))?;
         } else {
             self.rewind()?;
         }
@@ -108,7 +112,12 @@ impl<'a> Player<'a> {
                 self.check_state(section)?;
             }
         }
-        if let Some(first) = script.frame_calls().next().map(|position| script.args(position)).filter(|args| args.command.id == id::retakeMakeCurrent) {
+        if let Some(first) = script
+            .frame_calls()
+            .next()
+            .map(|position| script.args(position))
+            .filter(|args| args.command.id == id::retakeMakeCurrent)
+        {
             self.stage.switch_to(Binding::of(first))?;
         }
         self.stage.finish();
@@ -132,9 +141,15 @@ impl<'a> Player<'a> {
             }
             let args = script.args(position);
             if args.command.id == id::retakePresent {
-                let frame = frames.partition_point(|frame| frame.calls_end <= position - script.stream.first_frame_call);
+                let frame =
+                    frames.partition_point(|frame| frame.calls_end <= position - script.stream.first_frame_call);
                 let (width, height) = self.stage.surface_size(args.uint(0));
-                observer.present(self, frame, args.uint(0), (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1))))?;
+                observer.present(
+                    self,
+                    frame,
+                    args.uint(0),
+                    (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1))),
+                )?;
             }
         }
         self.passes += 1;

@@ -37,7 +37,13 @@ impl Mappings {
 impl Player<'_> {
     pub(super) fn execute_pseudo(&mut self, position: usize) -> Result<(), Error> {
         let (script, args) = (self.script, self.script.args(position));
-        let data = args.values.last().map(|value| script.stream.capture.bytes(value)).transpose()?.flatten().unwrap_or_default();
+        let data = args
+            .values
+            .last()
+            .map(|value| script.stream.capture.bytes(value))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
         match args.command.id {
             id::retakeMakeCurrent => self.stage.switch_to(Binding::of(args)),
             id::retakeLinked => self.confirm_link(position),
@@ -59,7 +65,10 @@ impl Player<'_> {
         let (log, _) = gl.text(id::glGetProgramInfoLog, &[program], LOG_BYTES);
         let log = self.checks.compiler_log.take().unwrap_or(log);
         let (name, device) = (self.script.args(position).uint(0), self.stage.driver().device);
-        Err(Error::Unavailable(format!("program {name} does not link on {device}: {}", String::from_utf8_lossy(&log).trim().replace('\n', " "))))
+        Err(Error::Unavailable(format!(
+            "program {name} does not link on {device}: {}",
+            String::from_utf8_lossy(&log).trim().replace('\n', " ")
+        )))
     }
 
     /// Keeps the first compiler error, which says more than the link that fails because of it.
@@ -85,7 +94,12 @@ impl Player<'_> {
         // With no buffer bound, an offset is an address.
         let previous_buffer = call!(glBindBuffer(GL_ARRAY_BUFFER, gl.known_uint(GL_ARRAY_BUFFER_BINDING)));
         let pointer = array.pointer_call(Value::Offset(start.wrapping_sub(args.int(6) as u64)));
-        for call in [call!(glBindBuffer(GL_ARRAY_BUFFER, 0))].into_iter().chain(pointer).chain([previous_buffer]).chain(previous_set) {
+        for call in [call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]
+            .into_iter()
+            .chain(pointer)
+            .chain([previous_buffer])
+            .chain(previous_set)
+        {
             gl.run(&call);
         }
         if self.is_checking() {
@@ -108,18 +122,22 @@ impl Player<'_> {
 
     pub(super) fn current_mapping(&self, buffer: Key) -> Result<Option<Mapping>, Error> {
         let gl = self.stage.gl()?;
-        let live = self.names.entries.get(&buffer).map(|entry| entry.live as u32).filter(|live| buffers::exists(gl, *live));
+        let live =
+            self.names.entries.get(&buffer).map(|entry| entry.live as u32).filter(|live| buffers::exists(gl, *live));
         Ok(live.and_then(|live| buffers::describe(gl, live).mapping))
     }
 
     fn write_mapped(&mut self, position: usize, data: &[u8]) -> Result<(), Error> {
         let args = self.script.args(position);
         let buffer = self.script.key(self.stage.binding().context, Class::Buffer, args.uint(0).into());
-        let mapping = if self.is_checking() { self.current_mapping(buffer)? } else { self.mappings.open.get(&buffer).copied() };
-        let place = mapping.filter(|mapping| mapping.address != 0 && mapping.access & GL_MAP_WRITE_BIT != 0).and_then(|mapping| {
-            let start = args.count(1).checked_sub(mapping.offset)?;
-            (start.checked_add(data.len())? <= mapping.length).then_some(mapping.address + start as u64)
-        });
+        let mapping =
+            if self.is_checking() { self.current_mapping(buffer)? } else { self.mappings.open.get(&buffer).copied() };
+        let place = mapping.filter(|mapping| mapping.address != 0 && mapping.access & GL_MAP_WRITE_BIT != 0).and_then(
+            |mapping| {
+                let start = args.count(1).checked_sub(mapping.offset)?;
+                (start.checked_add(data.len())? <= mapping.length).then_some(mapping.address + start as u64)
+            },
+        );
         let place = place.ok_or_else(|| self.script.invalid(position, "it writes outside what is mapped"))?;
         // SAFETY: the range is inside a mapping that is open.
         unsafe { (place as *mut u8).copy_from_nonoverlapping(data.as_ptr(), data.len()) };
@@ -131,7 +149,13 @@ impl Player<'_> {
 
     fn paint(&mut self, position: usize, data: &[u8]) -> Result<(), Error> {
         let (args, name) = (self.script.args(position), self.lower(position)?.words[1] as u32);
-        let plane = Plane { aspect: args.uint(4), data_type: args.uint(5), width: args.uint(6), height: args.uint(7), bytes: data.to_vec() };
+        let plane = Plane {
+            aspect: args.uint(4),
+            data_type: args.uint(5),
+            width: args.uint(6),
+            height: args.uint(7),
+            bytes: data.to_vec(),
+        };
         if !plane.is_whole() {
             return Err(self.script.invalid(position, "its pixels do not match its size"));
         }
@@ -153,7 +177,8 @@ impl Player<'_> {
         let (args, query) = (self.script.args(position), self.lower(position)?.words[0]);
         let gl = self.stage.gl()?;
         let program = images::link(gl, images::COVERING_TRIANGLE, "void main() {}");
-        let [framebuffer, image, array] = [id::glGenFramebuffers, id::glGenRenderbuffers, id::glGenVertexArrays].map(|generator| gl.generate(generator));
+        let [framebuffer, image, array] = [id::glGenFramebuffers, id::glGenRenderbuffers, id::glGenVertexArrays]
+            .map(|generator| gl.generate(generator));
         framebuffers::with_bound(gl, framebuffer, || {
             gl.run_all(&[
                 call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),

@@ -20,13 +20,26 @@ pub struct Changes {
 
 /// These are small and changed in many ways, so they are always made anew.
 fn is_always_rebuilt(class: Class) -> bool {
-    matches!(class, Class::Framebuffer | Class::VertexArray | Class::Pipeline | Class::TransformFeedback | Class::Sampler | Class::Query)
+    matches!(
+        class,
+        Class::Framebuffer
+            | Class::VertexArray
+            | Class::Pipeline
+            | Class::TransformFeedback
+            | Class::Sampler
+            | Class::Query
+    )
 }
 
 /// Whether the objects that a call names can from then on be written by draws or read-backs.
 fn opens_to_the_gpu(args: Args) -> bool {
-    const WRITTEN: [u32; 5] =
-        [GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER, GL_PIXEL_PACK_BUFFER, GL_QUERY_BUFFER];
+    const WRITTEN: [u32; 5] = [
+        GL_SHADER_STORAGE_BUFFER,
+        GL_ATOMIC_COUNTER_BUFFER,
+        GL_TRANSFORM_FEEDBACK_BUFFER,
+        GL_PIXEL_PACK_BUFFER,
+        GL_QUERY_BUFFER,
+    ];
     let name = args.command.name;
     ["Framebuffer", "BindImageTexture", "TransformFeedbackBuffer"].iter().any(|word| name.contains(word))
         || (name.starts_with("glBindBuffer") && WRITTEN.contains(&args.uint(0)))
@@ -56,21 +69,36 @@ impl Changes {
 
     fn add_consequences(&mut self, script: &Script) {
         let storages = || script.sections.iter().filter(|section| section.part == Part::Storage);
-        let refillable: HashSet<Key> = script.sections.iter().filter(|section| section.part == Part::Contents).map(|section| section.object).collect();
+        let refillable: HashSet<Key> = script
+            .sections
+            .iter()
+            .filter(|section| section.part == Part::Contents)
+            .map(|section| section.object)
+            .collect();
         // A view's or a buffer texture's contents are those of what it holds, which stands before it in the setup.
         for section in storages().rev().filter(|section| !refillable.contains(&section.object)) {
-            if self.has(section.object, Part::Contents) && matches!(section.object.1, Class::Texture | Class::DefaultTexture) {
+            if self.has(section.object, Part::Contents)
+                && matches!(section.object.1, Class::Texture | Class::DefaultTexture)
+            {
                 self.parts.extend(held_by(script, section).map(|held| (held, Part::Contents)));
                 self.parts.insert((section.object, Part::Storage));
             }
         }
         let mut holders: HashMap<Key, Vec<Key>> = HashMap::new();
         for section in storages() {
-            held_by(script, section).filter(|held| !held.1.keeps_its_name()).for_each(|held| holders.entry(held).or_default().push(section.object));
+            held_by(script, section)
+                .filter(|held| !held.1.keeps_its_name())
+                .for_each(|held| holders.entry(held).or_default().push(section.object));
         }
         let mut pending: Vec<Key> = holders.keys().copied().filter(|held| self.rebuilds(*held)).collect();
         while let Some(held) = pending.pop() {
-            pending.extend(holders.remove(&held).into_iter().flatten().filter(|holder| self.parts.insert((*holder, Part::Storage))));
+            pending.extend(
+                holders
+                    .remove(&held)
+                    .into_iter()
+                    .flatten()
+                    .filter(|holder| self.parts.insert((*holder, Part::Storage))),
+            );
         }
         self.complete = true;
     }
@@ -108,7 +136,11 @@ impl Player<'_> {
             self.changes.parts.extend(self.subject(args, class)?.map(|object| (object, part)));
         } else if args.command.id == id::glDeleteLists {
             let (group, names) = (script.key(context, Class::List, 0).0, args.int(0)..args.int(0) + args.int(1));
-            let lists = self.names.entries.keys().filter(|key| (key.0, key.1) == (group, Class::List) && names.contains(&(key.2 as i64)));
+            let lists = self
+                .names
+                .entries
+                .keys()
+                .filter(|key| (key.0, key.1) == (group, Class::List) && names.contains(&(key.2 as i64)));
             self.changes.parts.extend(lists.map(|list| (*list, Part::Storage)));
         } else if args.command.role == Role::Delete {
             self.changes.parts.extend(named().map(|object| (object, Part::Storage)));
@@ -126,7 +158,11 @@ impl Player<'_> {
         for context in script.contexts.keys().copied() {
             self.stage.switch_to_context(context)?;
             let is_here = |key: &Key| script.key(context, key.1, key.2) == *key;
-            let doomed = self.names.entries.iter().filter(|(key, entry)| is_here(key) && (entry.made_in_frame || self.changes.rebuilds(**key)));
+            let doomed = self
+                .names
+                .entries
+                .iter()
+                .filter(|(key, entry)| is_here(key) && (entry.made_in_frame || self.changes.rebuilds(**key)));
             for key in doomed.map(|(key, _)| *key).collect::<Vec<_>>() {
                 self.names.delete(self.stage.gl()?, key);
             }
@@ -139,13 +175,18 @@ impl Player<'_> {
             }
         }
         let sections = script.sections.iter().filter(|section| section.object.1 != Class::Context);
-        sections.into_iter().try_for_each(|section| if self.changes.reruns(section) { self.run_section(section) } else { Ok(()) })
+        sections
+            .into_iter()
+            .try_for_each(|section| if self.changes.reruns(section) { self.run_section(section) } else { Ok(()) })
     }
 
     /// What running an object's sections again would not undo.
     fn undo_in_place(&mut self, object: Key) -> Result<(), Error> {
         let (gl, live) = (self.stage.gl()?, self.names.entries[&object].live as u32);
-        if object.1 == Class::Buffer && self.changes.has(object, Part::Contents) && self.current_mapping(object)?.is_some() {
+        if object.1 == Class::Buffer
+            && self.changes.has(object, Part::Contents)
+            && self.current_mapping(object)?.is_some()
+        {
             buffers::with_bound(gl, live, || gl.run(&call!(glUnmapBuffer(GL_ARRAY_BUFFER))));
         }
         if object.1 == Class::Texture

@@ -11,8 +11,13 @@ use retake_replay::Error;
 use std::collections::HashMap;
 
 /// These go through the driver's arithmetic, or are changed on purpose, or cannot be asked for.
-const NOT_COMPARED: [u32; 5] =
-    [id::glWindowPos3f, id::glDrawBuffer, id::glReadBuffer, id::glBindFragmentShaderATI, id::glSetFragmentShaderConstantATI];
+const NOT_COMPARED: [u32; 5] = [
+    id::glWindowPos3f,
+    id::glDrawBuffer,
+    id::glReadBuffer,
+    id::glBindFragmentShaderATI,
+    id::glSetFragmentShaderConstantATI,
+];
 
 impl Player<'_> {
     pub(super) fn check_state(&mut self, section: &Section) -> Result<(), Error> {
@@ -21,7 +26,12 @@ impl Player<'_> {
         for call in state::read(self.stage.gl()?).into_iter().flat_map(|setting| setting.calls) {
             found.entry(call.command).or_default().push(call);
         }
-        for args in section.calls.clone().map(|position| script.args(position)).filter(|args| !NOT_COMPARED.contains(&args.command.id)) {
+        for args in section
+            .calls
+            .clone()
+            .map(|position| script.args(position))
+            .filter(|args| !NOT_COMPARED.contains(&args.command.id))
+        {
             let mut resolver = self.resolver()?;
             let here = |(position, value): (usize, &Value)| match (value, args.class(position)) {
                 (Value::Handle(name), Some(class)) => Value::Handle(resolver.object(class, *name)),
@@ -29,7 +39,11 @@ impl Player<'_> {
             };
             let expected: Vec<Value> = args.values.iter().enumerate().map(here).collect();
             if !found.get(&args.command.id).is_some_and(|calls| calls.iter().any(|call| same(&call.args, &expected))) {
-                self.note(NoteKind::Approximate, describe(args), "after setup, this driver reports another value than the program's had");
+                self.note(
+                    NoteKind::Approximate,
+                    describe(args),
+                    "after setup, this driver reports another value than the program's had",
+                );
             }
         }
         Ok(())
@@ -45,5 +59,9 @@ fn same(one: &[Value], other: &[Value]) -> bool {
 
 fn describe(args: Args) -> String {
     let enumerants = args.command.params.iter().enumerate().filter(|(_, param)| matches!(param.kind, Kind::Enum(_)));
-    format!("{}({})", args.command.name, enumerants.map(|(position, _)| enumerant(args.uint(position))).collect::<Vec<_>>().join(", "))
+    format!(
+        "{}({})",
+        args.command.name,
+        enumerants.map(|(position, _)| enumerant(args.uint(position))).collect::<Vec<_>>().join(", ")
+    )
 }

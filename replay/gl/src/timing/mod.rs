@@ -37,15 +37,26 @@ pub fn measure(capture: &Capture, request: &MeasureRequest, progress: &Progress)
         }
     }
     let (frame, repeats) = (summarise(&frames, method.floor_ns), frames.len());
-    Ok(Measurements { driver: player.driver(), method, frame, outline, events, repeats, notes: player.notes(), ..Default::default() })
+    Ok(Measurements {
+        driver: player.driver(),
+        method,
+        frame,
+        outline,
+        events,
+        repeats,
+        notes: player.notes(),
+        ..Default::default()
+    })
 }
 
 fn choose(player: &mut Player) -> Result<(Technique, Method), Error> {
     let has_timestamps = player.stage.all_have(retake_gl_schema::id::glQueryCounter);
     let candidates = if has_timestamps { &Technique::CHEAPEST_FIRST[..] } else { &[Technique::WallClock] };
-    let (technique, error, floor_ns) = player.stage.in_workshop(0, |workshop| self_test::run(&workshop.gl, candidates))??;
+    let (technique, error, floor_ns) =
+        player.stage.in_workshop(0, |workshop| self_test::run(&workshop.gl, candidates))??;
     if error > TOLERANCE {
-        let detail = format!("no method passed the self-test, whose best was {:.0}% off: is the machine busy?", 100.0 * error);
+        let detail =
+            format!("no method passed the self-test, whose best was {:.0}% off: is the machine busy?", 100.0 * error);
         player.note(NoteKind::Approximate, "draw times", detail);
     }
     Ok((technique, Method { name: technique.name().to_owned(), floor_ns, self_test_error_percent: 100.0 * error }))

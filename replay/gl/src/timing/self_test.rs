@@ -105,7 +105,8 @@ pub fn run(gl: &Gl, candidates: &[Technique]) -> Result<(Technique, f64, u64), E
     let draws = [layers(3), EMPTY, layers(1), bench.grown(Draw { vertices: VERTICES, ..EMPTY }), layers(2)];
 
     let chosen = choose_method(candidates, |technique| {
-        let truth: Vec<u64> = draws.iter().flat_map(|draw| bench.time_above_floor(Technique::WallClock, &[*draw])).collect();
+        let truth: Vec<u64> =
+            draws.iter().flat_map(|draw| bench.time_above_floor(Technique::WallClock, &[*draw])).collect();
         Ok(worst_error(&truth, &bench.time_above_floor(technique, &draws)))
     });
     let result = chosen.map(|(technique, error)| (technique, error, bench.floor(technique)));

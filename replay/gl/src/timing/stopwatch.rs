@@ -68,7 +68,9 @@ impl Stopwatch {
         gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, 0))]);
         let time = |mark: u64| match self.technique {
             Technique::WallClock => mark,
-            _ => gl.get::<u64>(id::glGetQueryObjectui64v, &[mark as u32, GL_QUERY_RESULT]).map_or(0, |answer| answer[0]),
+            _ => {
+                gl.get::<u64>(id::glGetQueryObjectui64v, &[mark as u32, GL_QUERY_RESULT]).map_or(0, |answer| answer[0])
+            }
         };
         self.marks.drain(..).map(time).collect()
     }

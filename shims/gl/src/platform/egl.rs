@@ -1,6 +1,6 @@
 //! The EGL functions that make contexts and windows, bind them and swap. Handles and pointers are plain words here.
 
-use super::{Binding, attributes, destroy_context, functions, make_current, substitute, swap};
+use super::{Binding, attributes, destroy_context, functions, make_current, substitute};
 use crate::real;
 use crate::shim::{with_attached_shim, with_shim};
 use retake_runtime::wire::Window;
@@ -74,6 +74,19 @@ fn add_display(display: usize, platform: u32, native: usize) -> usize {
     display
 }
 
+fn platform_of(display: usize) -> Option<(u32, usize)> {
+    DISPLAYS.lock().ok()?.get(&display).copied()
+}
+
+fn swap(display: usize, surface: usize, real: impl FnOnce() -> u32) -> u32 {
+    let succeeded = super::swap(surface, real);
+    if let Some((EGL_PLATFORM_WAYLAND, native @ 1..)) = platform_of(display).filter(|_| succeeded != 0) {
+        // SAFETY: the driver has just presented on it.
+        with_shim(|shim| unsafe { shim.session.poll_wayland(native as *mut _) });
+    }
+    succeeded
+}
+
 /// `eglGetDisplay` does not say. Like libglvnd, tell a `wl_display` by the interface that it starts with.
 fn guess_platform(native: usize) -> u32 {
     let wayland = real::in_library(c"libwayland-client.so.0", c"wl_display_interface");
@@ -83,12 +96,15 @@ fn guess_platform(native: usize) -> u32 {
 }
 
 fn add_window(display: usize, surface: usize, x11_id: impl FnOnce() -> u32) -> usize {
-    let platform = DISPLAYS.lock().ok().and_then(|displays| displays.get(&display).copied());
+    let platform = platform_of(display);
     if surface != 0 {
         with_attached_shim(|shim| {
             shim.frames.presents = true;
             match (platform, std::env::var("DISPLAY")) {
-                (Some((EGL_PLATFORM_WAYLAND, _)), _) => shim.session.announce_window(Window::Wayland),
+                // SAFETY: the driver has just made a surface on it.
+                (Some((EGL_PLATFORM_WAYLAND, native)), _) if native != 0 => unsafe {
+                    shim.session.listen_on_wayland(native as *mut _)
+                },
                 (Some((EGL_PLATFORM_X11 | EGL_PLATFORM_XCB, _)), Ok(display)) => {
                     shim.session.announce_window(Window::X11 { display, id: x11_id() });
                 }
@@ -162,13 +178,13 @@ functions! {
             make_current(RELEASED, next::eglReleaseThread)
         }
         fn eglSwapBuffers(display: usize, surface: usize) -> u32 {
-            swap(surface, || next::eglSwapBuffers(display, surface))
+            swap(display, surface, || next::eglSwapBuffers(display, surface))
         }
         fn eglSwapBuffersWithDamageKHR(display: usize, surface: usize, rectangles: usize, count: i32) -> u32 {
-            swap(surface, || next::eglSwapBuffersWithDamageKHR(display, surface, rectangles, count))
+            swap(display, surface, || next::eglSwapBuffersWithDamageKHR(display, surface, rectangles, count))
         }
         fn eglSwapBuffersWithDamageEXT(display: usize, surface: usize, rectangles: usize, count: i32) -> u32 {
-            swap(surface, || next::eglSwapBuffersWithDamageEXT(display, surface, rectangles, count))
+            swap(display, surface, || next::eglSwapBuffersWithDamageEXT(display, surface, rectangles, count))
         }
     }
 }
