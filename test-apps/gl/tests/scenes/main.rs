@@ -1,6 +1,7 @@
 //! Captures and replays every OpenGL scene, on every platform, through the `retake` binary.
 
 mod bad_input;
+mod layered;
 mod replaying;
 
 use gl_scenes::{Platform, SCENES, Scene};
@@ -52,6 +53,7 @@ fn main() {
         round_trip(&format!("{name}-on-glx"), subject(name, "--platform glx"));
     }
     triggers::add(&mut suite, &subject("triangle", "--platform glx"));
+    layered::add(&mut suite);
     replaying::add(&mut suite);
     bad_input::add(&mut suite);
     suite.run()
