@@ -1,9 +1,12 @@
 //! Takes the user's files away from the worker, with Landlock, before a stranger's calls reach a driver.
 //!
-//! Afterwards it can write only to devices and its own caches, and cannot read the home folder beyond drivers' settings.
+//! Afterwards it can write only to devices and its own caches and scratch folder, and cannot read the home folder beyond drivers' settings.
 //! Files that are open stay usable. A kernel without Landlock (before Linux 5.13) changes nothing.
 
+use crate::launch::folder;
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
+use std::fs::DirBuilder;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 const SWITCH: &str = "RETAKE_NO_CONFINEMENT";
@@ -11,6 +14,10 @@ const SWITCH: &str = "RETAKE_NO_CONFINEMENT";
 const DRIVER_VARIABLES: [&str; 10] =
     ["LD_", "VK_", "VULKAN_", "__EGL_", "__GL", "LIBGL_", "MESA_", "GBM_", "DRIRC_", "XDG_DATA_DIRS"];
 const CACHE_VARIABLES: [&str; 2] = ["MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH"];
+
+/// Where Mesa, built without `memfd_create`, makes the nameless files that back device memory.
+const RUNTIME_VARIABLE: &str = "XDG_RUNTIME_DIR";
+const SCRATCH: &str = "retake-replay";
 
 /// Holds for the calling thread and those that it starts. Returns whether it is in force.
 pub fn confine() -> anyhow::Result<bool> {
@@ -23,7 +30,8 @@ pub fn confine() -> anyhow::Result<bool> {
 
     let caches: Vec<_> = CACHE_VARIABLES.into_iter().filter_map(variable).chain(own_cache()).collect();
     caches.iter().for_each(|cache| _ = std::fs::create_dir_all(cache));
-    let writable = ["/dev", "/proc"].map(PathBuf::from).into_iter().chain(caches);
+    let scratch = variable(RUNTIME_VARIABLE).filter(|folder| folder.ends_with(SCRATCH));
+    let writable = ["/dev", "/proc"].map(PathBuf::from).into_iter().chain(caches).chain(scratch);
 
     let settings = [base("XDG_CONFIG_HOME", ".config"), base("XDG_DATA_HOME", ".local/share")];
     let settings = settings.into_iter().flatten().map(|folder| folder.join("vulkan")).chain(in_home(".drirc"));
@@ -39,10 +47,19 @@ pub fn confine() -> anyhow::Result<bool> {
     Ok(status.ruleset != RulesetStatus::NotEnforced)
 }
 
-/// Variables for the worker that move the drivers' shader caches to where it may write, away from those of games.
-pub fn cache_variables() -> impl Iterator<Item = (&'static str, PathBuf)> {
-    let unset = CACHE_VARIABLES.into_iter().filter(|name| variable(SWITCH).is_none() && variable(name).is_none());
-    unset.filter_map(|name| Some((name, own_cache()?.join("shaders"))))
+/// Variables for the worker that move what drivers write to where it may write.
+pub fn variables() -> Vec<(&'static str, PathBuf)> {
+    if variable(SWITCH).is_some() {
+        return Vec::new();
+    }
+    let unset = CACHE_VARIABLES.into_iter().filter(|name| variable(name).is_none());
+    let caches = unset.filter_map(|name| Some((name, own_cache()?.join("shaders"))));
+    let runtime = variable(RUNTIME_VARIABLE).into_iter().chain(std::iter::once_with(folder::private).flatten());
+    let scratch = runtime.map(|folder| folder.join(SCRATCH)).find(|folder| {
+        DirBuilder::new().mode(0o700).create(folder).ok();
+        rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+    });
+    caches.chain(scratch.map(|folder| (RUNTIME_VARIABLE, folder))).collect()
 }
 
 fn own_cache() -> Option<PathBuf> {

@@ -86,7 +86,7 @@ impl<'a> Worker<'a> {
             .arg0("retake")
             .args([SUBCOMMAND, "--", name])
             .args(capture)
-            .envs(super::confine::cache_variables())
+            .envs(super::confine::variables())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::piped())
             .spawn()
