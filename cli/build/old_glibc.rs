@@ -7,9 +7,12 @@ use object::LittleEndian as Le;
 use object::read::elf::ElfFile64;
 
 const NEWEST_MINOR: u32 = 17;
+/// On x86-64, each of glibc's libraries has it.
+const FIRST_VERSION: &str = "GLIBC_2.2.5";
 const UNVERSIONED: u16 = 1;
 /// Offsets in `Elf64_Vernaux`.
 const HASH: std::ops::Range<usize> = 0..4;
+const INDEX: std::ops::Range<usize> = 6..8;
 const NAME: std::ops::Range<usize> = 8..12;
 
 /// The library with no need for a version after 2.17.
@@ -23,27 +26,26 @@ pub fn relax(library: &[u8]) -> object::Result<Vec<u8>> {
     };
     let names = sections.strings(Le, library, names)?;
     let offset = |part: *const u8| part.addr() - library.as_ptr().addr();
+    let (mut first, mut new) = (None, Vec::new());
     while let Some((_, mut versions)) = needs.next()? {
-        let (mut old, mut new) = (None, Vec::new());
         while let Some(version) = versions.next()? {
             let name = String::from_utf8_lossy(version.name(Le, names)?);
             let minor = name.strip_prefix("GLIBC_2.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
-            let record = object::bytes_of(version);
-            match minor {
-                Some(minor) if minor > NEWEST_MINOR => new.push(record),
-                _ => old = Some(record),
+            if name == FIRST_VERSION {
+                first = Some(object::bytes_of(version));
+            } else if minor > Some(NEWEST_MINOR) {
+                new.push(object::bytes_of(version));
             }
         }
-        let Some(old) = old else { continue };
-        for record in new {
-            // The record becomes a second request for an old version, and its symbols take whatever version there is.
-            for field in [HASH, NAME] {
-                relaxed[offset(record.as_ptr())..][field.clone()].copy_from_slice(&old[field]);
-            }
-            let index = &record[6..8];
-            for symbol in symbols.iter().map(object::bytes_of).filter(|symbol| *symbol == index) {
-                relaxed[offset(symbol.as_ptr())..][..2].copy_from_slice(&UNVERSIONED.to_le_bytes());
-            }
+    }
+    let first = first.expect("every library uses something of glibc's first version");
+    for record in new {
+        // The record becomes another request for the first version, and its symbols take whatever version there is.
+        for field in [HASH, NAME] {
+            relaxed[offset(record.as_ptr())..][field.clone()].copy_from_slice(&first[field]);
+        }
+        for symbol in symbols.iter().map(object::bytes_of).filter(|symbol| **symbol == record[INDEX]) {
+            relaxed[offset(symbol.as_ptr())..][..2].copy_from_slice(&UNVERSIONED.to_le_bytes());
         }
     }
     Ok(relaxed)

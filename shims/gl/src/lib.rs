@@ -11,6 +11,7 @@ mod intercept;
 mod lookup;
 mod platform;
 mod real;
+mod rebind;
 mod record;
 mod shadow;
 mod shim;

@@ -1,6 +1,6 @@
 //! Gives the shim's functions to programs that look OpenGL up by name.
 
-use crate::{entry, intercept, platform, real};
+use crate::{entry, intercept, platform, real, rebind};
 use retake_gl_schema::Command;
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
@@ -40,6 +40,10 @@ unsafe extern "C" fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_v
 unsafe extern "C" fn choose(handle: *mut c_void, name: *const c_char, caller: usize) -> real::Dlsym {
     // SAFETY: `dlsym` takes a terminated string.
     let ours = handle != libc::RTLD_NEXT && !name.is_null() && stand_in(unsafe { CStr::from_ptr(name) }).is_some();
+    // Allocators and sanitisers look up what they wrap with the two special handles, before they can allocate.
+    if ours || ![libc::RTLD_NEXT, libc::RTLD_DEFAULT].contains(&handle) {
+        rebind::new_libraries();
+    }
     if ours && !intercept::is_inside() && !is_implementation(caller) { look_up } else { real::dlsym() }
 }
 
@@ -62,13 +66,17 @@ unsafe extern "C" fn look_up(handle: *mut c_void, name: *const c_char) -> *mut c
 
 fn is_implementation(caller: usize) -> bool {
     // SAFETY: a library's name lives as long as it is loaded, and this one is running.
-    let path = real::library_of(caller).map(|library| unsafe { CStr::from_ptr(library.dli_fname) }.to_string_lossy());
-    let file = path.as_deref().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    real::library_of(caller).is_some_and(|library| implements_opengl(unsafe { CStr::from_ptr(library.dli_fname) }))
+}
+
+pub fn implements_opengl(library: &CStr) -> bool {
+    let path = library.to_string_lossy();
+    let file = path.rsplit('/').next().unwrap_or_default();
     IMPLEMENTATIONS.iter().any(|part| file.contains(part))
 }
 
 /// The shim's function of this name, and where it keeps the real one.
-fn stand_in(name: &CStr) -> Option<(usize, &'static real::Slot)> {
+pub fn stand_in(name: &CStr) -> Option<(usize, &'static real::Slot)> {
     let name = name.to_bytes();
     if name.starts_with(b"glX") || name.starts_with(b"egl") {
         return platform::hook(name);
@@ -79,6 +87,7 @@ fn stand_in(name: &CStr) -> Option<(usize, &'static real::Slot)> {
 
 /// What to hand a program whose lookup of `name` found `address`.
 pub fn substitute(name: &CStr, address: usize) -> usize {
+    rebind::new_libraries();
     match stand_in(name).filter(|_| address != 0) {
         Some((ours, slot)) => {
             slot.remember(address);

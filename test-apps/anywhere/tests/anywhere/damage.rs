@@ -119,8 +119,8 @@ fn forged_gl(sandbox: &mut Sandbox) {
     let capture = capture_of(sandbox, &[program("gl-scene"), "triangle".into()]);
     forge(sandbox, &capture, |_, _| {});
     sandbox.retake("replay forged.rtk --verify").ok();
-    assert_refused(sandbox, &capture, "glBufferData", shorten);
-    assert_refused(sandbox, &capture, "glBufferData", point_anywhere);
+    assert_refused(sandbox, &capture, "glBufferSubData", shorten);
+    assert_refused(sandbox, &capture, "glBufferSubData", point_anywhere);
     assert_refused(sandbox, &capture, "glUseProgram", go_wild);
 }
 
