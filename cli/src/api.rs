@@ -37,8 +37,11 @@ pub fn outline(capture: &Capture) -> Result<Outline, Error> {
 #[cfg(feature = "viewer")]
 pub fn inspect(
     capture: &Capture,
-    _request: &retake_replay::InspectRequest,
-    _progress: &Progress,
+    request: &retake_replay::InspectRequest,
+    progress: &Progress,
 ) -> Result<retake_replay::Inspection, Error> {
-    Err(Error::Unavailable(format!("this build cannot look inside {} draws", capture.description().api)))
+    match capture.description().api {
+        Api::OpenGl | Api::OpenGlEs => retake_replay_gl::inspect(capture, request, progress),
+        Api::Vulkan => Err(Error::Unavailable("this build cannot look inside Vulkan draws".into())),
+    }
 }

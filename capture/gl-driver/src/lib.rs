@@ -11,6 +11,7 @@ mod gl;
 pub mod images;
 mod profile;
 pub mod state;
+pub mod uniforms;
 
 pub use gl::Gl;
 pub use profile::Profile;

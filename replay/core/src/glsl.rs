@@ -4,6 +4,9 @@
 //! It takes any text, in time that follows its length.
 
 mod preprocess;
+mod rewrite;
+
+pub use rewrite::{constant_fragment, without_fetches};
 
 use crate::ShaderCost;
 use std::collections::HashMap;

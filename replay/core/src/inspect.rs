@@ -27,6 +27,16 @@ pub enum Query {
     Coverage(Vec<usize>),
 }
 
+impl Query {
+    /// The draws that it asks about.
+    pub fn draws(&self) -> &[usize] {
+        match self {
+            Self::Draw(draw) | Self::Image { draw, .. } => std::slice::from_ref(draw),
+            Self::Coverage(draws) => draws,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Inspection {
     Draw(DrawDetails),

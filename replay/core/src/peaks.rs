@@ -1,5 +1,9 @@
 //! The most that a device can do in a second, unit by unit: measured with small workloads, and cached.
 
+mod recipes;
+
+pub use recipes::{COPY_BYTES, Recipe, TARGET_SIDE, TEXTURE_SIDE};
+
 use crate::{Error, MeasureRequest, Progress, identity};
 use retake_format::Driver;
 use serde::{Deserialize, Serialize};
@@ -14,7 +18,7 @@ const ROUNDS: usize = 5;
 /// Units a second. A workload that the device cannot run is absent.
 pub type Peaks = BTreeMap<Workload, f64>;
 
-/// Each strains one unit. Draw to a 512×512 RGBA8 target, with no depth and, unless it says so, no blending.
+/// Each strains one unit; [`Workload::recipe`] says how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Workload {
@@ -65,9 +69,8 @@ pub struct Sample {
 
 /// The peaks of `driver` under `api` ("opengl" or "vulkan"), from the cache if they are there.
 ///
-/// `run(workload, scale)` does the workload `scale` times over (as instances, say), and times it as a draw is timed.
-/// At scale 1 it should take about a millisecond on a software renderer. It gives `None` for what the device lacks.
-/// Beware that a tiler drops opaque triangles that a later one covers: defeat that, with a colour mask or a `discard`.
+/// `run(workload, scale)` does the recipe `scale` times over, and times it as a draw is timed. It gives `None` for what
+/// the device lacks.
 pub fn cached_or_measured(
     api: &str,
     driver: &Driver,

@@ -1,12 +1,15 @@
 //! Replays OpenGL and OpenGL ES captures off screen, on EGL, whether they were made on EGL or on GLX.
 
 mod camera;
+mod drawing;
 mod egl;
+mod inspect;
 mod player;
 mod script;
 mod stage;
 mod timing;
 
+pub use inspect::inspect;
 pub use timing::measure;
 
 use camera::Camera;

@@ -4,7 +4,7 @@ use super::fetch::Source;
 use super::plane::pack;
 use super::{Level, Plane, Workshop};
 use crate::Gl;
-use crate::bindings::{bind_texture, whole_texture};
+use crate::bindings::{TEXTURE_TARGETS, bind_texture, whole_texture};
 use crate::framebuffers::{Image, attach_call};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Value, call, id};
@@ -17,6 +17,10 @@ pub(super) fn attachment_point(aspect: u32) -> u32 {
     }
 }
 
+fn first_face(target: u32) -> u32 {
+    if target == GL_TEXTURE_CUBE_MAP { GL_TEXTURE_CUBE_MAP_POSITIVE_X } else { target }
+}
+
 fn buffer_bit(aspect: u32) -> u32 {
     match aspect {
         GL_COLOR => GL_COLOR_BUFFER_BIT,
@@ -26,6 +30,26 @@ fn buffer_bit(aspect: u32) -> u32 {
 }
 
 impl Level {
+    /// Of an image that can be drawn to, leaving every binding as it was.
+    pub fn of_image(gl: &Gl, image: Image) -> Option<Self> {
+        match image {
+            Image::Surface => None,
+            Image::Renderbuffer(name) => {
+                let bound = gl.uint(GL_RENDERBUFFER_BINDING);
+                gl.run(&call!(glBindRenderbuffer(GL_RENDERBUFFER, name)));
+                let shape = Self::of_renderbuffer(gl);
+                gl.run_all([&call!(glBindRenderbuffer(GL_RENDERBUFFER, bound))]);
+                shape
+            }
+            Image::Texture { name, level, .. } => {
+                let bound = TEXTURE_TARGETS.map(|(target, binding)| call!(glBindTexture(target, gl.uint(binding))));
+                let shape = bind_texture(gl, name).and_then(|target| Self::of_texture(gl, first_face(target), level));
+                gl.run_all(&bound);
+                shape
+            }
+        }
+    }
+
     /// The bytes of a level of the bound texture, in the layout of [`Level::transfer`] or compressed. Not for ES.
     pub fn download(&self, gl: &Gl, face: u32, level: u32) -> Option<Vec<u8>> {
         let transfer = self.transfer(false);
@@ -81,6 +105,17 @@ impl Workshop {
         })
     }
 
+    /// One level and layer of a texture of any format, as a shader sees it.
+    pub fn sampled(&mut self, texture: u32, level: u32, layer: u32) -> Option<Plane> {
+        let target = bind_texture(&self.gl, texture)?;
+        let shape = Level::of_texture(&self.gl, first_face(target), level)?;
+        let aspect = shape.aspects().next().unwrap_or(GL_COLOR);
+        match self.fetch(&Source { texture, target, level, layer, sample: 0, aspect }, &shape) {
+            Some(texels) => Some(Plane::from_texels(&shape, aspect, &texels)),
+            None => self.resolved(Image::Texture { name: texture, level, layer: Some(layer) }, aspect),
+        }
+    }
+
     /// One aspect of a texture's image or of a renderbuffer, with its samples resolved.
     pub fn resolved(&mut self, image: Image, aspect: u32) -> Option<Plane> {
         self.with_copy(image, aspect, true, |workshop, shape, copy| workshop.fetch_flat(shape, copy, aspect))
@@ -118,8 +153,7 @@ impl Workshop {
             }
             Image::Texture { name, level, .. } => {
                 let target = bind_texture(gl, name)?;
-                let face = if target == GL_TEXTURE_CUBE_MAP { GL_TEXTURE_CUBE_MAP_POSITIVE_X } else { target };
-                let shape = Level::of_texture(gl, face, level)?;
+                let shape = Level::of_texture(gl, first_face(target), level)?;
                 (Level { height: if target == GL_TEXTURE_1D_ARRAY { 1 } else { shape.height }, ..shape }, target)
             }
         };

@@ -15,7 +15,7 @@ use retake_replay::Error;
 const SURE_WAIT_NS: u64 = 20_000_000_000;
 
 impl Player<'_> {
-    pub(super) fn execute(&mut self, position: usize) -> Result<(), Error> {
+    pub fn execute(&mut self, position: usize) -> Result<(), Error> {
         let args = self.script.args(position);
         self.progress.enter_call(position);
         match args.command.role {
@@ -41,6 +41,7 @@ impl Player<'_> {
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
+        self.sources.follow(self.stage.gl()?, group, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
         }

@@ -12,6 +12,7 @@ mod pseudo;
 mod rewind;
 mod state_check;
 
+use crate::drawing::Sources;
 use crate::script::{Binding, Script, Section};
 use crate::stage::Stage;
 use locations::Locations;
@@ -46,6 +47,7 @@ pub struct Player<'a> {
     pub script: &'a Script<'a>,
     pub stage: Stage,
     pub progress: &'a Progress,
+    pub sources: Sources,
     names: Names,
     locations: Locations,
     changes: Changes,
@@ -62,7 +64,20 @@ impl<'a> Player<'a> {
     pub fn new(script: &'a Script<'a>, device: Option<&str>, progress: &'a Progress) -> Result<Self, Error> {
         let stage = Stage::new(script, device)?;
         let (names, locations, changes, checks, mappings, outputs, notes) = Default::default();
-        Ok(Self { script, stage, progress, names, locations, changes, checks, mappings, outputs, notes, passes: 0 })
+        Ok(Self {
+            script,
+            sources: Sources::default(),
+            stage,
+            progress,
+            names,
+            locations,
+            changes,
+            checks,
+            mappings,
+            outputs,
+            notes,
+            passes: 0,
+        })
     }
 
     pub fn driver(&self) -> Driver {

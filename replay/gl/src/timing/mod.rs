@@ -1,11 +1,16 @@
 //! Times the frame and each of its events, by a method that has proved truthful on this device.
 
+mod experiments;
+mod peaks;
 mod self_test;
 mod stopwatch;
+mod variants;
+mod work;
 
 use crate::player::{Observer, Player};
 use crate::script::Script;
 use retake_format::{Capture, NoteKind};
+use retake_replay::peaks::cached_or_measured;
 use retake_replay::timing::{TOLERANCE, repeat, summarise, summarise_passes};
 use retake_replay::{Error, MeasureRequest, Measurements, Method, Progress};
 use stopwatch::{Stopwatch, Technique};
@@ -37,16 +42,18 @@ pub fn measure(capture: &Capture, request: &MeasureRequest, progress: &Progress)
         }
     }
     let (frame, repeats) = (summarise(&frames, method.floor_ns), frames.len());
-    Ok(Measurements {
-        driver: player.driver(),
-        method,
-        frame,
-        outline,
-        events,
-        repeats,
-        notes: player.notes(),
-        ..Default::default()
-    })
+    let (driver, work) = (player.driver(), work::count(&mut player)?);
+    let mut measured = Measurements { driver, method, frame, outline, events, repeats, work, ..Default::default() };
+    let mut laboratory = experiments::Laboratory::new(clock);
+    let trial = |experiment, events: &[usize]| laboratory.pass(&mut player, experiment, events);
+    measured.experiments = retake_replay::experiments::run(&measured, request, progress, trial)?;
+    measured.peaks = player.stage.in_workshop(0, |workshop| {
+        let mut bench = peaks::Bench::new(&workshop.gl, technique, measured.method.floor_ns);
+        cached_or_measured("opengl", &measured.driver, request, progress, |workload, scale| {
+            Ok(bench.run(workload, scale))
+        })
+    })??;
+    Ok(Measurements { notes: player.notes(), ..measured })
 }
 
 fn choose(player: &mut Player) -> Result<(Technique, Method), Error> {
@@ -63,7 +70,7 @@ fn choose(player: &mut Player) -> Result<(Technique, Method), Error> {
 }
 
 /// A stopwatch for each context, since contexts do not share queries.
-struct Clock {
+pub struct Clock {
     technique: Technique,
     stopwatches: std::collections::BTreeMap<u32, Stopwatch>,
     /// The context of each mark of this pass.

@@ -9,7 +9,6 @@ mod programs;
 mod renderbuffers;
 mod surfaces;
 mod textures;
-pub mod uniforms;
 
 pub use context::Joined;
 pub use surfaces::Surface;

@@ -1,10 +1,11 @@
 //! Programs and shaders of every kind.
 
-use super::{Recipe, uniforms};
+use super::Recipe;
 use crate::record::Recorder;
 use crate::shadow::{Linked, Program, Shadow, Stage};
 use retake_format::{Note, NoteKind};
 use retake_gl_driver::Gl;
+use retake_gl_driver::uniforms;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Class, Part, Value, call, id};
 

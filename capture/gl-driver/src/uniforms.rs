@@ -1,6 +1,6 @@
 //! A linked program's interface: where the driver put each variable, and what the uniforms hold.
 
-use retake_gl_driver::Gl;
+use crate::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Command, IntoValue, Kind, Value, call, id, make};
 
@@ -180,4 +180,31 @@ pub fn values(gl: &Gl, program: u32, gaps: &mut Vec<String>) -> Vec<Call> {
         calls.push(call!(glShaderStorageBlockBinding(program, index, binding)));
     }
     calls
+}
+
+/// The calls that give the current program, `to`, the values and block bindings of `from`, matched by name.
+pub fn copy(gl: &Gl, from: u32, to: u32) -> Vec<Call> {
+    let value = |own: Uniform| {
+        let location = gl.run(&call!(glGetUniformLocation(from, Value::Text(own.name.clone())))) as i32;
+        let mut call = value_call(gl, from, &Uniform { location, name: Vec::new(), ..own })?;
+        call.args[0] = own.location.into_value();
+        Some(call)
+    };
+    let binding = |index: u32| {
+        let (name, _) = gl.text(id::glGetActiveUniformBlockName, &[to, index], MAX_NAME_BYTES);
+        let theirs = gl.run(&call!(glGetUniformBlockIndex(from, Value::Text(name)))) as u32;
+        let binding = gl.get::<u32>(id::glGetActiveUniformBlockiv, &[from, theirs, GL_UNIFORM_BLOCK_BINDING])?[0];
+        Some(call!(glUniformBlockBinding(to, index, binding)))
+    };
+    let storage = |index: u32| {
+        let (name, _) = gl.text(id::glGetProgramResourceName, &[to, GL_SHADER_STORAGE_BLOCK, index], MAX_NAME_BYTES);
+        let theirs = gl.run(&call!(glGetProgramResourceIndex(from, GL_SHADER_STORAGE_BLOCK, Value::Text(name)))) as u32;
+        call!(glShaderStorageBlockBinding(
+            to,
+            index,
+            resource_property(gl, from, GL_SHADER_STORAGE_BLOCK, theirs, GL_BUFFER_BINDING)
+        ))
+    };
+    let values = uniforms(gl, to).into_iter().filter_map(value);
+    values.chain(uniform_blocks(gl, to).filter_map(binding)).chain(storage_blocks(gl, to).map(storage)).collect()
 }
