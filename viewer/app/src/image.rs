@@ -102,7 +102,8 @@ impl ImageView {
         if !self.picked.is_empty() {
             ui.checkbox(&mut self.look.highlighted, "Highlight changed pixels");
         }
-        ui.button("Save as PNG…").clicked()
+        ui.button("Save as PNG…").on_hover_text("Ctrl+S").clicked()
+            || ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::S))
     }
 
     fn size(&self) -> Vec2 {
@@ -140,12 +141,14 @@ impl ImageView {
 
     /// As it is shown, at its own size.
     fn png(&self) -> Result<Vec<u8>, png::EncodingError> {
-        let rgba: Vec<u8> = (0..self.texels.rgba.len()).flat_map(|pixel| self.shown(pixel)).collect();
+        let (kind, channels) = if self.look.channels[3] { (png::ColorType::Rgba, 4) } else { (png::ColorType::Rgb, 3) };
+        let bytes: Vec<u8> =
+            (0..self.texels.rgba.len()).flat_map(|pixel| self.shown(pixel).into_iter().take(channels)).collect();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.texels.width, self.texels.height);
-        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_color(kind);
         encoder.set_compression(png::Compression::Fast);
-        encoder.write_header()?.write_image_data(&rgba)?;
+        encoder.write_header()?.write_image_data(&bytes)?;
         Ok(file)
     }
 }
