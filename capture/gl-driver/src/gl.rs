@@ -115,7 +115,8 @@ impl Gl {
         errors.take(MAX_ERROR_FLAGS).reduce(|first, _| first)
     }
 
-    fn ask<T: Pod>(&self, getter: u32, args: &[u32]) -> Option<[T; MAX_ANSWER]> {
+    /// Like [`Self::get`], for a query that cannot fail. It leaves the error flags alone.
+    pub fn ask<T: Pod>(&self, getter: u32, args: &[u32]) -> Option<[T; MAX_ANSWER]> {
         assert_eq!(args.len() + 1, Command::get(getter).params.len(), "arguments of {}", Command::get(getter).name);
         let (mut words, mut answer) = ([0; MAX_PARAMS], [T::zeroed(); MAX_ANSWER]);
         words.iter_mut().zip(args).for_each(|(word, arg)| *word = (*arg).into());
@@ -189,6 +190,14 @@ impl Gl {
     /// Deletes one object with a `glDelete*s` command.
     pub fn delete(&self, deleter: u32, name: u32) {
         self.run(&make(deleter, vec![Value::Int(1), Value::Array(vec![Value::Handle(name.into())])]));
+    }
+
+    /// Mesa gathers the vertices of `glBegin` and of lists across calls, and a timestamp does not send them on.
+    /// Deleting no lists does.
+    pub fn send_gathered_vertices(&self) {
+        if self.profile.compatibility() {
+            self.run(&call!(glDeleteLists(1, 0)));
+        }
     }
 
     pub fn driver(&self) -> Driver {

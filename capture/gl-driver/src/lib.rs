@@ -9,6 +9,7 @@ pub mod draws;
 pub mod framebuffers;
 mod gl;
 pub mod images;
+pub mod planted;
 mod profile;
 pub mod state;
 pub mod uniforms;

@@ -32,9 +32,15 @@ pub struct Lowered {
     /// Where the driver puts the names that the call generates.
     pub new_names: Vec<u32>,
     memory: Vec<Vec<u64>>,
+    values: Option<Vec<Value>>,
 }
 
 impl Lowered {
+    /// For values that were made only to be lowered: the words point into them.
+    pub fn keep_alive(&mut self, values: Option<Vec<Value>>) {
+        self.values = values;
+    }
+
     fn keep<T: bytemuck::Pod>(&mut self, data: &[T]) -> u64 {
         // One more word, of zeros, terminates a string.
         let mut words: Vec<u64> = bytemuck::pod_collect_to_vec(data);
@@ -60,7 +66,7 @@ impl Lowered {
 
 /// Outputs in client memory, and client vertex arrays, come out as null.
 pub fn lower(args: Args, resolve: &mut dyn Resolve) -> Lowered {
-    let mut lowered = Lowered { words: [0; MAX_PARAMS], new_names: Vec::new(), memory: Vec::new() };
+    let mut lowered = Lowered { words: [0; MAX_PARAMS], new_names: Vec::new(), memory: Vec::new(), values: None };
     for (position, (param, value)) in args.command.params.iter().zip(args.values).enumerate() {
         lowered.words[position] = match (param.kind, value, args.class(position)) {
             (Kind::NewObjects(..), Value::Array(names), _) => {

@@ -18,6 +18,7 @@ pub struct Context {
     pub defaults: Vec<Setting>,
     /// What a pbuffer's one colour buffer is called here: Mesa says front, and others back.
     pub surface_buffer: u32,
+    pub stands_in_for_es: bool,
     /// For painting and reading images without disturbing the replayed state.
     twin: Option<(egl::Context, Workshop)>,
 }
@@ -53,14 +54,23 @@ impl Stage {
         }
         let mut groups = BTreeMap::new();
         for (id, spec) in &script.contexts {
-            let (handle, gl) = stage.create_context(&spec.profile, groups.get(&spec.group).copied())?;
+            let create = |profile: &Profile| stage.create_context(profile, groups.get(&spec.group).copied());
+            let (handle, gl) = create(&spec.profile).or_else(|refusal| {
+                let desktop = spec.profile.es.then(|| create(&Profile::default()).ok()).flatten();
+                desktop.filter(|(_, gl)| gl.profile.has("GL_ARB_ES2_compatibility")).ok_or(refusal)
+            })?;
+            let stands_in_for_es = spec.profile.es && !gl.profile.es;
+            if stands_in_for_es {
+                let detail = "this driver has none, so the capture is replayed on desktop OpenGL";
+                stage.notes.push(Note::new(NoteKind::Approximate, "OpenGL ES", detail));
+            }
             if groups.is_empty() {
                 stage.driver = gl.driver();
             }
             groups.insert(spec.group, handle);
             let is_front = !gl.profile.es && matches!(gl.uint(GL_DRAW_BUFFER), GL_FRONT | GL_FRONT_LEFT);
             let (defaults, surface_buffer) = (state::read(&gl), if is_front { GL_FRONT } else { GL_BACK });
-            stage.contexts.insert(*id, Context { handle, gl, defaults, surface_buffer, twin: None });
+            stage.contexts.insert(*id, Context { handle, gl, defaults, surface_buffer, stands_in_for_es, twin: None });
         }
         Ok(stage)
     }

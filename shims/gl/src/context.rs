@@ -3,7 +3,7 @@
 use crate::platform::{Binding, Recipe};
 use crate::record::{Capture, Recorder};
 use crate::shadow::{self, ListInProgress, Shadow};
-use crate::{entry, hide};
+use crate::{entry, hide, live};
 use retake_gl_driver::Gl;
 use retake_gl_schema::abi::Words;
 use retake_gl_schema::constants::*;
@@ -20,14 +20,27 @@ pub struct Context {
     pub pending_error: Option<u32>,
     pub list: Option<ListInProgress>,
     pub ati: shadow::AtiState,
+    pub marks: live::Marks,
     /// The calls since `glBegin`. Nothing may be asked of the driver until `glEnd`, so they wait here.
     primitive: Option<Vec<Call>>,
 }
 
 impl Context {
     pub fn new(id: u32, group: u32, recipe: Recipe) -> Self {
-        let (extensions, ati, pending_error, list, primitive) = Default::default();
-        Self { id, group, recipe, is_current: false, destroyed: false, extensions, pending_error, list, ati, primitive }
+        let (extensions, ati, marks, pending_error, list, primitive) = Default::default();
+        Self {
+            id,
+            group,
+            recipe,
+            is_current: false,
+            destroyed: false,
+            extensions,
+            pending_error,
+            list,
+            ati,
+            marks,
+            primitive,
+        }
     }
 
     pub fn is_in_primitive(&self) -> bool {

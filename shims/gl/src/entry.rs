@@ -2,7 +2,6 @@
 
 use crate::intercept;
 use retake_gl_schema::abi::{MAX_PARAMS, Registers, Returned, gather};
-use retake_gl_schema::constants::*;
 use retake_gl_schema::{COMMAND_COUNT, Command, id, with_all_commands};
 use std::arch::naked_asm;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -57,7 +56,7 @@ pub fn catch(command: u32) {
 /// Too hot to intercept, but two of its answers are changed.
 extern "C" fn get_integers(pname: u32, answer: *mut i32) {
     let command = Command::get(id::glGetIntegerv);
-    if matches!(pname, GL_NUM_EXTENSIONS | GL_NUM_PROGRAM_BINARY_FORMATS) {
+    if crate::hide::changes_integer(pname) {
         let mut words = [0; MAX_PARAMS];
         words[..2].copy_from_slice(&[pname.into(), answer as u64]);
         intercept::call(command, words);

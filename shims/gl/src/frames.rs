@@ -2,7 +2,7 @@
 
 use crate::record::Capture;
 use crate::shim::{Shim, with_shim};
-use crate::{intercept, platform};
+use crate::{intercept, live, platform};
 use retake_format::{Api, Note, NoteKind};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Command, Role, id};
@@ -38,6 +38,7 @@ impl Shim {
         }
         let phase = self.session.begin_frame();
         self.frames.phase = Some(phase);
+        self.begin_measuring(phase == Phase::Measuring);
         if phase == Phase::Recording && self.capture.is_none() {
             self.start_capture();
         }
@@ -45,12 +46,12 @@ impl Shim {
     }
 
     fn start_capture(&mut self) {
+        self.settle_marks();
         let Some(current) = self.current() else { return };
         let (api, driver) = (if current.gl.profile.es { Api::OpenGlEs } else { Api::OpenGl }, current.gl.driver());
         self.capture = self.session.start_recording(api, driver).map(Capture::new);
-        if self.frames.last_boundary.is_none() {
-            // SAFETY: it is a plain function, and a preloaded library is never unloaded.
-            unsafe { libc::atexit(at_exit) };
+        if let Some(capture) = &mut self.capture {
+            live::COLLECTOR.attach(&mut capture.recording);
         }
     }
 
@@ -94,6 +95,7 @@ impl Shim {
         }
         self.begin_frame();
         self.take_picture(Some(drawable));
+        self.mark_flush();
         self.frames.phase.is_some() && self.session.config().boundary != Boundary::Exit
     }
 
@@ -104,6 +106,7 @@ impl Shim {
 
     pub fn end_frame(&mut self, boundary: Boundary) {
         let number = self.session.frame();
+        self.end_measured_frame(number);
         let complete = self.session.end_frame() || boundary == Boundary::Exit;
         if let Some(capture) = &mut self.capture {
             capture.end_frame(number, boundary);
@@ -140,17 +143,24 @@ impl Shim {
     /// Call while the thread's context is still whole, before it is released or destroyed: a frame that ends at exit
     /// has no later chance of a picture.
     pub fn before_release(&mut self) {
+        self.mark_flush();
+        if self.ends_at_exit() && live::is_measuring() {
+            self.settle_marks();
+        }
         if self.ends_at_exit() && !self.frames.presents {
             self.take_picture(None);
         }
     }
 }
 
-extern "C" fn at_exit() {
+/// Ends the frame of a program that has no other boundary, and sends what `monitor` has not had yet.
+pub extern "C" fn at_exit() {
     intercept::inside(|| {
         with_shim(|shim| {
-            if shim.capture.is_some() && shim.ends_at_exit() {
-                shim.before_release();
+            if shim.frames.phase.is_some() && shim.ends_at_exit() {
+                if !shim.frames.presents {
+                    shim.before_release();
+                }
                 // The display may be closed by now, so nothing more is asked of it.
                 platform::set_binding(None);
                 if let Some(capture) = &mut shim.capture {
@@ -158,6 +168,7 @@ extern "C" fn at_exit() {
                 }
                 shim.end_frame(Boundary::Exit);
             }
+            live::COLLECTOR.send(&shim.session, shim.settled_ns());
         })
     });
 }

@@ -27,6 +27,10 @@ pub fn watches(command: &Command) -> bool {
     matches!(command.id, id::glGetString | id::glGetStringi)
 }
 
+pub fn changes_integer(pname: u32) -> bool {
+    matches!(pname, GL_NUM_EXTENSIONS | GL_NUM_PROGRAM_BINARY_FORMATS)
+}
+
 pub fn before(context: &Context, command: &Command, words: &mut Words) {
     if command.id == id::glGetStringi && words[0] as u32 == GL_EXTENSIONS {
         words[1] = context.extensions.0.get(words[1] as u32 as usize).copied().unwrap_or(u32::MAX).into();

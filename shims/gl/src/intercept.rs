@@ -1,11 +1,16 @@
 //! The path of every call that does not go straight to the driver.
 
 use crate::shim::with_shim;
-use crate::{entry, frames, hide, real, shadow};
+use crate::{entry, frames, hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
-use retake_gl_schema::{Command, Role, id};
+use retake_gl_schema::{COMMANDS, Command, Role, id};
 use retake_runtime::guard;
 use std::cell::Cell;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Set while every call is watched only to be timed, which takes no lock.
+pub static ONLY_TIMING: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     static INSIDE: Cell<bool> = const { Cell::new(false) };
@@ -24,10 +29,16 @@ pub fn inside<T>(work: impl FnOnce() -> T) -> T {
 }
 
 fn is_always_intercepted(command: &Command) -> bool {
-    matches!(command.role, Role::Unsupported(_))
-        || shadow::watches(command)
-        || hide::watches(command)
-        || frames::watches(command)
+    static TABLE: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let watchers = [shadow::watches, hide::watches, frames::watches];
+        let watched = |command: &Command| watchers.iter().any(|watches| watches(command));
+        COMMANDS.iter().map(|command| matches!(command.role, Role::Unsupported(_)) || watched(command)).collect()
+    });
+    TABLE[command.id as usize]
+}
+
+fn changes_answer(command: &Command, words: &Words) -> bool {
+    command.id == id::glGetError || (command.id == id::glGetIntegerv && hide::changes_integer(words[0] as u32))
 }
 
 /// The shim's lock is not held while the driver has the call, which may wait for another thread.
@@ -44,12 +55,17 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
     if guard::is_switched_off() {
         entry::watch_everything(false);
     }
-    if !is_always_intercepted(command) {
+    let always = is_always_intercepted(command);
+    if !always {
         entry::bypass(command, function);
     }
+    let is_ordinary = !always && !changes_answer(command, &words);
     inside(|| {
-        let follow_up = with_shim(|shim| shim.before(command, &mut words));
+        let only_timed = ONLY_TIMING.load(Relaxed) && is_ordinary && !live::is_marked(command);
+        let follow_up = if only_timed { None } else { with_shim(|shim| shim.before(command, &mut words)) };
+        let entered = live::enter();
         let mut returned = forward(&words);
+        entered.inspect(|entered| live::leave(*entered, command));
         if follow_up == Some(true) {
             returned.integer =
                 with_shim(|shim| shim.after(command, &words, returned.integer)).unwrap_or(returned.integer);
@@ -67,11 +83,13 @@ impl crate::shim::Shim {
         if let Role::Unsupported(_) = command.role {
             self.unsupported_calls.insert(command.id);
         }
+        let marked = live::is_measuring() && live::is_marked(command);
+        if marked {
+            self.mark_before(command);
+        }
         let Some(mut current) = self.current() else { return false };
         hide::before(current.context, command, words);
-        current.before(command, words)
-            || is_always_intercepted(command)
-            || matches!(command.id, id::glGetError | id::glGetIntegerv)
+        current.before(command, words) || marked || is_always_intercepted(command) || changes_answer(command, words)
     }
 
     fn after(&mut self, command: &'static Command, words: &Words, result: u64) -> u64 {
@@ -81,6 +99,9 @@ impl crate::shim::Shim {
             _ => hide::after(current.context, command, words, result),
         };
         current.after(command, words, result);
+        if live::is_measuring() {
+            self.mark_after(command);
+        }
         if frames::watches(command) {
             self.after_flush(command);
         }

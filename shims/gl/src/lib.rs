@@ -8,6 +8,7 @@ mod entry;
 mod frames;
 mod hide;
 mod intercept;
+mod live;
 mod lookup;
 mod platform;
 mod real;

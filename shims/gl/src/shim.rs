@@ -5,12 +5,13 @@ use crate::frames::Frames;
 use crate::platform::{self, Binding, Recipe};
 use crate::record::Capture;
 use crate::shadow::Shadow;
-use crate::{entry, hide, real};
+use crate::{entry, frames, hide, intercept, live, real};
 use retake_gl_driver::Gl;
 use retake_gl_schema::id;
 use retake_runtime::{Layer, Session, guard};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 static SHIM: Mutex<Option<Shim>> = Mutex::new(None);
 
@@ -47,6 +48,9 @@ impl Shim {
     fn new(session: Session) -> Self {
         guard::install();
         entry::watch_everything(true);
+        live::COLLECTOR.start(&session);
+        // SAFETY: it is a plain function, and a preloaded library is never unloaded.
+        unsafe { libc::atexit(frames::at_exit) };
         let (contexts, shadows, frames, unsupported_calls) = Default::default();
         Self { session, contexts, shadows, frames, capture: None, unsupported_calls, contexts_made: 0 }
     }
@@ -111,6 +115,8 @@ impl Shim {
             entry::catch(id::glGetError);
         }
         let compiling = contexts.any(|context| context.list.is_some());
-        entry::watch_everything(compiling || self.capture.is_some() || self.frames.needs_every_call());
+        let following = compiling || self.capture.is_some() || self.frames.needs_every_call();
+        intercept::ONLY_TIMING.store(!following && live::is_measuring(), Relaxed);
+        entry::watch_everything(following || live::is_measuring());
     }
 }

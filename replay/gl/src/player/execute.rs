@@ -1,8 +1,8 @@
 //! Makes one call of the capture.
 
-use super::Player;
 use super::locations::interface_asked;
 use super::names::Resolver;
+use super::{Player, es_on_desktop};
 use crate::egl;
 use retake_format::NoteKind;
 use retake_gl_schema::abi::{Words, invoke};
@@ -54,8 +54,11 @@ impl Player<'_> {
     }
 
     pub(super) fn lower(&mut self, position: usize) -> Result<Lowered, Error> {
-        let (script, mut resolver) = (self.script, self.resolver()?);
-        let lowered = lower(script.args(position), &mut resolver);
+        let (script, args) = (self.script, self.script.args(position));
+        let translated = self.stage.context()?.stands_in_for_es.then(|| es_on_desktop::translate(args)).flatten();
+        let mut resolver = self.resolver()?;
+        let mut lowered = lower(Args { values: translated.as_deref().unwrap_or(args.values), ..args }, &mut resolver);
+        lowered.keep_alive(translated);
         let stale = resolver.stale;
         match stale {
             // A list may name a program that was deleted after it was compiled.

@@ -83,6 +83,8 @@ impl Player<'_> {
 
     fn point_at(&mut self, args: Args, data: &[u8]) -> Result<(), Error> {
         let [kind, index, size, data_type, mode, stride] = [0, 1, 2, 3, 4, 5].map(|position| args.uint(position));
+        let is_es_half = data_type == GL_HALF_FLOAT_OES && self.stage.context()?.stands_in_for_es;
+        let data_type = if is_es_half { GL_HALF_FLOAT } else { data_type };
         let array = Array { kind, index, size, data_type, mode, stride, ..Array::default() };
         let start = data.as_ptr() as u64;
         let gl = self.stage.gl()?;

@@ -50,11 +50,7 @@ impl Stopwatch {
         if self.marks.len() == self.queries.len() {
             self.queries.push(gl.known_uint_of(id::glGenQueries, &[1]));
         }
-        // Mesa gathers the vertices of glBegin and of lists across calls, and a timestamp does not send them on.
-        // Deleting no lists does.
-        if gl.profile.compatibility() {
-            gl.run(&call!(glDeleteLists(1, 0)));
-        }
+        gl.send_gathered_vertices();
         let query = self.queries[self.marks.len()];
         gl.run(&call!(glQueryCounter(query, GL_TIMESTAMP)));
         self.marks.push(query.into());

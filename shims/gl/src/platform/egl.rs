@@ -79,7 +79,7 @@ fn platform_of(display: usize) -> Option<(u32, usize)> {
 }
 
 fn swap(display: usize, surface: usize, real: impl FnOnce() -> u32) -> u32 {
-    let succeeded = super::swap(surface, real);
+    let succeeded = super::swap("eglSwapBuffers", surface, real);
     if let Some((EGL_PLATFORM_WAYLAND, native @ 1..)) = platform_of(display).filter(|_| succeeded != 0) {
         // SAFETY: the driver has just presented on it.
         with_shim(|shim| unsafe { shim.session.poll_wayland(native as *mut _) });

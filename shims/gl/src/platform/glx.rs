@@ -172,10 +172,10 @@ functions! {
             next::glXDestroyPixmap(display, pixmap)
         }
         fn glXSwapBuffers(display: usize, drawable: usize) -> () {
-            swap(drawable, || next::glXSwapBuffers(display, drawable))
+            swap("glXSwapBuffers", drawable, || next::glXSwapBuffers(display, drawable))
         }
         fn glXSwapBuffersMscOML(display: usize, drawable: usize, target: i64, divisor: i64, remainder: i64) -> i64 {
-            swap(drawable, || next::glXSwapBuffersMscOML(display, drawable, target, divisor, remainder))
+            swap("glXSwapBuffers", drawable, || next::glXSwapBuffersMscOML(display, drawable, target, divisor, remainder))
         }
         fn glXUseXFont(font: usize, first: i32, count: i32, base: i32) -> () {
             next::glXUseXFont(font, first, count, base);

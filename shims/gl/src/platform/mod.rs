@@ -176,9 +176,11 @@ fn destroy_context(context: usize) {
     });
 }
 
-fn swap<T>(drawable: usize, real: impl FnOnce() -> T) -> T {
+fn swap<T>(name: &'static str, drawable: usize, real: impl FnOnce() -> T) -> T {
     let ends_frame = with_shim(|shim| shim.before_swap(drawable));
+    let entered = crate::live::enter();
     let result = real();
+    entered.inspect(|entered| crate::live::leave_swap(*entered, name));
     if ends_frame == Some(true) {
         with_shim(|shim| shim.end_frame(Boundary::Present));
     }

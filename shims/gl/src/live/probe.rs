@@ -1,0 +1,77 @@
+//! Finds out how this driver does its work, by timing two draws in a context that shares nothing with the program.
+
+use crate::platform::{Binding, Recipe};
+use crate::real;
+use retake_gl_driver::Gl;
+use retake_gl_driver::planted::{Bench, Draw};
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{call, id};
+use retake_runtime::now_ns;
+
+const LEAST_COST_NS: u64 = 1_000_000;
+const MAX_INSTANCES: u32 = 1 << 20;
+const REPEATS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// Whether two timestamps around a draw hold its cost.
+    pub works_in_order: bool,
+    /// Whether vertices are shaded before the draw call returns, so that the call's own time is the device's.
+    pub shades_on_caller: bool,
+}
+
+impl Traits {
+    pub fn method(self) -> &'static str {
+        match (self.works_in_order, self.shades_on_caller) {
+            (true, _) => "timestamps around the draws",
+            (false, true) => "draw calls, and each flush to its timestamp",
+            (false, false) => "each flush to its timestamp",
+        }
+    }
+}
+
+struct Reading {
+    whole_ns: u64,
+    call_ns: u64,
+    between_timestamps_ns: u64,
+}
+
+pub fn run(recipe: &Recipe, own: Binding) -> Option<Traits> {
+    let context = recipe.create_sharing(0)?;
+    // SAFETY: the new context is current.
+    let traits = recipe.make_current(Binding { context, ..own }).then(|| test(&unsafe { Gl::new(real::function) }));
+    recipe.make_current(own);
+    recipe.destroy(context);
+    traits.flatten()
+}
+
+fn test(gl: &Gl) -> Option<Traits> {
+    gl.function(id::glQueryCounter)?;
+    let bench = Bench::new(gl)?;
+    let queries = [(); 2].map(|()| gl.generate(id::glGenQueries));
+    let time = |draw: Draw| {
+        let start_ns = now_ns();
+        gl.run(&call!(glQueryCounter(queries[0], GL_TIMESTAMP)));
+        bench.draw(draw);
+        let call_ns = now_ns() - start_ns;
+        gl.run_all(&[call!(glQueryCounter(queries[1], GL_TIMESTAMP)), call!(glFinish())]);
+        let whole_ns = now_ns() - start_ns;
+        let [before, after] = queries.map(|query| {
+            gl.get::<u64>(id::glGetQueryObjectui64v, &[query, GL_QUERY_RESULT]).map_or(0, |answer| answer[0])
+        });
+        Reading { whole_ns, call_ns, between_timestamps_ns: after.saturating_sub(before) }
+    };
+    // Other work on the machine only adds time, so the quickest run is the truest.
+    let grown = |mut draw: Draw| loop {
+        let reading = (0..REPEATS).map(|_| time(draw)).min_by_key(|reading| reading.whole_ns)?;
+        if reading.whole_ns >= LEAST_COST_NS || draw.instances >= MAX_INSTANCES {
+            return Some(reading);
+        }
+        draw = draw.times(2);
+    };
+    let (pixels, vertices) = (grown(Draw::PIXELS)?, grown(Draw::VERTICES)?);
+    Some(Traits {
+        works_in_order: 2 * pixels.between_timestamps_ns > pixels.whole_ns,
+        shades_on_caller: 2 * vertices.call_ns > vertices.whole_ns,
+    })
+}
