@@ -53,7 +53,9 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     text::say_notes(description.notes.iter().filter(|note| affects_picture(note.kind)));
 
     let request = ReplayRequest { device, until_draw };
-    let mut job = ReplayJob { request, passes: passes.unwrap_or(1), show: Show::Last };
+    // A window shows passes of its own, after one that finds out whether there is anything to show.
+    let checked_passes = passes.filter(|_| !window || verify || screenshot.is_some()).unwrap_or(1);
+    let mut job = ReplayJob { request, passes: checked_passes, show: Show::Last };
     let (outcome, picture) = replay(&job, &file)?;
     text::say_notes(outcome.replayed.notes.iter().filter(|note| !description.notes.contains(note)));
     if let Some(path) = &screenshot {

@@ -107,10 +107,10 @@ impl Launcher {
                 "no frame ended; if the program never presents, try --boundary flush, submit or exit".into()
             }
             (Some(0), ..) => format!("no frame ended by {}; try another --boundary", config.boundary.name()),
-            (Some(frames), Some(wanted), _) if wanted >= frames => {
+            (Some(frames), Some(wanted), _) if wanted >= frames && self.live_shims().next().is_none() => {
                 format!("frame {wanted} was not reached; give --frame a number below {frames}")
             }
-            _ if self.requests.was_ever_asked => {
+            _ if self.requests.was_ever_asked || config.frame.is_some() => {
                 "the program stopped drawing; it may be paused, hidden or waiting for input".into()
             }
             _ if config.monitor => "it ended too soon to be measured".into(),

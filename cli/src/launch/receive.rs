@@ -3,6 +3,7 @@
 use super::Destination;
 use super::read_ahead::ReadAhead;
 use crate::{api, status, text};
+use anyhow::Context;
 use retake_format::{Api, Capture, Description, Driver, Incomplete, Picture, Writer};
 use retake_runtime::Page;
 use retake_runtime::wire::{self, Client, Message, Record};
@@ -105,8 +106,9 @@ fn write(
 
 /// Reads the file back, so that the line speaks of what is on disk.
 fn report(path: PathBuf, first_frame: u64) -> anyhow::Result<Outcome> {
-    let capture = Capture::open(&path)?;
-    let draws = api::outline(&capture)?.draws().count();
+    let unreadable = || format!("{} was written, but cannot be read back", path.display());
+    let capture = Capture::open(&path).with_context(unreadable)?;
+    let draws = api::outline(&capture).with_context(unreadable)?.draws().count();
     let file = format!("{} ({}, {})", path.display(), text::size(capture.file_bytes()), text::count(draws, "draw"));
     let description = capture.description();
     let line = match (&description.incomplete, capture.frames()) {

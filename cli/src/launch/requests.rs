@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// A request that no capture follows for this long is reported.
 const UNANSWERED: Duration = Duration::from_secs(4);
 
-/// So is a captured frame that lasts this long.
+/// So is a frame that lasts this long, if it is being captured or `--frame` is waiting behind it.
 const UNFINISHED: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -106,7 +106,8 @@ impl Launcher {
         if std::mem::replace(&mut requests.frames, frames) != frames {
             (requests.last_frame, requests.stall_reported) = (Some(Instant::now()), false);
         }
-        if self.program.is_ending() || requests.last_frame.is_some_and(|last| last.elapsed() < UNANSWERED) {
+        let silence = requests.last_frame.unwrap_or(self.started).elapsed();
+        if self.program.is_ending() || silence < UNANSWERED {
             return;
         }
         let lacks_frames = |recording: &&Recording| {
@@ -129,6 +130,11 @@ impl Launcher {
                     "no frame has followed the request for {} s; the next one will be captured",
                     UNANSWERED.as_secs()
                 )
+            }
+            None if !requests.was_ever_asked && !requests.stall_reported && silence > UNFINISHED => {
+                let Some(frame) = self.config.frame else { return };
+                requests.stall_reported = true;
+                format!("still waiting for frame {frame}, and no frame has ended for {} s", UNFINISHED.as_secs())
             }
             _ => return,
         };

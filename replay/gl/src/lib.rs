@@ -16,7 +16,7 @@ use camera::Camera;
 use player::Player;
 use retake_format::{Capture, Driver};
 use retake_replay::{Error, OnPass, Progress, ReplayRequest, Replayed};
-use script::Script;
+pub use script::Script;
 
 pub fn devices() -> Result<Vec<Driver>, Error> {
     Ok(egl::Device::all()?.map(|device| device.driver).collect())

@@ -85,6 +85,7 @@ int main(int argc, char **argv) {
     if (DOES("own-handler")) signal(SIGSEGV, on_fault);
     guarded = mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     open_surface();
+    if (DOES("probe")) return !glGetString(GL_VERSION);
 
     for (int frame = 0; frame < frames && access("stop", F_OK); frame++) {
         if (frame == 3 && DOES("ask")) printf("asked: %d\n", retake_capture());

@@ -10,6 +10,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("attach-empty-environment", empty_environment);
     suite.add("attach-launcher-exits-first", launcher_exits_first);
     suite.add("attach-several-renderers", several_renderers);
+    suite.add("attach-past-a-probe", past_a_probe);
     suite.add("attach-rtld-next", rtld_next);
     suite.add("attach-variable-named-like-a-function", variable_named_like_a_function);
     suite.add("attach-lookup-only", lookup_only);
@@ -80,6 +81,17 @@ fn several_renderers(sandbox: &mut Sandbox) {
     let files = sandbox.files("out");
     assert_eq!(files.len(), 2);
     files.iter().for_each(|file| _ = assert_verifies(sandbox, &format!("out/{file}"), 2));
+}
+
+/// A helper that makes a context and never draws must not take the game's capture.
+fn past_a_probe(sandbox: &mut Sandbox) {
+    build_game(sandbox);
+    for (trigger, file) in [("--frame 0", "frame.rtk"), ("--after 0", "after.rtk")] {
+        start_shell(sandbox, &format!("retake run {trigger} --exit -o {file} -- sh -c './game probe; ./game endless'"))
+            .finish()
+            .ok();
+        assert_verifies(sandbox, file, 2);
+    }
 }
 
 fn rtld_next(sandbox: &mut Sandbox) {

@@ -8,9 +8,9 @@ pub fn add(suite: &mut Suite) {
     suite.add("damage-forged-gl", forged_gl);
     suite.add("damage-forged-vulkan", forged_vulkan);
     suite.add("damage-random-forgeries-gl", |sandbox| {
-        random_forgeries(sandbox, &[program("gl-scene"), "client-arrays".into()]);
+        random_forgeries(sandbox, "gl-scene", "client-arrays");
     });
-    suite.add("damage-random-forgeries-vulkan", |sandbox| random_forgeries(sandbox, &vulkan_scene("")));
+    suite.add("damage-random-forgeries-vulkan", |sandbox| random_forgeries(sandbox, "vulkan-scene", "triangle"));
 }
 
 fn capture_of(sandbox: &mut Sandbox, scene: &[String]) -> Capture {
@@ -131,9 +131,9 @@ fn forged_vulkan(sandbox: &mut Sandbox) {
     assert_refused(sandbox, &capture, "vkCmdBindPipeline", go_wild);
 }
 
-/// Changes one value at a time. `FORGERIES` sets how many.
-fn random_forgeries(sandbox: &mut Sandbox, scene: &[String]) {
-    let capture = capture_of(sandbox, scene);
+/// Changes one value at a time. `FORGERIES` sets how many, and `FORGED_SCENE` chooses another scene.
+fn random_forgeries(sandbox: &mut Sandbox, scenes: &str, usual: &str) {
+    let capture = capture_of(sandbox, &[program(scenes), std::env::var("FORGED_SCENE").unwrap_or(usual.into())]);
     let truth = capture.picture(&capture.frames()[0]).unwrap().unwrap();
     let (mut values, mut random) = (0, fastrand::Rng::with_seed(2));
     forge(sandbox, &capture, |_, _| values += 1);
