@@ -1,5 +1,6 @@
 //! The layout that the writer and the reader share: header, chunks, index, trailer.
 
+use crate::filter::Filter;
 use crate::{BlobId, Description, Frame, Schema, Section};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -39,9 +40,9 @@ pub struct Chunk {
     pub hash: String,
 }
 
-/// A stream's position in [`Index::streams`], an offset into it, and a length.
+/// A stream's position in [`Index::streams`], an offset into it, a length, and how the bytes there are filtered.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Blob(pub usize, pub u64, pub u64);
+pub struct Blob(pub usize, pub u64, pub u64, #[serde(default)] pub Option<Filter>);
 
 impl Stream {
     pub fn raw_bytes(&self) -> u64 {

@@ -16,6 +16,8 @@ mod value;
 #[cfg(feature = "file")]
 mod container;
 #[cfg(feature = "file")]
+mod filter;
+#[cfg(feature = "file")]
 mod reader;
 #[cfg(feature = "file")]
 mod writer;

@@ -96,7 +96,7 @@ impl Capture {
     }
 
     pub fn blob(&self, id: BlobId) -> Result<&[u8], Error> {
-        let Blob(stream, offset, length) = self.blob_row(id)?;
+        let Blob(stream, offset, length, _) = self.blob_row(id)?;
         Ok(&cached(&self.streams[stream], || self.unpack(stream))?[offset as usize..][..length as usize])
     }
 
@@ -128,8 +128,8 @@ impl Capture {
         Ok(stored)
     }
 
-    fn unpack(&self, stream: usize) -> Result<Vec<u8>, Error> {
-        let stream = &self.index.streams[stream];
+    fn unpack(&self, position: usize) -> Result<Vec<u8>, Error> {
+        let stream = &self.index.streams[position];
         let mut bytes = Vec::new();
         bytes
             .try_reserve_exact(stream.raw_bytes() as usize)
@@ -140,6 +140,11 @@ impl Capture {
             let unpacked = zstd::bulk::decompress_to_buffer(&self.stored(chunk)?, &mut bytes[start..]);
             if unpacked.ok() != Some(chunk.raw as usize) {
                 return Err(Error::damaged(format!("the chunk at byte {} does not unpack", chunk.offset)));
+            }
+        }
+        for &Blob(_, offset, length, filter) in self.index.blobs.iter().filter(|blob| blob.0 == position) {
+            if let Some(filter) = filter {
+                filter.undo(&mut bytes[offset as usize..][..length as usize]);
             }
         }
         Ok(bytes)

@@ -1,5 +1,6 @@
 //! Writes a capture as its calls arrive, holding one chunk a stream in memory.
 
+mod choose_filter;
 mod renumber;
 mod streams;
 

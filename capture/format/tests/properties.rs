@@ -175,6 +175,17 @@ fn a_blob_may_span_chunks_and_is_stored_once() {
 }
 
 #[test]
+fn a_smooth_image_is_stored_small_and_comes_back_exactly() {
+    let texel = |at: u32| (((at % 256).pow(2) + (at / 256).pow(2) * 3) * 37).to_le_bytes();
+    let calls =
+        [Call::new(2, vec![Value::Bytes((0..256 * 256).flat_map(texel).collect()), Value::Bytes(vec![1; 999])])];
+    let file = write(&calls, &[]);
+    let capture = Capture::open(file.path()).unwrap();
+    assert!(read(&capture, Section::Setup).unwrap() == calls);
+    assert!(capture.file_bytes() < 256 * 256, "{} bytes", capture.file_bytes());
+}
+
+#[test]
 fn nesting_is_read_up_to_its_limit_and_no_further() {
     let decodes = |depth| {
         let mut bytes = Vec::new();

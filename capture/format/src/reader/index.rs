@@ -69,9 +69,13 @@ fn check(index: &Index, chunks_end: u64) -> Result<(), Error> {
     if lengths.iter().sum::<u64>() > MAX_DATA_BYTES {
         return Err(Error::TooLarge(format!("more than {} GiB of data", MAX_DATA_BYTES >> 30)));
     }
-    for &Blob(stream, offset, length) in &index.blobs {
+    // Blobs of a stream follow one another, so that no byte is unfiltered twice.
+    let mut ends = vec![0; lengths.len()];
+    for &Blob(stream, offset, length, filter) in &index.blobs {
         let inside = lengths.get(stream).is_some_and(|end| offset.saturating_add(length) <= *end);
         require(inside && offset % BLOB_ALIGNMENT == 0, "a blob lies outside its stream")?;
+        require(offset >= std::mem::replace(&mut ends[stream], offset + length), "two blobs overlap")?;
+        require(filter.is_none_or(|filter| filter.suits(length)), "a blob's filter does not suit it")?;
     }
     require(index.frames.is_sorted_by_key(|frame| frame.calls_end), "the frames are out of order")?;
     for picture in index.frames.iter().filter_map(|frame| frame.picture) {

@@ -1,5 +1,6 @@
 //! Cuts streams into compressed chunks, and stores each distinct blob once.
 
+use super::choose_filter::choose_filter;
 use crate::container::{BLOB_ALIGNMENT, Blob, Chunk, HEADER_BYTES, Stream};
 use crate::limits::{MAX_CHUNK_BYTES, MAX_DATA_BYTES};
 use crate::{BlobId, DataKind, Error};
@@ -72,9 +73,15 @@ impl<W: Write> Streams<W> {
         let length = self.open[position].length;
         let start = length.next_multiple_of(BLOB_ALIGNMENT);
         self.append(kind.name(), &[0; BLOB_ALIGNMENT as usize][..(start - length) as usize])?;
-        self.append(kind.name(), bytes)?;
+        let filter = choose_filter(bytes)?;
+        match filter {
+            Some(filter) => {
+                bytes.chunks(filter.band_bytes()).try_for_each(|band| self.append(kind.name(), &filter.apply(band)))?;
+            }
+            None => self.append(kind.name(), bytes)?,
+        }
         let id = BlobId(self.blobs.len() as u32);
-        self.blobs.push(Blob(position, start, bytes.len() as u64));
+        self.blobs.push(Blob(position, start, bytes.len() as u64, filter));
         self.known.insert(hash, id);
         Ok(id)
     }
