@@ -15,15 +15,17 @@ pub struct Frames {
     last_boundary: Option<Boundary>,
     /// Whether the program has a window, or has ever swapped.
     pub presents: bool,
+    /// Whether this frame has drawn. It is kept only until the program presents.
+    drew: bool,
 }
 
 impl Frames {
     pub fn needs_every_call(&self) -> bool {
-        self.phase.is_none()
+        self.phase.is_none() || !(self.presents || self.drew)
     }
 }
 
-pub fn is_flush(command: &Command) -> bool {
+fn is_flush(command: &Command) -> bool {
     matches!(command.id, id::glFlush | id::glFinish)
 }
 
@@ -32,7 +34,7 @@ pub fn watches(command: &Command) -> bool {
 }
 
 impl Shim {
-    pub fn begin_frame(&mut self) {
+    fn begin_frame(&mut self) {
         if self.frames.phase.is_some() || self.current().is_none() {
             return;
         }
@@ -43,6 +45,17 @@ impl Shim {
             self.start_capture();
         }
         self.choose_table();
+    }
+
+    /// Call before each call that is watched.
+    pub fn note_call(&mut self, command: &Command) {
+        if !matches!(command.role, Role::Query | Role::Hint) && !is_flush(command) {
+            self.begin_frame();
+        }
+        if !self.frames.drew && command.role.is_work() && command.role != Role::Transfer {
+            self.frames.drew = true;
+            self.choose_table();
+        }
     }
 
     fn start_capture(&mut self) {
@@ -57,7 +70,7 @@ impl Shim {
 
     pub fn after_flush(&mut self, command: &Command) {
         let off_screen = !self.frames.presents;
-        let (boundary, has_work) = (self.session.config().boundary, self.frames.phase.is_some());
+        let (boundary, has_work, drew) = (self.session.config().boundary, self.frames.phase.is_some(), self.frames.drew);
         let Some(current) = self.current().filter(|current| has_work && !current.context.is_in_primitive()) else {
             return;
         };
@@ -69,7 +82,7 @@ impl Shim {
         };
         let ends_frame = match boundary {
             // With no surface there is no swap to wait for, and reading back is how such a program presents.
-            Boundary::Auto if off_screen => is_flush(command) || current.binding.draw == 0,
+            Boundary::Auto if off_screen => drew && (is_flush(command) || current.binding.draw == 0),
             Boundary::Auto => {
                 is_flush(command) && current.context.recipe.has_front_buffer() && !gl.profile.es && draws_to_front()
             }
@@ -88,7 +101,11 @@ impl Shim {
 
     /// Returns whether this swap ends a frame. If so, call [`Self::end_frame`] once it has returned.
     pub fn before_swap(&mut self, drawable: usize) -> bool {
-        self.frames.presents = true;
+        let guessed = !std::mem::replace(&mut self.frames.presents, true) && self.session.config().boundary == Boundary::Auto;
+        if guessed {
+            // The flushes so far were taken for frames only for want of a swap.
+            self.session.recount(u64::from(self.frames.phase.is_none() && self.frames.last_boundary.is_some()));
+        }
         // A single-buffered program may flush and then swap, for one frame.
         if self.frames.phase.is_none() && self.frames.last_boundary == Some(Boundary::Flush) {
             return false;
@@ -114,7 +131,7 @@ impl Shim {
         if complete {
             self.finish_capture();
         }
-        (self.frames.phase, self.frames.last_boundary) = (None, Some(boundary));
+        (self.frames.phase, self.frames.last_boundary, self.frames.drew) = (None, Some(boundary), false);
         self.choose_table();
     }
 

@@ -77,9 +77,7 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
 impl crate::shim::Shim {
     /// Returns whether [`Self::after`] has anything to do.
     fn before(&mut self, command: &'static Command, words: &mut Words) -> bool {
-        if !matches!(command.role, Role::Query | Role::Hint) && !frames::is_flush(command) {
-            self.begin_frame();
-        }
+        self.note_call(command);
         if let Role::Unsupported(_) = command.role {
             self.unsupported_calls.insert(command.id);
         }

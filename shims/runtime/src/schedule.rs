@@ -31,6 +31,7 @@ pub struct Schedule {
     frames_to_record: u32,
     requests_served: u64,
     slipped: bool,
+    has_recorded: bool,
 }
 
 impl Schedule {
@@ -52,7 +53,7 @@ impl Schedule {
         if serves_request || self.slipped || config.frame == Some(self.frame) {
             self.requests_served += u64::from(serves_request && !self.slipped);
             (self.slipped, self.measured_since) = (false, None);
-            self.frames_to_record = config.frames.max(1);
+            (self.frames_to_record, self.has_recorded) = (config.frames.max(1), true);
             return Phase::Recording;
         }
 
@@ -81,6 +82,13 @@ impl Schedule {
     /// Records the next frame that is not part of a capture already, with no measurement first.
     pub fn record_next(&mut self) {
         self.slipped = true;
+    }
+
+    /// Renumbers the frame in progress, unless a capture already bears one of the old numbers.
+    pub fn recount(&mut self, frame: u64) {
+        if !self.has_recorded {
+            (self.frame, self.measured_since) = (frame, None);
+        }
     }
 
     /// Gives up the capture in progress, and starts it again with the next frame if `retry`.

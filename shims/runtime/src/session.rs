@@ -65,6 +65,11 @@ impl Session {
         self.schedule.begin_frame(&self.config, self.page.requests(), now_ns())
     }
 
+    /// Call when the frames so far turn out to have been counted by the wrong boundary.
+    pub fn recount(&mut self, frame: u64) {
+        self.schedule.recount(frame);
+    }
+
     /// Call at each boundary. Returns whether the recording in progress is now complete.
     pub fn end_frame(&mut self) -> bool {
         assert!(self.panic_frame != Some(self.frame()), "{PANIC_VARIABLE} is set");

@@ -66,11 +66,10 @@ pub(super) fn read(reader: &mut Reader) {
         let disturbed = target == GL_ARRAY_BUFFER || INDEXED.iter().chain([&FEEDBACK]).any(|row| row.0 == target);
         if disturbed { reader.always(call) } else { reader.add(call) }
     }
-    for (setter, pname) in
-        [(id::glClientActiveTexture, GL_CLIENT_ACTIVE_TEXTURE), (id::glActiveTexture, GL_ACTIVE_TEXTURE)]
-    {
-        reader.always(reader.call(Getters::PLAIN, &[], &[pname], setter, &[]));
+    if gl.profile.fixed_function() {
+        reader.always([call!(glClientActiveTexture(gl.uint(GL_CLIENT_ACTIVE_TEXTURE)))]);
     }
+    reader.always([call!(glActiveTexture(gl.uint(GL_ACTIVE_TEXTURE)))]);
 }
 
 fn default_objects(reader: &mut Reader) {

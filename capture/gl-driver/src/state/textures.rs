@@ -17,14 +17,22 @@ const SAMPLING_FLOATS: &[u32] =
 #[rustfmt::skip]
 const TEXTURE_ONLY: &[u32] = &[
     GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_B,
-    GL_TEXTURE_SWIZZLE_A, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP,
+    GL_TEXTURE_SWIZZLE_A, GL_DEPTH_STENCIL_TEXTURE_MODE,
 ];
 
 /// Of the texture bound to `target`.
 pub fn texture(gl: &Gl, target: u32) -> Vec<Setting> {
     let mut reader = Reader::new(gl);
     let getters = Getters::without_doubles(id::glGetTexParameteriv, id::glGetTexParameterfv);
-    reader.parameters(getters, &[target], id::glTexParameteri, &[SAMPLING_ENUMS, TEXTURE_ONLY].concat());
+    reader.parameters(getters, &[target], id::glTexParameteri, TEXTURE_ONLY);
+    if gl.profile.fixed_function() {
+        reader.parameters(getters, &[target], id::glTexParameteri, &[GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP]);
+    }
+    // These answer queries about sampling, and refuse to have it set.
+    if matches!(target, GL_TEXTURE_2D_MULTISAMPLE | GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+        return reader.settings;
+    }
+    reader.parameters(getters, &[target], id::glTexParameteri, SAMPLING_ENUMS);
     reader.parameters(getters, &[target], id::glTexParameterf, SAMPLING_FLOATS);
     reader.parameters(getters, &[target], id::glTexParameteriv, &[GL_TEXTURE_CROP_RECT_OES]);
     // The border is kept as bits, and only the integer calls neither clamp nor convert them.

@@ -1,12 +1,24 @@
 //! Replays OpenGL ES on a driver that has only desktop OpenGL, whose `ARB_ES*_compatibility` takes ES shaders.
 
+use super::Player;
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Call, IntoValue, Value, call, id};
+use retake_gl_schema::{Args, IntoValue, Value, call, id};
+use retake_replay::Error;
 
-/// What ES always does, and desktop OpenGL only when it is told to.
-pub fn always_on() -> [Call; 4] {
-    [GL_PROGRAM_POINT_SIZE, GL_POINT_SPRITE, GL_FRAMEBUFFER_SRGB, GL_TEXTURE_CUBE_MAP_SEAMLESS]
-        .map(|capability| call!(glEnable(capability)))
+impl Player<'_> {
+    /// Switches on what ES always does, and desktop OpenGL only when told. Call when the framebuffer has changed: a
+    /// pbuffer may be able to encode sRGB though the program's window did not.
+    pub(super) fn imitate_es(&self) -> Result<(), Error> {
+        let context = self.stage.context()?;
+        if context.stands_in_for_es {
+            let gl = &context.gl;
+            let surface_encodes = self.script.surfaces.get(&self.stage.binding().draw).is_some_and(|surface| surface.1);
+            let encodes = surface_encodes || gl.known_uint(GL_DRAW_FRAMEBUFFER_BINDING) != 0;
+            gl.run(&if encodes { call!(glEnable(GL_FRAMEBUFFER_SRGB)) } else { call!(glDisable(GL_FRAMEBUFFER_SRGB)) });
+            gl.run_all(&[GL_PROGRAM_POINT_SIZE, GL_POINT_SPRITE, GL_TEXTURE_CUBE_MAP_SEAMLESS].map(|always| call!(glEnable(always))));
+        }
+        Ok(())
+    }
 }
 
 /// The call's values as desktop OpenGL needs them, where that is otherwise.

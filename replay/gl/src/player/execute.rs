@@ -45,6 +45,9 @@ impl Player<'_> {
         if self.is_checking() {
             self.check_after(position)?;
         }
+        if matches!(args.command.canonical, id::glBindFramebuffer | id::glDeleteFramebuffers) {
+            self.imitate_es()?;
+        }
         Ok(())
     }
 

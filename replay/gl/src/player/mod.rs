@@ -177,9 +177,6 @@ impl<'a> Player<'a> {
             self.stage.switch_to_context(*id)?;
             let context = self.stage.context()?;
             state::reset(&context.gl, &context.defaults);
-            if context.stands_in_for_es {
-                context.gl.run_all(&es_on_desktop::always_on());
-            }
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ impl Player<'_> {
             .flatten()
             .unwrap_or_default();
         match args.command.id {
-            id::retakeMakeCurrent => self.stage.switch_to(Binding::of(args)),
+            id::retakeMakeCurrent => self.stage.switch_to(Binding::of(args)).and_then(|()| self.imitate_es()),
             id::retakeLinked => self.confirm_link(position),
             id::retakeClientArray => self.point_at(args, data),
             id::retakeMappedWrite => self.write_mapped(position, data),
