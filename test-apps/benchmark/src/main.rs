@@ -5,6 +5,7 @@
 mod diff;
 mod idle;
 mod limiters;
+mod peers;
 mod planted;
 mod timing;
 
@@ -38,6 +39,8 @@ enum Benchmark {
     Limiters,
     /// `retake diff` on a capture against itself, and against a planted slowdown.
     Diff,
+    /// What Retake costs, beside the bare program, RenderDoc, apitrace and GFXReconstruct.
+    Peers(peers::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -45,11 +48,12 @@ fn main() -> ExitCode {
     let mut passed = true;
     for program in programs {
         let planted = planted::Planted::new(program, load);
-        passed &= match benchmark {
+        passed &= match &benchmark {
             Benchmark::Timing => timing::run(&planted),
             Benchmark::Idle => idle::run(&planted),
             Benchmark::Limiters => limiters::run(&planted, runs),
             Benchmark::Diff => diff::run(&planted, runs),
+            Benchmark::Peers(arguments) => peers::run(program, arguments),
         };
     }
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -1,7 +1,9 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
 mod assembly_programs;
+mod call_storm;
 mod chosen_names;
+mod churn;
 mod client_arrays;
 mod client_arrays_es;
 mod compressed_textures;
@@ -16,6 +18,7 @@ mod display_lists;
 mod framebuffer_feedback;
 mod immediate_mode;
 mod indirect_draws;
+mod large_resources;
 mod lighting_and_fog;
 mod mapped_buffers;
 mod migrating_context;

@@ -7,6 +7,7 @@ fn the_demo_profiles_the_same_picture_in_both_apis() {
     let sandbox = Sandbox::new("demo");
     let demo = sandbox.retake("demo -o out").ok().says("out/opengl.rtk").says("out/vulkan.rtk");
     assert_eq!(demo.stdout.matches("verified").count(), 2, "{}", demo.stdout);
+    assert!(!demo.stderr.contains("unsupported"), "{demo}");
     assert!(demo.stdout.contains("Clouds"), "the report names no marker:\n{}", demo.stdout);
     assert_close(&sandbox.picture("out/vulkan.png"), &sandbox.picture("out/opengl.png"), "the Vulkan picture");
     for api in ["opengl", "vulkan"] {

@@ -30,6 +30,19 @@ pub fn pattern(side: u32, seed: u32) -> Vec<[u8; 4]> {
     (0..side * side).map(texel).collect()
 }
 
+/// A square of RGBA texels that are smooth with a fine grain, as photographs are.
+pub fn grainy(side: u32, seed: u32) -> Vec<[u8; 4]> {
+    let texel = |(index, grain): (u32, u8)| {
+        let (x, y) = (index % side * 200 / side, index / side * 200 / side);
+        [(x + seed) as u8, y as u8, ((x + y) / 2) as u8].map(|channel| channel.wrapping_add(grain >> 4))
+    };
+    (0..)
+        .zip(noise((side * side) as usize, seed))
+        .map(texel)
+        .map(|[red, green, blue]| [red, green, blue, 255])
+        .collect()
+}
+
 /// Bytes that do not compress.
 pub fn noise(length: usize, seed: u32) -> Vec<u8> {
     let mut state = u64::from(seed);

@@ -99,6 +99,11 @@ pub struct Truth {
 }
 
 impl Plan {
+    /// `usual` times `--load`, and at least 1.
+    pub fn scaled(&self, usual: u32) -> u32 {
+        ((f64::from(usual) * self.load).round() as u32).max(1)
+    }
+
     /// The costs that occur, each once.
     pub fn kinds(&self) -> Vec<Cost> {
         Cost::value_variants().iter().copied().filter(|cost| self.costs.contains(cost)).collect()

@@ -1,7 +1,7 @@
 //! The frame loop, and the options that control it.
 
-use crate::{Picture, picture};
-use std::{path::PathBuf, thread, time::Duration};
+use crate::{Log, Picture, log::memory_kb, picture};
+use std::{path::PathBuf, thread, time::Duration, time::Instant};
 
 #[derive(clap::Args, Clone)]
 pub struct Run {
@@ -20,6 +20,9 @@ pub struct Run {
     /// Write no picture before this frame. Reading one back adds calls to its frame.
     #[arg(long, value_name = "N", default_value_t = 0)]
     witness_from: u32,
+    /// At the end, write frame times and memory use to this file, as JSON.
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 impl Run {
@@ -29,14 +32,30 @@ impl Run {
 
     /// Calls `draw` with each frame's number and whether its picture is wanted, and prints a line after each.
     pub fn play(&self, mut draw: impl FnMut(u32, bool) -> Option<Picture>) {
+        // Filled beforehand, so that keeping the log does not look like a leak.
+        let mut log =
+            Log { frame_ns: vec![1; if self.log.is_some() { self.frames as usize } else { 0 }], ..Log::default() };
+        log.frame_ns.clear();
         for frame in (0..self.frames).take_while(|_| !self.until.as_ref().is_some_and(|file| file.exists())) {
             thread::sleep(Duration::from_millis(self.pause));
             let folder = self.witness.as_ref().filter(|_| frame >= self.witness_from);
-            if let (Some(presented), Some(folder)) = (draw(frame, folder.is_some()), folder) {
+            let start = Instant::now();
+            let presented = draw(frame, folder.is_some());
+            if self.log.is_some() {
+                log.frame_ns.push(start.elapsed().as_nanos() as u64);
+                if frame == self.frames / 10 {
+                    log.early_kb = memory_kb("VmRSS");
+                }
+            }
+            if let (Some(presented), Some(folder)) = (presented, folder) {
                 std::fs::create_dir_all(folder).unwrap();
                 picture::save(&presented, &folder.join(format!("{frame}.png")));
             }
             println!("drew frame {frame}");
+        }
+        if let Some(file) = &self.log {
+            (log.final_kb, log.peak_kb) = (memory_kb("VmRSS"), memory_kb("VmHWM"));
+            std::fs::write(file, serde_json::to_vec(&log).unwrap()).unwrap();
         }
     }
 }

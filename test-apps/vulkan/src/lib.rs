@@ -75,6 +75,15 @@ struct Options {
     /// Record the planted scene's command buffers at the start, and submit the same ones in every frame.
     #[arg(long)]
     record_once: bool,
+    /// How many threads record in the call storm.
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    threads: u32,
+    /// Mark the call storm's command buffers as for one submit.
+    #[arg(long)]
+    one_time: bool,
+    /// Record the call storm but do not submit it, so that a frame's time is that of recording.
+    #[arg(long)]
+    discard: bool,
     #[command(flatten)]
     run: Run,
     #[command(flatten)]

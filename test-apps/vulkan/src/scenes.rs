@@ -1,6 +1,8 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
 mod aliased_memory;
+mod call_storm;
+mod churn;
 mod compute;
 mod debug_labels;
 mod depth_images;
@@ -13,6 +15,7 @@ mod frame_boundary;
 mod ignored_pointers;
 mod image_layouts;
 mod indirect_draws;
+mod large_resources;
 mod mapped_memory;
 mod multisampling;
 mod never_presenting;

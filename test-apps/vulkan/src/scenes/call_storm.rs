@@ -1,0 +1,30 @@
+//! Thousands of cheap commands and one draw: what a tool costs for each call.
+
+use crate::support::*;
+
+pub const SCENE: Scene = Scene::new(1, start);
+
+unsafe fn start(gpu: &'static Gpu) -> Frame {
+    let (spinner, options) = (gpu.pipeline(SPIN), &gpu.options);
+    let flags = if options.one_time { ONE_TIME } else { REUSABLE };
+    let buffers: Vec<_> =
+        (0..options.threads).map(|_| gpu.commands_from(gpu.command_pool(), vk::CommandBufferLevel::PRIMARY)).collect();
+    let storm = move |commands: Commands| {
+        for round in 0..options.plan.scaled(scene_kit::STORM_CALLS / 4) {
+            gpu.cmd_bind_pipeline(*commands, GRAPHICS, spinner);
+            commands.constants(&[round]).cell(round);
+        }
+    };
+    Box::new(move |turn| {
+        std::thread::scope(|scope| {
+            for commands in &buffers[1..] {
+                scope.spawn(move || commands.record(flags, storm));
+            }
+            buffers[0].record(flags, storm);
+        });
+        if !options.discard {
+            buffers.iter().for_each(|commands| gpu.submit(*commands));
+        }
+        turn.draw(|commands| commands.spin(spinner, turn.number));
+    })
+}

@@ -1,0 +1,21 @@
+//! Small objects made, used and destroyed in every frame: a tool's memory must not grow with them.
+
+use crate::support::*;
+
+pub const SCENE: Scene = Scene { size: |_| [16, 16], ..Scene::new(1, start) };
+
+unsafe fn start(gpu: &'static Gpu) -> Frame {
+    let pipeline = gpu.pipeline(["shape.vert", "texture.frag"]);
+    let picture = gpu.texture(1);
+    Box::new(move |turn| {
+        let (corners, pool) = (gpu.buffer(&triangle(turn.number)), gpu.descriptor_pool(Default::default()));
+        let (view, set) =
+            (gpu.view(picture.handle, picture.format, first_part(picture.format)), gpu.set_from(pool, gpu.set_layout));
+        gpu.update(set, Bound::Texture(view));
+        turn.draw(|commands| commands.set(set).vertices(corners.handle, 0).draw(pipeline));
+        gpu.queue_wait_idle(gpu.queue).unwrap();
+        gpu.destroy_descriptor_pool(pool, None);
+        gpu.destroy_image_view(view, None);
+        gpu.destroy(corners);
+    })
+}
