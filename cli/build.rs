@@ -11,7 +11,8 @@ use std::{env, fs};
 /// Each shim's package, and the library that it builds.
 const SHIMS: &[(&str, &str)] = &[
     ("retake-shim-gl", "libretake_gl.so"),
-    ("retake-shim-process", "libretake_process.so"), //
+    ("retake-shim-process", "libretake_process.so"),
+    ("retake-shim-vulkan", "libretake_vulkan.so"),
 ];
 
 const FLAGS: [&str; 3] = [

@@ -14,14 +14,24 @@ pub struct Backend {
     pub measure: fn(&Capture, &MeasureRequest, &Progress) -> Result<Measurements, Error>,
 }
 
-static BACKENDS: &[Backend] = &[Backend {
-    apis: &[Api::OpenGl, Api::OpenGlEs],
-    catalog: &retake_gl_schema::CATALOG,
-    outline: retake_gl_schema::outline,
-    devices: retake_replay_gl::devices,
-    replay: retake_replay_gl::replay,
-    measure: retake_replay_gl::measure,
-}];
+static BACKENDS: &[Backend] = &[
+    Backend {
+        apis: &[Api::OpenGl, Api::OpenGlEs],
+        catalog: &retake_gl_schema::CATALOG,
+        outline: retake_gl_schema::outline,
+        devices: retake_replay_gl::devices,
+        replay: retake_replay_gl::replay,
+        measure: retake_replay_gl::measure,
+    },
+    Backend {
+        apis: &[Api::Vulkan],
+        catalog: &retake_vulkan_schema::CATALOG,
+        outline: retake_vulkan_schema::outline,
+        devices: retake_replay_vulkan::devices,
+        replay: retake_replay_vulkan::replay,
+        measure: retake_replay_vulkan::measure,
+    },
+];
 
 pub fn backend(api: Api) -> Result<&'static Backend, Error> {
     let found = BACKENDS.iter().find(|backend| backend.apis.contains(&api));

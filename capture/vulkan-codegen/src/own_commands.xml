@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<registry>
+    <comment>What a capture must say and no Vulkan command can. docs/vulkan.md describes each.</comment>
+    <commands>
+        <command>
+            <proto><type>void</type> <name>retakeDevice</name></proto>
+            <param><type>uint32_t</type> <name>apiVersion</name></param>
+            <param><type>uint32_t</type> <name>memoryTypeCount</name></param>
+            <param len="memoryTypeCount">const <type>VkMemoryPropertyFlags</type>* <name>pMemoryTypes</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeBufferContents</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>dataSize</name></param>
+            <param len="dataSize">const <type>void</type>* <name>pData</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeImageLayouts</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>uint32_t</type> <name>layoutCount</name></param>
+            <param len="layoutCount">const <type>VkImageLayout</type>* <name>pLayouts</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeImageContents</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkImageAspectFlags</type> <name>aspect</name></param>
+            <param><type>uint32_t</type> <name>mipLevel</name></param>
+            <param><type>uint32_t</type> <name>arrayLayer</name></param>
+            <param><type>VkDeviceSize</type> <name>dataSize</name></param>
+            <param len="dataSize">const <type>void</type>* <name>pData</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakePresentedImage</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+        </command>
+    </commands>
+</registry>

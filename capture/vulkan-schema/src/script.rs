@@ -1,0 +1,87 @@
+//! A capture's calls under this build's ids, each checked against the tables.
+
+use crate::layouts::Creations;
+use crate::{COMMANDS, Class, Field, Fields, NULL, STRUCTURES, check_call, command_named, structure_named};
+use retake_format::{Call, Capture, Error, Section, Signature, Value};
+use std::collections::HashMap;
+
+pub struct Script {
+    /// The setup calls, then the frame calls.
+    pub calls: Vec<Call>,
+    pub setup_calls: usize,
+    /// The position after each frame's last call.
+    pub frame_ends: Vec<usize>,
+    /// Where each object is made.
+    creations: HashMap<(Class, u64), usize>,
+}
+
+impl Script {
+    pub fn new(calls: Vec<Call>, setup_calls: usize, frame_ends: Vec<usize>) -> Result<Self, Error> {
+        let mut creations = HashMap::new();
+        for (position, call) in calls[..setup_calls].iter().enumerate() {
+            if let Some((class, id)) = call.created()
+                && (id == 0 || creations.insert((class, id), position).is_some())
+            {
+                return Err(Error::Damaged(format!("call {position} makes Vk{class:?} {id}, a name that is taken")));
+            }
+        }
+        Ok(Self { calls, setup_calls, frame_ends, creations })
+    }
+
+    pub fn read(capture: &Capture) -> Result<Self, Error> {
+        let schema = capture.schema();
+        let commands = resolve(&schema.commands, command_named, |id| COMMANDS[id].fields)?;
+        let structures = resolve(&schema.structures, structure_named, |id| STRUCTURES[id].fields)?;
+        let (setup, frames) = (capture.calls(Section::Setup)?, capture.calls(Section::Frames)?);
+        let adopt = |(position, call): (usize, &Call)| {
+            let args = call.args.iter().map(|value| renumber(value, &structures)).collect();
+            let result = call.result.as_u64().map_or(Value::Null, Value::Uint);
+            let call = Call { command: commands[call.command as usize], thread: call.thread, args, result };
+            let checked = check_call(&call, &|id| capture.blob_len(id).ok());
+            checked.map(|()| call).map_err(|fault| Error::Damaged(format!("in call {position}, {fault}")))
+        };
+        let calls: Vec<_> = setup.iter().chain(frames).enumerate().map(adopt).collect::<Result<_, _>>()?;
+        let mut frame_ends: Vec<_> = capture.frames().iter().map(|frame| setup.len() + frame.calls_end).collect();
+        if frame_ends.last().is_none_or(|end| *end < calls.len()) {
+            frame_ends.push(calls.len());
+        }
+        Self::new(calls, setup.len(), frame_ends)
+    }
+
+    pub fn setup(&self) -> &[Call] {
+        &self.calls[..self.setup_calls]
+    }
+
+    pub fn creation(&self, class: Class, id: u64) -> Option<&Call> {
+        self.creations.get(&(class, id)).map(|position| &self.calls[*position])
+    }
+}
+
+impl Creations for Script {
+    fn info(&self, class: Class, id: u64) -> &Value {
+        self.creation(class, id).map_or(&NULL, Fields::info)
+    }
+}
+
+/// This build's id for each of a file's signatures. Vulkan never changes a published signature, but a later registry
+/// may rename a field, so fields are matched by position.
+fn resolve(
+    signatures: &[Signature],
+    id_of: fn(&str) -> Option<u32>,
+    fields_of: fn(usize) -> &'static [Field],
+) -> Result<Vec<u32>, Error> {
+    let resolve = |signature: &Signature| {
+        let id = id_of(&signature.name).filter(|id| fields_of(*id as usize).len() == signature.fields.len());
+        id.ok_or_else(|| Error::Damaged(format!("this Retake does not know {:?}; a newer one may", signature.name)))
+    };
+    signatures.iter().map(resolve).collect()
+}
+
+fn renumber(value: &Value, structures: &[u32]) -> Value {
+    let all = |values: &[Value]| values.iter().map(|value| renumber(value, structures)).collect();
+    match value {
+        Value::Struct(id, values) => Value::Struct(structures[*id as usize], all(values)),
+        Value::Array(values) => Value::Array(all(values)),
+        other => other.clone(),
+    }
+}

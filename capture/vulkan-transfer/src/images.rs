@@ -1,0 +1,167 @@
+//! Whole parts of images, in and out, leaving each image in the layouts that its owner expects.
+
+use crate::{Gpu, Job, Region};
+use ash::prelude::VkResult;
+use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout};
+use retake_vulkan_schema::images::{ImageShape, Part, whole_range};
+
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub handle: vk::Image,
+    pub shape: ImageShape,
+}
+
+impl Job {
+    /// Reads parts of an image that is in `layouts`, one for each part of its shape. Parts whose layout is undefined
+    /// are not touched, and cannot be read. A multisampled image needs sampled usage and a compute queue.
+    ///
+    /// # Safety
+    /// See the crate's contract.
+    pub unsafe fn read_image(
+        &mut self,
+        gpu: &Gpu,
+        image: &Image,
+        layouts: &[Layout],
+        parts: &[Part],
+    ) -> VkResult<Vec<Region>> {
+        let shape = &image.shape;
+        let readable = if shape.samples > 1 { Layout::SHADER_READ_ONLY_OPTIMAL } else { Layout::TRANSFER_SRC_OPTIMAL };
+        // Depth and stencil may have to change layout together.
+        let mut reading = layouts.to_vec();
+        for (part, &aspect) in
+            parts.iter().flat_map(|part| shape.format.aspects().iter().map(move |aspect| (part, aspect)))
+        {
+            if let Some(index) =
+                shape.index(Part { aspect, ..*part }).filter(|index| layouts[*index] != Layout::UNDEFINED)
+            {
+                reading[index] = readable;
+            }
+        }
+        self.change_layouts(image, layouts, &reading);
+        let read = |&part: &Part| {
+            let region = self.reserve(shape.part_bytes(part))?;
+            if shape.samples > 1 {
+                self.read_samples(gpu, image, part, region)?;
+            } else {
+                let copy = [whole_part(shape, part, region)];
+                // SAFETY: the caller's promise; the region is as large as the part.
+                unsafe {
+                    self.device.cmd_copy_image_to_buffer(self.commands, image.handle, readable, region.buffer, &copy)
+                };
+            }
+            Ok(region)
+        };
+        let regions = parts.iter().map(read).collect();
+        self.change_layouts(image, &reading, layouts);
+        regions
+    }
+
+    /// Replaces all of an image: the given parts by their bytes, and the rest by zeros where the format allows. It
+    /// ends in `layouts`. A multisampled image needs attachment usage and a graphics queue.
+    ///
+    /// # Safety
+    /// See the crate's contract. Each part must come with exactly its size in bytes.
+    pub unsafe fn write_image(
+        &mut self,
+        gpu: &Gpu,
+        image: &Image,
+        layouts: &[Layout],
+        parts: &[(Part, &[u8])],
+    ) -> VkResult<()> {
+        let shape = &image.shape;
+        let all = |layout| vec![layout; shape.part_count()];
+        let mut current = Layout::TRANSFER_DST_OPTIMAL;
+        self.change_layouts(image, &all(Layout::UNDEFINED), &all(current));
+        if parts.len() < shape.part_count() || shape.samples > 1 {
+            self.clear(image);
+        }
+        if shape.samples > 1 {
+            self.change_layouts(image, &all(current), &all(Layout::GENERAL));
+            current = Layout::GENERAL;
+        }
+        for &(part, bytes) in parts {
+            let region = self.stage(bytes)?;
+            if shape.samples > 1 {
+                self.write_samples(gpu, image, part, region)?;
+                continue;
+            }
+            let copy = [whole_part(shape, part, region)];
+            // SAFETY: the caller's promise.
+            unsafe { self.device.cmd_copy_buffer_to_image(self.commands, region.buffer, image.handle, current, &copy) };
+            // Depth and stencil may share their memory.
+            if part.aspect == Aspect::DEPTH {
+                self.barrier();
+            }
+        }
+        self.change_layouts(image, &all(current), layouts);
+        Ok(())
+    }
+
+    fn clear(&self, image: &Image) {
+        let (format, layout) = (image.shape.format, Layout::TRANSFER_DST_OPTIMAL);
+        let range = [whole_range(format.whole())];
+        // SAFETY: the image is in that layout, and the format is one that the command takes.
+        unsafe {
+            if format.whole() != Aspect::COLOR {
+                self.device.cmd_clear_depth_stencil_image(
+                    self.commands,
+                    image.handle,
+                    layout,
+                    &Default::default(),
+                    &range,
+                );
+            } else if format.block == [1, 1, 1] && format.planes.is_empty() {
+                self.device.cmd_clear_color_image(self.commands, image.handle, layout, &Default::default(), &range);
+            }
+        }
+        self.barrier();
+    }
+
+    fn change_layouts(&self, image: &Image, from: &[Layout], to: &[Layout]) {
+        let format = image.shape.format;
+        let change = |part: Part| image.shape.index(part).map(|index| (from[index], to[index]));
+        let mut barriers: Vec<vk::ImageMemoryBarrier> = Vec::new();
+        for part in image.shape.parts() {
+            let Some((old, new)) = change(part).filter(|(old, new)| old != new && *new != Layout::UNDEFINED) else {
+                continue;
+            };
+            let is_shared = format.aspects().iter().all(|&aspect| change(Part { aspect, ..part }) == Some((old, new)));
+            if is_shared && part.aspect != format.aspects()[0] {
+                continue;
+            }
+            let range = whole_range(if is_shared { format.whole() } else { part.aspect })
+                .base_mip_level(part.mip)
+                .level_count(1);
+            // No image can go back to being preinitialized, and for a linear one, general is the same thing.
+            let new = if new == Layout::PREINITIALIZED { Layout::GENERAL } else { new };
+            barriers.push(
+                vk::ImageMemoryBarrier::default()
+                    .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+                    .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE)
+                    .old_layout(old)
+                    .new_layout(new)
+                    .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                    .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                    .image(image.handle)
+                    .subresource_range(if image.shape.is_volume {
+                        range
+                    } else {
+                        range.base_array_layer(part.layer).layer_count(1)
+                    }),
+            );
+        }
+        self.barrier_with(&barriers);
+    }
+}
+
+fn whole_part(shape: &ImageShape, part: Part, region: Region) -> vk::BufferImageCopy {
+    let [width, height, depth] = shape.part_extent(part);
+    let layers = vk::ImageSubresourceLayers {
+        aspect_mask: part.aspect,
+        mip_level: part.mip,
+        base_array_layer: part.layer,
+        layer_count: 1,
+    };
+    let extent = vk::Extent3D { width, height, depth };
+    vk::BufferImageCopy::default().buffer_offset(region.offset).image_subresource(layers).image_extent(extent)
+}

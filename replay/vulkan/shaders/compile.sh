@@ -1,0 +1,7 @@
+#!/bin/sh
+# Rebuilds the SPIR-V beside this script. It is committed so that building Retake needs no shader compiler.
+set -eu
+cd "$(dirname "$0")"
+for source in *.vert *.frag *.comp; do
+    [ ! -e "$source" ] || glslangValidator --quiet -V -g0 -o "$source.spv" "$source"
+done

@@ -1,0 +1,206 @@
+//! Opens a device that is as like the captured one as it can be.
+
+use crate::features::{self, Offers};
+use crate::{failed, placement};
+use ash::vk::{self, Handle};
+use retake_format::Driver;
+use retake_replay::{Error, choose_device};
+use retake_vulkan_schema::{COMMANDS, Fields, Function, Prepared, Script, cmd, extension_named, make};
+use retake_vulkan_transfer::{Gpu, Job};
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+
+pub struct Instance {
+    pub api: ash::Instance,
+    version: u32,
+    /// Keeps the loader loaded.
+    _entry: ash::Entry,
+}
+
+pub struct Device {
+    pub api: Arc<ash::Device>,
+    pub physical: vk::PhysicalDevice,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
+    pub family: u32,
+    pub timestamp_bits: u32,
+    pub queue: vk::Queue,
+    /// What is enabled here, and what was in the captured program.
+    pub offers: Offers,
+    pub captured: Offers,
+    pub gpu: ManuallyDrop<Gpu>,
+    functions: Vec<Option<Function>>,
+    pub instance: Instance,
+}
+
+impl Instance {
+    pub fn new(captured_version: u32) -> Result<Self, Error> {
+        // SAFETY: this loads the system's Vulkan loader, as any Vulkan program does.
+        let entry = unsafe { ash::Entry::load() };
+        let entry =
+            entry.map_err(|error| Error::Unavailable(format!("the Vulkan loader is not installed ({error})")))?;
+        // A later version costs nothing, and may bring what the program had as an extension.
+        let version = captured_version.clamp(vk::API_VERSION_1_3, vk::make_api_version(0, 1, 4, 0));
+        let application = vk::ApplicationInfo::default().application_name(c"retake").api_version(version);
+        // SAFETY: the info is complete.
+        let api =
+            unsafe { entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None) };
+        let api =
+            api.map_err(|error| Error::Unavailable(format!("no Vulkan driver could be started (VK_{error:?})")))?;
+        Ok(Self { api, version, _entry: entry })
+    }
+
+    /// Best first.
+    pub fn devices(&self) -> Result<Vec<(vk::PhysicalDevice, vk::PhysicalDeviceProperties)>, Error> {
+        use vk::PhysicalDeviceType as Kind;
+        // SAFETY: they only ask.
+        let mut devices: Vec<_> = unsafe {
+            let all = self.api.enumerate_physical_devices().map_err(failed("listing devices"))?;
+            all.into_iter().map(|physical| (physical, self.api.get_physical_device_properties(physical))).collect()
+        };
+        let order = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::CPU];
+        devices.sort_by_key(|(_, properties)| {
+            order.iter().position(|kind| *kind == properties.device_type).unwrap_or(order.len())
+        });
+        Ok(devices)
+    }
+
+    fn extensions(&self, physical: vk::PhysicalDevice) -> Result<Vec<String>, Error> {
+        // SAFETY: it only asks.
+        let all = unsafe { self.api.enumerate_device_extension_properties(physical) }
+            .map_err(failed("listing extensions"))?;
+        Ok(all
+            .iter()
+            .filter_map(|extension| Some(extension.extension_name_as_c_str().ok()?.to_str().ok()?.to_owned()))
+            .collect())
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: its device has been destroyed.
+        unsafe { self.api.destroy_instance(None) };
+    }
+}
+
+impl Device {
+    pub fn new(script: &Script, name: Option<&str>) -> Result<Self, Error> {
+        let first = |command| script.setup().iter().find(|call| call.command == command);
+        let (Some(described), Some(creation)) = (first(cmd::retakeDevice), first(cmd::vkCreateDevice)) else {
+            return Err(Error::Invalid("it does not describe its device".into()));
+        };
+        let captured = Offers::of_creation(creation.info(), described.u32("apiVersion"));
+        let instance = Instance::new(described.u32("apiVersion"))?;
+        let devices = instance.devices()?;
+        let names: Vec<_> =
+            devices.iter().map(|(_, properties)| retake_vulkan_schema::driver(properties).device).collect();
+        let chosen = choose_device(&names, name)?;
+        let ((physical, properties), name) = (devices[chosen], &names[chosen]);
+        if properties.api_version < vk::API_VERSION_1_1 {
+            return Err(Error::Unavailable(format!("{name} lacks Vulkan 1.1")));
+        }
+
+        // SAFETY: they only ask.
+        let (families, memory) = unsafe {
+            (
+                instance.api.get_physical_device_queue_family_properties(physical),
+                instance.api.get_physical_device_memory_properties(physical),
+            )
+        };
+        let draws =
+            script.calls.iter().any(|call| COMMANDS[call.command as usize].name.starts_with("vkCmdBeginRender"));
+        let family = placement::queue_family(&families, draws);
+        let family = family.ok_or_else(|| Error::Unavailable(format!("{name} has no queue that can run the frame")))?;
+
+        let listed = instance.extensions(physical)?;
+        let extensions = listed.iter().filter_map(|name| extension_named(name));
+        let extensions = extensions
+            .filter(|extension| extension.headless && extension.hidden.is_none() && captured.has(extension.name));
+        let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
+        let mut offers = Offers::new(properties.api_version.min(instance.version), &extensions);
+        let features = features::enable(&instance, physical, &captured, &mut offers)?;
+        let queue = make!(VkDeviceQueueCreateInfo { queueFamilyIndex: family, pQueuePriorities: [1.0] });
+        let info = make!(VkDeviceCreateInfo {
+            pNext: features,
+            pQueueCreateInfos: [queue],
+            ppEnabledExtensionNames: extensions
+        });
+        let prepared = features::prepare(info)?;
+
+        // SAFETY: the info is complete, and asks only for what the device has.
+        unsafe {
+            let api = instance
+                .api
+                .create_device(physical, &*(prepared.slot(1) as *const _), None)
+                .map_err(failed("opening the device"))?;
+            let look_up =
+                |name: &&str| instance.api.get_device_proc_addr(api.handle(), CString::new(*name).ok()?.as_ptr());
+            let functions =
+                COMMANDS.iter().map(|command| [command.name].iter().chain(command.aliases).find_map(look_up)).collect();
+            let (queue, api) = (api.get_device_queue(family, 0), Arc::new(api));
+            let gpu = ManuallyDrop::new(Gpu::new(Arc::clone(&api), memory));
+            let timestamp_bits = families[family as usize].timestamp_valid_bits;
+            Ok(Self {
+                api,
+                physical,
+                properties,
+                memory,
+                family,
+                timestamp_bits,
+                queue,
+                offers,
+                captured,
+                gpu,
+                functions,
+                instance,
+            })
+        }
+    }
+
+    pub fn driver(&self) -> Driver {
+        retake_vulkan_schema::driver(&self.properties)
+    }
+
+    pub fn lacks(&self, what: impl std::fmt::Display) -> Error {
+        Error::Unavailable(format!("{} lacks {what}", self.driver().device))
+    }
+
+    pub fn function(&self, command: u32) -> Result<Function, Error> {
+        self.functions[command as usize].ok_or_else(|| self.lacks(COMMANDS[command as usize].name))
+    }
+
+    /// Makes a call on the device, and returns the handle that it makes, if any.
+    pub fn call(&self, prepared: &Prepared) -> Result<u64, Error> {
+        let (command, mut made) = (&COMMANDS[prepared.command as usize], 0);
+        // SAFETY: the call was checked, and its objects are destroyed only after everything that names them.
+        let result =
+            unsafe { prepared.call_into(self.function(prepared.command)?, self.api.handle().as_raw(), &mut made) };
+        if command.returns_status && result != 0 {
+            return Err(failed(&format!("in {}", command.name))(vk::Result::from_raw(result as i32)));
+        }
+        Ok(made)
+    }
+
+    pub fn job(&self) -> Result<Job, Error> {
+        Job::new(&self.gpu, self.family).map_err(failed("starting a command buffer"))
+    }
+
+    /// Runs a job to its end. The command line watches for a driver that never gets there.
+    pub fn run(&self, job: &mut Job) -> Result<(), Error> {
+        // SAFETY: replay has one thread.
+        unsafe { job.submit(self.queue, &[]) }.map_err(failed("submitting work"))?;
+        while !job.wait(std::time::Duration::from_secs(60)).map_err(failed("running the frame"))? {}
+        Ok(())
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: everything made on the device borrows it, and so is gone.
+        unsafe {
+            ManuallyDrop::drop(&mut self.gpu);
+            self.api.destroy_device(None);
+        }
+    }
+}

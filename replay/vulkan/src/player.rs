@@ -1,0 +1,233 @@
+//! Makes passes over a plan. An [`Observer`] adds what it wants to see: timestamps, queries or read-backs.
+
+use crate::device::Device;
+use crate::failed;
+use crate::objects::Objects;
+use crate::plan::{self, Chore, Layouts, Op, Plan, Step, Unit, track_layouts};
+use crate::source::Source;
+use ash::vk::{self, Handle, ImageLayout};
+use retake_format::{Call, Note, NoteKind, Picture};
+use retake_replay::{Error, Progress};
+use retake_vulkan_schema::images::Part;
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::{Class, Fields, cmd, texels};
+use retake_vulkan_transfer::{Job, Region};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// Uploads are sent off in pieces of about this size.
+const UPLOAD_BYTES: u64 = 64 << 20;
+
+pub trait Observer {
+    /// Whether to read the presented pictures.
+    fn presents(&self) -> bool {
+        false
+    }
+
+    /// Records a batch. Its start and end are outside any render pass.
+    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+        units.iter().for_each(|unit| stage.run(unit));
+        Ok(())
+    }
+
+    /// The batch has run, and what was read can be taken from its job.
+    fn finished(&mut self, _job: &Job) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+pub struct Presenting;
+
+impl Observer for Presenting {
+    fn presents(&self) -> bool {
+        true
+    }
+}
+
+/// A command buffer that is being recorded.
+pub struct Stage<'s, 'a> {
+    pub objects: &'s mut Objects<'a>,
+    pub job: Job,
+    layouts: &'s mut Layouts,
+    progress: &'s Progress,
+}
+
+impl Stage<'_, '_> {
+    pub fn run(&mut self, steps: &[Rc<Step>]) {
+        steps.iter().for_each(|step| self.step(step));
+    }
+
+    pub fn step(&mut self, step: &Step) {
+        self.progress.enter_call(step.position);
+        track_layouts(self.objects, &step.call, self.layouts, drop);
+        // SAFETY: the step was checked, its objects are live, and the command buffer is recording.
+        unsafe { step.prepared.call(step.function, self.job.commands.as_raw()) };
+        if step.ends_piece {
+            self.job.barrier();
+        }
+    }
+
+    /// Records a command of the observer's own, on behalf of the captured call at `position`.
+    pub fn call(&mut self, call: Call, position: usize) -> Result<(), Error> {
+        Step::new(self.objects, call, position, None).map(|step| self.step(&step))
+    }
+
+    /// Reads one part of an image as it is now, outside a render pass. `None` if its contents are undefined.
+    pub fn read(&mut self, id: u64, part: Part) -> Result<Option<Region>, Error> {
+        let (image, device) = (self.objects.image(id)?, self.objects.device);
+        let is_defined =
+            |layouts: &&Vec<_>| image.shape.index(part).is_some_and(|index| layouts[index] != ImageLayout::UNDEFINED);
+        let Some(layouts) = self.layouts.get(&id).filter(is_defined) else { return Ok(None) };
+        if image.shape.samples > 1
+            && !self.objects.info(Class::Image, id).has_bits("usage", vk::ImageUsageFlags::SAMPLED)
+        {
+            return Err(device.lacks(format!("a way to read the samples of {}", image.shape.format.name)));
+        }
+        // SAFETY: the image is live, has the usage, and is in these layouts.
+        let regions = unsafe { self.job.read_image(&device.gpu, &image, layouts, &[part]) };
+        Ok(regions.map_err(failed("reading an image"))?.pop())
+    }
+
+    fn chore(&mut self, chore: &Chore, written: &mut (u64, u64)) -> Result<(), Error> {
+        let device = self.objects.device;
+        match chore {
+            Chore::Buffer { id, offset, bytes } => {
+                // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
+                if std::mem::replace(written, (*id, offset + bytes.len() as u64)) > (*id, *offset)
+                    || self.objects.aliased.contains(&(Class::Buffer, *id))
+                {
+                    self.job.barrier();
+                }
+                // SAFETY: the range was checked against the buffer.
+                unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, *id)?, *offset, bytes) }
+                    .map_err(failed("filling a buffer"))
+            }
+            Chore::Image { id, layouts, parts } => {
+                self.layouts.insert(*id, layouts.clone());
+                // SAFETY: the layouts and the parts were checked against the image.
+                unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, parts) }
+                    .map_err(failed("filling an image"))
+            }
+            Chore::UpdateSets { prepared, .. } => device.call(prepared).map(drop),
+            Chore::Command(step) => {
+                self.step(step);
+                Ok(())
+            }
+        }
+    }
+}
+
+pub struct Player<'a> {
+    pub objects: Objects<'a>,
+    pub progress: &'a Progress,
+    plan: Rc<Plan<'a>>,
+    layouts: Layouts,
+    has_played: bool,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(device: &'a Device, source: &'a Source<'a>, progress: &'a Progress) -> Result<Self, Error> {
+        let mut objects = Objects::new(device, source);
+        let plan = Rc::new(plan::build(&mut objects, progress)?);
+        Ok(Self { objects, progress, plan, layouts: Layouts::new(), has_played: false })
+    }
+
+    /// The frames as they were captured.
+    pub fn plan(&self) -> Rc<Plan<'a>> {
+        Rc::clone(&self.plan)
+    }
+
+    /// The same work, but in each render pass whose events are `wanted`, every event is a pass of its own.
+    pub fn isolated(&mut self, wanted: impl Fn(Range<usize>) -> bool) -> Result<Rc<Plan<'a>>, Error> {
+        let mut plan = Plan::clone(&self.plan);
+        for op in plan.frames.iter_mut().flatten() {
+            if let Op::Batch(units) = op {
+                self.progress.report("isolating draws", 0, 0);
+                *units = crate::isolate::isolate(&mut self.objects, units, &wanted)?;
+            }
+        }
+        Ok(Rc::new(plan))
+    }
+
+    /// Restores what the last pass changed, and runs the frames. Returns what each presented, if that was asked for.
+    pub fn play(&mut self, plan: &Plan, observer: &mut dyn Observer) -> Result<Vec<Option<Picture>>, Error> {
+        let is_first = !std::mem::replace(&mut self.has_played, true);
+        self.chores(plan.setup.iter().filter(|(_, is_undone)| is_first || *is_undone).map(|(chore, _)| chore))?;
+        let mut pictures = Vec::new();
+        for frame in &plan.frames {
+            let mut picture = None;
+            for run in frame.chunk_by(|one, next| matches!((one, next), (Op::Chore(_), Op::Chore(_)))) {
+                match &run[0] {
+                    Op::Chore(_) => self.chores(
+                        run.iter().filter_map(|op| if let Op::Chore(chore) = op { Some(&**chore) } else { None }),
+                    )?,
+                    Op::Batch(units) => {
+                        let job = self.record(|stage| observer.batch(stage, units))?.0;
+                        observer.finished(&job)?;
+                    }
+                    Op::Present(image) if observer.presents() => picture = self.picture(*image)?,
+                    Op::Present(_) => {}
+                }
+            }
+            pictures.push(picture);
+        }
+        Ok(pictures)
+    }
+
+    /// Records a command buffer and runs it to its end.
+    pub fn record<T>(&mut self, record: impl FnOnce(&mut Stage) -> Result<T, Error>) -> Result<(Job, T), Error> {
+        let device = self.objects.device;
+        let mut stage = Stage {
+            objects: &mut self.objects,
+            job: device.job()?,
+            layouts: &mut self.layouts,
+            progress: self.progress,
+        };
+        let recorded = record(&mut stage)?;
+        device.run(&mut stage.job)?;
+        Ok((stage.job, recorded))
+    }
+
+    fn chores<'c>(&mut self, chores: impl Iterator<Item = &'c Chore<'c>>) -> Result<(), Error> {
+        let mut chores = chores.peekable();
+        while chores.peek().is_some() {
+            self.record(|stage| {
+                let mut written = (0, 0);
+                while let Some(chore) = chores.next_if(|_| stage.job.staged_bytes() < UPLOAD_BYTES) {
+                    stage.chore(chore, &mut written)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn picture(&mut self, id: u64) -> Result<Option<Picture>, Error> {
+        let shape = self.objects.image(id)?.shape;
+        let part = Part { aspect: shape.format.aspects()[0], mip: 0, layer: 0 };
+        let (job, region) = self.record(|stage| stage.read(id, part))?;
+        Ok(region.and_then(|region| texels::picture(&shape, part, 0, job.bytes(region))))
+    }
+
+    /// What this replay does differently from the program.
+    pub fn notes(&self) -> Vec<Note> {
+        let (device, script) = (self.objects.device, self.objects.source.script);
+        let mut notes: Vec<_> = self.objects.notes.iter().cloned().collect();
+        let lacking = device.captured.features_beyond(&device.offers);
+        if !lacking.is_empty() {
+            let detail = format!(
+                "the program enabled {}; this device lacks that, and no use of it was found in the frame",
+                lacking.join(", ")
+            );
+            notes.push(Note::new(NoteKind::Remark, "device features", detail));
+        }
+        let submits =
+            script.calls.iter().filter(|call| matches!(call.command, cmd::vkQueueSubmit | cmd::vkQueueSubmit2));
+        if submits.map(|submit| submit.u64("queue")).collect::<std::collections::HashSet<_>>().len() > 1 {
+            let detail =
+                "their work is replayed in order on one queue, so the frame's time shows no overlap between them";
+            notes.push(Note::new(NoteKind::Remark, "several queues", detail));
+        }
+        notes
+    }
+}

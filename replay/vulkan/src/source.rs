@@ -1,0 +1,65 @@
+//! What is replayed: a script, its data, and the order of its work. It needs no device.
+
+use retake_format::{Capture, Outline, Value};
+use retake_replay::Error;
+use retake_vulkan_schema::schedule::{Work, schedule};
+use retake_vulkan_schema::spirv::Requirements;
+use retake_vulkan_schema::{COMMANDS, Fields, Script, outline_of};
+
+pub struct Source<'a> {
+    pub script: &'a Script,
+    /// `None` for a script of the replayer's own, which has no blobs.
+    pub capture: Option<&'a Capture>,
+    pub frames: Vec<Vec<Work>>,
+    pub outline: Outline,
+    /// What each shader asks for.
+    pub shaders: Vec<Requirements>,
+}
+
+impl<'a> Source<'a> {
+    /// Refuses a script whose calls reach outside their objects.
+    pub fn new(script: &'a Script, capture: Option<&'a Capture>) -> Result<Self, Error> {
+        let frames = schedule(script)?;
+        let mut source = Self { script, capture, outline: outline_of(script, &frames), frames, shaders: Vec::new() };
+        for (position, call) in script.calls.iter().enumerate() {
+            crate::bounds::check(&source, call).map_err(|problem| source.invalid(position, problem))?;
+        }
+        for (position, call) in script.setup().iter().enumerate() {
+            if call.info().has("codeType") && !call.info().is("codeType", ash::vk::ShaderCodeTypeEXT::SPIRV) {
+                return Err(Error::Unavailable("the frame uses a shader object in one driver's binary form".into()));
+            }
+            let mut codes = Vec::new();
+            call.visit(&mut |field, value| codes.extend((field.name == "pCode").then_some(value)));
+            for code in codes {
+                let shader = Requirements::of(source.bytes(code)?);
+                source.shaders.push(shader.ok_or_else(|| source.invalid(position, "its code is not SPIR-V"))?);
+            }
+        }
+        Ok(source)
+    }
+
+    /// Empty for a value that holds no data.
+    pub fn bytes<'b>(&self, value: &'b Value) -> Result<&'b [u8], Error>
+    where
+        'a: 'b,
+    {
+        Ok(match (value, self.capture) {
+            (Value::Bytes(bytes), _) => bytes,
+            (Value::Blob(id), Some(capture)) => capture.blob(*id)?,
+            _ => &[],
+        })
+    }
+
+    pub fn invalid(&self, position: usize, problem: impl std::fmt::Display) -> Error {
+        let name = COMMANDS[self.script.calls[position].command as usize].name;
+        Error::Invalid(format!("call {position}, {name}: {problem}"))
+    }
+
+    /// The position of a draw among the outline's events.
+    pub fn event_of_draw(&self, draw: usize) -> Result<usize, Error> {
+        let draws = || self.outline.events.iter().enumerate().filter(|(_, event)| event.kind.is_draw());
+        let missing =
+            || Error::Request(format!("there is no draw {draw}: the capture has {}, counted from 0", draws().count()));
+        draws().nth(draw).map(|(event, _)| event).ok_or_else(missing)
+    }
+}

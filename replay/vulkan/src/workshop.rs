@@ -1,0 +1,132 @@
+//! Writes small scripts of the replayer's own, which then run and are timed exactly as a capture is.
+
+use ash::vk::{self, ImageLayout as Layout, ShaderStageFlags as Stage};
+use retake_format::{Call, Value};
+use retake_replay::Error;
+use retake_vulkan_schema::{Fields, Script, make};
+
+pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+pub const SIDE: u32 = 512;
+
+/// A square image with one level.
+pub fn image(side: u32, usage: vk::ImageUsageFlags) -> Call {
+    make!(vkCreateImage(pCreateInfo: make!(VkImageCreateInfo {
+        imageType: vk::ImageType::TYPE_2D,
+        format: FORMAT,
+        extent: make!(VkExtent3D { width: side, height: side, depth: 1 }),
+        mipLevels: 1,
+        arrayLayers: 1,
+        samples: 1,
+        usage: usage,
+    })))
+}
+
+pub fn view(image: u64) -> Call {
+    let range =
+        make!(VkImageSubresourceRange { aspectMask: vk::ImageAspectFlags::COLOR, levelCount: 1, layerCount: 1 });
+    let info = make!(VkImageViewCreateInfo {
+        image: image,
+        viewType: vk::ImageViewType::TYPE_2D,
+        format: FORMAT,
+        subresourceRange: range
+    });
+    make!(vkCreateImageView(pCreateInfo: info))
+}
+
+pub struct Workshop {
+    pub setup: Vec<Call>,
+    frame: Vec<Call>,
+    pass: u64,
+    framebuffer: u64,
+}
+
+impl Workshop {
+    /// Starts with a target of [`SIDE`] pixels each way.
+    pub fn new() -> Self {
+        let mut shop = Self { setup: Vec::new(), frame: Vec::new(), pass: 0, framebuffer: 0 };
+        let image = shop.add(image(SIDE, vk::ImageUsageFlags::COLOR_ATTACHMENT));
+        let (view, layout) = (shop.add(view(image)), Layout::COLOR_ATTACHMENT_OPTIMAL);
+        shop.setup.push(make!(retakeImageLayouts(image: image, pLayouts: [layout])));
+        let attachment =
+            make!(VkAttachmentDescription { format: FORMAT, samples: 1, initialLayout: layout, finalLayout: layout });
+        let subpass =
+            make!(VkSubpassDescription { pColorAttachments: [make!(VkAttachmentReference { layout: layout })] });
+        shop.pass = shop.add(make!(vkCreateRenderPass(pCreateInfo: make!(VkRenderPassCreateInfo { pAttachments: [attachment], pSubpasses: [subpass] }))));
+        let info = make!(VkFramebufferCreateInfo {
+            renderPass: shop.pass,
+            pAttachments: [view],
+            width: SIDE,
+            height: SIDE,
+            layers: 1
+        });
+        shop.framebuffer = shop.add(make!(vkCreateFramebuffer(pCreateInfo: info)));
+        shop
+    }
+
+    /// Adds a call that makes an object, and returns the object's id.
+    pub fn add(&mut self, mut call: Call) -> u64 {
+        let id = self.setup.len() as u64 + 1;
+        call.args.last_mut().into_iter().for_each(|output| *output = Value::Handle(id));
+        self.setup.push(call);
+        id
+    }
+
+    /// A `VkPipelineShaderStageCreateInfo`.
+    pub fn stage(&mut self, stage: Stage, code: &[u8]) -> Value {
+        let module =
+            self.add(make!(vkCreateShaderModule(pCreateInfo: make!(VkShaderModuleCreateInfo { pCode: code }))));
+        make!(VkPipelineShaderStageCreateInfo { stage: stage, module: module, pName: "main" })
+    }
+
+    /// A pipeline for triangles with no vertex buffers, which may blend over the target.
+    pub fn pipeline(&mut self, layout: u64, vertex: &[u8], fragment: &[u8], blends: bool) -> u64 {
+        let stages = [self.stage(Stage::VERTEX, vertex), self.stage(Stage::FRAGMENT, fragment)];
+        let viewport = make!(VkViewport { width: SIDE as f32, height: SIDE as f32, maxDepth: 1.0 });
+        let blend = make!(VkPipelineColorBlendAttachmentState {
+            blendEnable: blends,
+            srcColorBlendFactor: vk::BlendFactor::SRC_ALPHA,
+            dstColorBlendFactor: vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+            srcAlphaBlendFactor: vk::BlendFactor::ONE,
+            colorWriteMask: vk::ColorComponentFlags::RGBA,
+        });
+        self.add(make!(vkCreateGraphicsPipelines(pCreateInfos: [make!(VkGraphicsPipelineCreateInfo {
+            pStages: stages,
+            pVertexInputState: make!(VkPipelineVertexInputStateCreateInfo {}),
+            pInputAssemblyState: make!(VkPipelineInputAssemblyStateCreateInfo { topology: vk::PrimitiveTopology::TRIANGLE_LIST }),
+            pViewportState: make!(VkPipelineViewportStateCreateInfo { pViewports: [viewport], pScissors: [area()] }),
+            pRasterizationState: make!(VkPipelineRasterizationStateCreateInfo { lineWidth: 1.0 }),
+            pMultisampleState: make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: 1 }),
+            pColorBlendState: make!(VkPipelineColorBlendStateCreateInfo { pAttachments: [blend] }),
+            layout: layout,
+            renderPass: self.pass,
+        })])))
+    }
+
+    /// The commands inside a render pass on the target.
+    pub fn in_pass(&self, commands: impl IntoIterator<Item = Call>) -> Vec<Call> {
+        let begin =
+            make!(VkRenderPassBeginInfo { renderPass: self.pass, framebuffer: self.framebuffer, renderArea: area() });
+        [make!(vkCmdBeginRenderPass(pRenderPassBegin: begin))]
+            .into_iter()
+            .chain(commands)
+            .chain([make!(vkCmdEndRenderPass())])
+            .collect()
+    }
+
+    /// Adds a batch to the frame.
+    pub fn submit(&mut self, commands: Vec<Call>) {
+        self.frame.push(make!(vkBeginCommandBuffer(pBeginInfo: make!(VkCommandBufferBeginInfo {}))));
+        self.frame.extend(commands);
+        self.frame.push(make!(vkQueueSubmit(pSubmits: [make!(VkSubmitInfo { pCommandBuffers: [0] })])));
+    }
+
+    pub fn finish(self) -> Result<Script, Error> {
+        let (setup_calls, calls) = (self.setup.len(), [self.setup, self.frame].concat());
+        let frame_ends = vec![calls.len()];
+        Ok(Script::new(calls, setup_calls, frame_ends)?)
+    }
+}
+
+fn area() -> Value {
+    make!(VkRect2D {}).with("extent", make!(VkExtent2D { width: SIDE, height: SIDE }))
+}

@@ -1,0 +1,350 @@
+//! Where frames end, and what is done with each: nothing, measuring or recording.
+//!
+//! A frame begins at its first submit or present, so that a program which redraws on demand has its next frame
+//! captured. While a frame is recorded, the capturer's lock is held across each submit, which puts them in one order.
+
+use crate::device::Device;
+use crate::live::{self, COLLECTOR};
+use crate::snapshot::{Recorder, Stop};
+use crate::{lock, slice};
+use ash::vk;
+use retake_format::{Api, Call, Note, NoteKind, Value};
+use retake_runtime::guard::{self, shielded};
+use retake_runtime::wire::Window;
+use retake_runtime::{Boundary, Layer, Phase, Session, now_ns, thread_number};
+use retake_vulkan_schema::submits::batches;
+use retake_vulkan_schema::{Class, Fields, Reader, cmd, st};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+/// A frame that has lasted this long may be captured with no warning.
+const SLOW_FRAME_NS: u64 = 80_000_000;
+/// A program that could present is taken not to after this many submits of work with no window.
+const SUBMITS_WITHOUT_WINDOW: u32 = 8;
+const LIVE_WAIT: Duration = Duration::from_secs(5);
+
+static CAPTURER: Mutex<Capturer> = Mutex::new(Capturer::new());
+static IS_RECORDING: AtomicBool = AtomicBool::new(false);
+static IS_ARMED: AtomicBool = AtomicBool::new(true);
+static LAST_BOUNDARY_NS: AtomicU64 = AtomicU64::new(0);
+
+struct Capturer {
+    session: Option<Session>,
+    /// Those that were made before the session.
+    windows: Vec<Window>,
+    wayland: Vec<WaylandSurface>,
+    /// `None` until the frame has begun.
+    phase: Option<Phase>,
+    recorder: Option<Recorder>,
+    has_window: bool,
+    submits_of_work: u32,
+}
+
+struct WaylandSurface {
+    surface: u64,
+    display: usize,
+    is_listening: bool,
+}
+
+/// Whether command buffers that are submitted only once should be logged too.
+pub fn capture_may_be_near() -> bool {
+    IS_ARMED.load(Relaxed) || now_ns().saturating_sub(LAST_BOUNDARY_NS.load(Relaxed)) > SLOW_FRAME_NS
+}
+
+pub fn surface_made(surface: u64, window: Window, wayland_display: Option<usize>) {
+    shielded(|| {
+        let capturer = &mut *lock(&CAPTURER);
+        capturer.has_window = true;
+        capturer.wayland.retain(|known| known.surface != surface);
+        capturer.wayland.extend(wayland_display.map(|display| WaylandSurface {
+            surface,
+            display,
+            is_listening: false,
+        }));
+        match &mut capturer.session {
+            Some(session) => session.announce_window(window),
+            None => capturer.windows.push(window),
+        }
+    });
+}
+
+pub fn device_made() {
+    extern "C" fn at_exit() {
+        // Another thread may hold the lock for as long as the driver keeps it.
+        shielded(|| CAPTURER.try_lock().map(|mut capturer| capturer.program_ending()).ok());
+    }
+    shielded(|| {
+        let capturer = &mut *lock(&CAPTURER);
+        if capturer.session.is_some() {
+            return;
+        }
+        let Some(mut session) = Session::attach(Layer::Vulkan) else { return };
+        guard::install();
+        capturer.windows.drain(..).for_each(|window| session.announce_window(window));
+        COLLECTOR.start(&session);
+        live::set_measuring(true);
+        capturer.session = Some(session);
+        // SAFETY: the library is never unloaded.
+        unsafe { libc::atexit(at_exit) };
+    });
+}
+
+pub fn device_ending(device: &Arc<Device>) {
+    shielded(|| {
+        let capturer = &mut *lock(&CAPTURER);
+        if capturer.recorder_of(device).is_some() {
+            capturer.stop_recording();
+        }
+        lock(&device.timer).collect(device);
+    });
+    lock(&device.timer).destroy(device);
+}
+
+fn recording() -> Option<MutexGuard<'static, Capturer>> {
+    IS_RECORDING.load(Relaxed).then(|| lock(&CAPTURER))
+}
+
+pub unsafe fn before_host_call(device: &Arc<Device>, command: u32, args: &[u64]) {
+    // SAFETY: the arguments are valid for the command.
+    shielded(|| recording()?.recorder_of(device).map(|recorder| unsafe { recorder.before_host_call(command, args) }));
+}
+
+pub unsafe fn after_host_call(device: &Arc<Device>, command: u32, args: &[u64], result: u64) {
+    // SAFETY: the arguments are valid for the command.
+    shielded(|| {
+        recording()?.recorder_of(device).map(|recorder| unsafe { recorder.after_host_call(command, args, result) })
+    });
+}
+
+pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
+    let prepared = shielded(|| {
+        let mut reader = Reader::default();
+        // SAFETY: the arguments are those of a submit.
+        let call = Call { thread: thread_number(), ..unsafe { reader.call(command, args) } };
+        let mut capturer = lock(&CAPTURER);
+        capturer.begin_frame(device);
+        capturer.record(device, |recorder| recorder.submit(&call, &reader.unknown));
+        let is_recorded = capturer.recorder_of(device).is_some();
+        let capturer = is_recorded.then_some(capturer);
+        let mut objects = device.objects();
+        let has_work = objects.submit(device, &call);
+        let family = objects.get(Class::Queue, args[0]).map(|queue| queue.call.u32("queueFamilyIndex"));
+        drop(objects);
+
+        let (start_ns, mut timer) = (now_ns(), lock(&device.timer));
+        let Some(family) = family.filter(|_| live::is_measuring()) else {
+            timer.skip();
+            return (call, has_work, capturer, None);
+        };
+        timer.collect(device);
+        // SAFETY: as above.
+        let bracketed = unsafe { timer.bracket(device, family, command, args) };
+        COLLECTOR.add_overhead(now_ns() - start_ns);
+        (call, has_work, capturer, bracketed)
+    });
+    let bracketed = prepared.as_ref().and_then(|prepared| prepared.3.as_ref()).map(|bracketed| bracketed.args(args));
+    // SAFETY: the program's own submit, perhaps with the timer's command buffers added.
+    let result =
+        live::timed(command, || unsafe { device.forward(command, bracketed.as_ref().map_or(args, |args| args)) });
+    shielded(|| {
+        let (call, has_work, capturer, _) = prepared?;
+        let mut capturer = capturer.unwrap_or_else(|| lock(&CAPTURER));
+        let boundary = capturer.boundary_at_submit(device, &call, has_work);
+        capturer.record(device, |recorder| recorder.submitted(&call, has_work));
+        boundary.map(|boundary| capturer.end_frame(boundary))
+    });
+    result
+}
+
+pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
+    let command = cmd::vkQueuePresentKHR;
+    let held = shielded(|| {
+        let mut capturer = lock(&CAPTURER);
+        capturer.has_window = true;
+        capturer.begin_frame(device);
+        // SAFETY: the arguments are those of a present.
+        capturer.record(device, |recorder| {
+            recorder.present(Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } })
+        });
+        capturer.recorder.is_some().then_some(capturer)
+    });
+    // SAFETY: the program's own call.
+    let result = live::timed(command, || unsafe { device.forward(command, args) });
+    shielded(|| {
+        let mut capturer = held?.unwrap_or_else(|| lock(&CAPTURER));
+        capturer.recorder.iter().for_each(|recorder| recorder.recording.in_flight(None));
+        // SAFETY: the program's own info.
+        unsafe { capturer.poll_wayland(device, &*(args[1] as *const _)) };
+        matches!(capturer.boundary(), Boundary::Auto | Boundary::Present | Boundary::Flush)
+            .then(|| capturer.end_frame(Boundary::Present))
+    });
+    result
+}
+
+/// The `VkFrameBoundaryEXT` with which a submit ends a frame, if it has one.
+pub fn marked_boundary(submit: &Call) -> Option<&Value> {
+    let marks = batches(submit).map(|batch| batch.info.chained(st::VkFrameBoundaryEXT));
+    marks.filter(|mark| mark.has_bits("flags", vk::FrameBoundaryFlagsEXT::FRAME_END)).last()
+}
+
+impl Capturer {
+    const fn new() -> Self {
+        Self {
+            session: None,
+            windows: Vec::new(),
+            wayland: Vec::new(),
+            phase: None,
+            recorder: None,
+            has_window: false,
+            submits_of_work: 0,
+        }
+    }
+
+    fn boundary(&self) -> Boundary {
+        self.session.as_ref().map_or(Boundary::Auto, |session| session.config().boundary)
+    }
+
+    unsafe fn poll_wayland(&mut self, device: &Device, present: &vk::PresentInfoKHR) {
+        let Some(session) = &mut self.session else { return };
+        for known in &mut self.wayland {
+            // SAFETY: the program is presenting to the surface, so its display is live.
+            unsafe {
+                let mut swapchains = slice(present.p_swapchains.cast::<u64>(), present.swapchain_count).iter();
+                if swapchains.any(|swapchain| device.objects().resources.surface_of(*swapchain) == Some(known.surface))
+                {
+                    if !std::mem::replace(&mut known.is_listening, true) {
+                        session.listen_on_wayland(known.display as _);
+                    }
+                    session.poll_wayland(known.display as _);
+                }
+            }
+        }
+    }
+
+    fn recorder_of(&mut self, device: &Arc<Device>) -> Option<&mut Recorder> {
+        self.recorder.as_mut().filter(|recorder| Arc::ptr_eq(&recorder.device, device))
+    }
+
+    fn take_recorder(&mut self) -> Option<Recorder> {
+        IS_RECORDING.store(false, Relaxed);
+        self.recorder.take()
+    }
+
+    fn begin_frame(&mut self, device: &Arc<Device>) {
+        let Some(session) = &mut self.session else { return IS_ARMED.store(false, Relaxed) };
+        let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
+        IS_ARMED.store(phase != Phase::Idle && !session.config().monitor, Relaxed);
+        live::set_measuring(phase == Phase::Measuring);
+        match &mut self.recorder {
+            Some(recorder) if !Arc::ptr_eq(&recorder.device, device) => {
+                let detail = "the frame also uses a second device, whose work is left out";
+                recorder.recording.note(Note::new(NoteKind::Unsupported, "several devices", detail));
+            }
+            None if phase == Phase::Recording => {
+                let Some(mut recording) = session.start_recording(Api::Vulkan, device.driver()) else {
+                    self.phase = Some(Phase::Idle);
+                    return;
+                };
+                settle_timers();
+                COLLECTOR.attach(&mut recording);
+                self.recorder = Some(Recorder::new(Arc::clone(device), recording));
+                IS_RECORDING.store(true, Relaxed);
+            }
+            _ => {}
+        }
+    }
+
+    /// Runs one step of the recording, if this device is being recorded, and gives the capture up if it fails.
+    fn record(&mut self, device: &Arc<Device>, step: impl FnOnce(&mut Recorder) -> Result<(), Stop>) {
+        let Some(Err(stop)) = self.recorder_of(device).map(step) else { return };
+        let (Some(recorder), Some(session)) = (self.take_recorder(), &mut self.session) else { return };
+        self.phase = Some(Phase::Idle);
+        session.cancel_recording(matches!(stop, Stop::Unlogged));
+        match stop {
+            Stop::Unlogged => {
+                let frame = session.frame();
+                session.say(format!(
+                    "frame {frame} submits commands from before the trigger, so the next frame is captured"
+                ));
+                recorder.recording.abandon(None);
+            }
+            Stop::Driver(error) => {
+                recorder.recording.abandon(Some(format!("the driver failed during the snapshot: {error:?}")))
+            }
+        }
+    }
+
+    fn boundary_at_submit(&mut self, device: &Arc<Device>, submit: &Call, has_work: bool) -> Option<Boundary> {
+        self.submits_of_work = self.submits_of_work.saturating_add(has_work.into());
+        let never_presents =
+            !device.has_extension(ash::khr::swapchain::NAME) || self.submits_of_work > SUBMITS_WITHOUT_WINDOW;
+        let why = match self.boundary() {
+            Boundary::Submit | Boundary::Flush => {
+                let is_chosen = self.boundary() == Boundary::Submit || !self.has_window;
+                return (is_chosen && batches(submit).any(|batch| !batch.command_buffers.is_empty()))
+                    .then_some(Boundary::Submit);
+            }
+            Boundary::Auto if self.has_window => return None,
+            Boundary::Auto if device.has_extension(ash::ext::frame_boundary::NAME) => {
+                marked_boundary(submit).map(|_| "frames end where the program marks them with VK_EXT_frame_boundary")?
+            }
+            Boundary::Auto if has_work && never_presents => {
+                "the program does not present, so each submit that draws or dispatches ends a frame"
+            }
+            _ => return None,
+        };
+        self.recorder
+            .iter_mut()
+            .for_each(|recorder| recorder.recording.note(Note::new(NoteKind::Remark, "frame boundary", why)));
+        Some(Boundary::Submit)
+    }
+
+    fn end_frame(&mut self, boundary: Boundary) {
+        let Some(session) = &mut self.session else { return };
+        let number = session.frame();
+        self.recorder.iter_mut().for_each(|recorder| recorder.end_frame(number, boundary));
+        COLLECTOR.end_frame(number, self.phase.take() == Some(Phase::Measuring));
+        if session.config().monitor {
+            COLLECTOR.send_if_due(session, collect_timers());
+        }
+        LAST_BOUNDARY_NS.store(now_ns(), Relaxed);
+        if session.end_frame() || boundary == Boundary::Exit {
+            self.take_recorder().into_iter().for_each(Recorder::finish);
+        }
+    }
+
+    /// The device or the program ends in the middle of a recorded frame.
+    fn stop_recording(&mut self) {
+        let ends_frame = self.boundary() == Boundary::Exit || (self.boundary() == Boundary::Auto && !self.has_window);
+        match &self.recorder {
+            Some(recorder) if ends_frame && recorder.has_work => self.end_frame(Boundary::Exit),
+            // What there is stays, as a partial capture.
+            Some(recorder) if recorder.has_work => drop(self.take_recorder()),
+            // A device that only probed: the frame goes on with the next one.
+            _ => self.take_recorder().into_iter().for_each(|recorder| recorder.recording.abandon(None)),
+        }
+    }
+
+    fn program_ending(&mut self) {
+        self.stop_recording();
+        let Some(session) = self.session.as_ref().filter(|session| session.config().monitor) else { return };
+        if session.frame() == 0 {
+            COLLECTOR.end_frame(0, true);
+        }
+        COLLECTOR.send(session, collect_timers());
+    }
+}
+
+/// Returns when the oldest work that is still running was submitted.
+fn collect_timers() -> u64 {
+    Device::all().iter().map(|device| lock(&device.timer).collect(device)).min().unwrap_or(u64::MAX)
+}
+
+fn settle_timers() {
+    let is_blocked = Device::all().iter().any(|device| device.objects().queues.is_blocked());
+    let start = Instant::now();
+    while collect_timers() != u64::MAX && !is_blocked && start.elapsed() < LIVE_WAIT {
+        std::thread::sleep(Duration::from_micros(200));
+    }
+}

@@ -1,0 +1,209 @@
+//! Records frames of one device.
+//!
+//! Each submit is preceded by everything that it needs and the capture lacks: objects and first contents in the
+//! setup; changed descriptors, host writes and its command buffers among the frame's calls.
+
+mod contents;
+mod mapped;
+mod mentions;
+mod queries;
+
+use crate::commands::CommandBuffer;
+use crate::device::Device;
+use crate::frames::marked_boundary;
+use crate::tracking::Objects;
+use ash::vk::{self, Handle};
+use retake_format::{Call, Note, NoteKind, Section, Value};
+use retake_runtime::{Boundary, Recording, thread_number};
+use retake_vulkan_schema::submits::batches;
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, Role, cmd, make};
+use std::sync::Arc;
+
+/// Why a recording cannot go on.
+pub enum Stop {
+    /// A command buffer was recorded before the layer knew that a capture was near.
+    Unlogged,
+    Driver(vk::Result),
+}
+
+impl From<vk::Result> for Stop {
+    fn from(error: vk::Result) -> Self {
+        Self::Driver(error)
+    }
+}
+
+pub struct Recorder {
+    pub device: Arc<Device>,
+    pub recording: Recording,
+    /// Something has been drawn, dispatched or presented.
+    pub has_work: bool,
+    mentions: mentions::Mentions,
+    contents: contents::Contents,
+    watches: mapped::Watches,
+    queries: queries::Written,
+}
+
+impl Recorder {
+    pub fn new(device: Arc<Device>, mut recording: Recording) -> Self {
+        device.notes.iter().for_each(|note| recording.note(note.clone()));
+        let types: Vec<_> = device.memory.memory_types_as_slice().iter().map(|kind| kind.property_flags).collect();
+        let version = device.instance.api_version.min(device.properties.api_version);
+        recording.call(Section::Setup, &make!(retakeDevice(apiVersion: version, pMemoryTypes: types)));
+        let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
+        let mut recorder =
+            Self { device: Arc::clone(&device), recording, has_work: false, mentions, contents, watches, queries };
+        recorder.mention(&mut device.objects(), Class::Device, device.api.handle().as_raw());
+        recorder
+    }
+
+    fn note(&mut self, kind: NoteKind, subject: impl Into<String>, detail: impl Into<String>) {
+        self.recording.note(Note::new(kind, subject, detail));
+    }
+
+    /// Stores a call of the program's, after whatever it names.
+    fn store(&mut self, objects: &mut Objects, mut call: Call) {
+        self.rename(objects, &mut call, &[]);
+        self.recording.call(Section::Frames, &call);
+    }
+
+    /// Call before the submit's effects are tracked.
+    pub fn submit(&mut self, call: &Call, unknown: &[u32]) -> Result<(), Stop> {
+        let device = Arc::clone(&self.device);
+        let objects = &mut *device.objects();
+        self.note_unknown(unknown);
+        self.catch_up(objects, call.u64("queue"), &awaited(objects, call))?;
+        for buffer in batches(call).flat_map(|batch| batch.command_buffers) {
+            self.command_buffer(objects, buffer)?;
+        }
+        let mut renamed = call.clone();
+        self.rename(objects, &mut renamed, &[]);
+        self.save_mentioned(objects)?;
+        self.recording.call(Section::Frames, &renamed);
+        self.recording.in_flight(Some(call.command));
+        Ok(())
+    }
+
+    /// Waits for a submit, so that what it writes to mapped memory is whole before the next comparison.
+    pub fn submitted(&mut self, call: &Call, has_work: bool) -> Result<(), Stop> {
+        let device = Arc::clone(&self.device);
+        let objects = &mut *device.objects();
+        self.has_work |= has_work;
+        self.catch_up(objects, call.u64("queue"), &[])?;
+        self.recording.in_flight(None);
+        let marked = marked_boundary(call).and_then(|mark| mark.numbers("pImages").next());
+        marked.map_or(Ok(()), |image| self.take_picture(objects, image))
+    }
+
+    pub fn present(&mut self, call: Call) -> Result<(), Stop> {
+        let device = Arc::clone(&self.device);
+        let (objects, info) = (&mut *device.objects(), call.info());
+        self.has_work = true;
+        let waits: Vec<_> =
+            info.numbers("pWaitSemaphores").map(|semaphore| (vk::Semaphore::from_raw(semaphore), None)).collect();
+        self.catch_up(objects, call.u64("queue"), &waits)?;
+        let first = info.numbers("pSwapchains").zip(info.numbers("pImageIndices")).next();
+        if let Some(image) = first.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain, index)) {
+            self.take_picture(objects, image)?;
+        }
+        self.recording.in_flight(Some(call.command));
+        self.store(objects, call);
+        Ok(())
+    }
+
+    fn command_buffer(&mut self, objects: &mut Objects, buffer: u64) -> Result<(), Stop> {
+        // SAFETY: a buffer that is being submitted is not recording.
+        let log = unsafe { CommandBuffer::of(buffer).log() };
+        if !log.is_complete {
+            return Err(Stop::Unlogged);
+        }
+        self.note_unknown(&log.unknown);
+        let begin = make!(vkBeginCommandBuffer(commandBuffer: buffer, pBeginInfo: make!(VkCommandBufferBeginInfo { flags: log.usage })));
+        let mut calls = Vec::new();
+        for call in [begin].into_iter().chain(log.commands()).chain([make!(vkEndCommandBuffer(commandBuffer: buffer))])
+        {
+            if call.command == cmd::vkCmdExecuteCommands {
+                call.numbers("pCommandBuffers").try_for_each(|inner| self.command_buffer(objects, inner))?;
+            }
+            for mut call in self.with_known_queries(objects, call) {
+                self.note_discards(objects, &call);
+                self.rename(objects, &mut call, &log.layouts);
+                calls.push(Call { thread: log.thread, ..call });
+            }
+        }
+        calls.iter().for_each(|call| self.recording.call(Section::Frames, call));
+        Ok(())
+    }
+
+    pub unsafe fn before_host_call(&mut self, command: u32, args: &[u64]) {
+        let device = Arc::clone(&self.device);
+        // SAFETY: each argument is read as the type that its command gives it.
+        unsafe {
+            match command {
+                cmd::vkUnmapMemory => self.compare(&device.objects(), Some(args[1])),
+                cmd::vkUnmapMemory2 => {
+                    self.compare(&device.objects(), Some((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw()))
+                }
+                // These may release work that reads what was written since its submit.
+                cmd::vkSignalSemaphore | cmd::vkSetEvent => {
+                    let objects = &mut *device.objects();
+                    self.compare(objects, None);
+                    self.store(objects, Call { thread: thread_number(), ..Reader::default().call(command, args) });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub unsafe fn after_host_call(&mut self, command: u32, args: &[u64], result: u64) {
+        let (device, table) = (Arc::clone(&self.device), &COMMANDS[command as usize]);
+        let is_shown = ["Wait", "Acquire", "vkReset", "vkQueue"].iter().any(|word| table.name.contains(word));
+        // SAFETY: each argument is read as the type that its command gives it.
+        unsafe {
+            match command {
+                cmd::vkMapMemory => self.compare(&device.objects(), Some(args[1])),
+                cmd::vkMapMemory2 => {
+                    self.compare(&device.objects(), Some((*(args[1] as *const vk::MemoryMapInfoKHR)).memory.as_raw()))
+                }
+                _ if table.role == Role::Stored && is_shown => {
+                    let result = if table.returns_status { Value::Int(result as i64) } else { Value::Null };
+                    self.store(
+                        &mut device.objects(),
+                        Call { thread: thread_number(), result, ..Reader::default().call(command, args) },
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn end_frame(&mut self, number: u64, boundary: Boundary) {
+        if self.device.objects().has_bound_sparsely {
+            self.note(NoteKind::Unsupported, "vkQueueBindSparse", "sparse bindings are not tracked");
+        }
+        let picture = self.contents.picture.take();
+        self.recording.end_frame(number, boundary, picture.as_ref());
+    }
+
+    pub fn finish(mut self) {
+        self.collect_the_rest();
+        self.recording.finish();
+    }
+}
+
+/// What a snapshot must wait for in order to see what a submit will see.
+fn awaited(objects: &Objects, submit: &Call) -> Vec<(vk::Semaphore, Option<u64>)> {
+    let (mut waits, mut signalled) = (Vec::new(), Vec::new());
+    for (position, batch) in batches(submit).enumerate() {
+        for (semaphore, value) in batch.waits {
+            let promised = objects.queues.promised(semaphore);
+            // A later batch may wait for something that itself waits for an earlier one.
+            let is_safe = !objects.queues.is_blocked()
+                && promised.map_or(!signalled.contains(&semaphore), |promised| promised >= value);
+            if position == 0 || is_safe {
+                waits.push((vk::Semaphore::from_raw(semaphore), promised.map(|_| value)));
+            }
+        }
+        signalled.extend(batch.signals.iter().map(|signal| signal.0));
+    }
+    waits
+}

@@ -1,0 +1,104 @@
+//! Finds what the host writes to the capture's resources during the frame, by comparing mapped memory with a copy.
+
+use super::Recorder;
+use super::contents::CHUNK_BYTES;
+use super::mentions::is_usable;
+use crate::tracking::{Binding, Object, Objects};
+use ash::vk;
+use retake_format::Section;
+use retake_runtime::Recording;
+use retake_runtime::memory::take_changes;
+use retake_vulkan_schema::{Class, Fields, make};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A change is stored in whole words of this size, so that replay can recognise a device address in it.
+const WORD_BYTES: usize = 8;
+
+#[derive(Default)]
+pub struct Watches {
+    /// By the handle of their memory.
+    mapped: BTreeMap<u64, Vec<Watch>>,
+    /// By id, each with its count of host commands when it was saved; or `None` once its memory has changed.
+    images: BTreeMap<u64, (Arc<Object>, Option<u64>)>,
+}
+
+struct Watch {
+    resource: Arc<Object>,
+    memory: Arc<Object>,
+    range: Range<u64>,
+    /// Where in the memory the copy starts.
+    start: u64,
+    copy: Vec<u8>,
+}
+
+impl Watches {
+    /// Starts watching a resource. Returns a buffer's bytes, if all of them are mapped.
+    pub fn add(
+        &mut self,
+        objects: &Objects,
+        resource: &Arc<Object>,
+        placed: Option<(&Binding, Range<u64>)>,
+    ) -> Option<&[u8]> {
+        if resource.class == Class::Image {
+            let changes = objects.resources.images.get(&resource.handle).map(|image| image.host_changes);
+            self.images.insert(resource.id, (Arc::clone(resource), changes));
+        }
+        let (binding, range) = placed.filter(|_| {
+            resource.class == Class::Buffer || resource.call.info().is("tiling", vk::ImageTiling::LINEAR)
+        })?;
+        let (start, bytes) = objects.mapped(&binding.memory, &range).unwrap_or_default();
+        let is_whole = bytes.len() as u64 == range.end - range.start;
+        let watches = self.mapped.entry(binding.memory.handle).or_default();
+        watches.push(Watch {
+            resource: Arc::clone(resource),
+            memory: Arc::clone(&binding.memory),
+            range,
+            start,
+            copy: bytes.to_vec(),
+        });
+        watches.last().filter(|_| is_whole).map(|watch| &watch.copy[..])
+    }
+
+    /// The images that the host has changed since they were saved.
+    pub fn take_changed_images(&mut self, objects: &Objects) -> Vec<Arc<Object>> {
+        self.images.retain(|_, (image, _)| is_usable(objects, image));
+        let changed = |(image, saved): &mut (Arc<Object>, Option<u64>)| {
+            let now = objects.resources.images.get(&image.handle).map(|image| image.host_changes);
+            (std::mem::replace(saved, now) != now).then(|| Arc::clone(image))
+        };
+        self.images.values_mut().filter_map(changed).collect()
+    }
+}
+
+pub fn store_bytes(recording: &mut Recording, section: Section, buffer: &Object, offset: u64, bytes: &[u8]) {
+    for (offset, chunk) in (offset..).step_by(CHUNK_BYTES as usize).zip(bytes.chunks(CHUNK_BYTES as usize)) {
+        recording.call(section, &make!(retakeBufferContents(buffer: buffer.id, offset: offset, pData: chunk)));
+    }
+}
+
+impl Recorder {
+    /// Stores what has been written to one memory, or to all. What has just been mapped is copied for the next time.
+    pub(super) fn compare(&mut self, objects: &Objects, memory: Option<u64>) {
+        let watches = self.watches.mapped.range_mut(memory.map_or(0..=u64::MAX, |memory| memory..=memory));
+        for watch in watches.flat_map(|(_, watches)| watches) {
+            let mapped = objects.mapped(&watch.memory, &watch.range).filter(|_| objects.is_live(&watch.resource));
+            let (start, live) = mapped.unwrap_or_default();
+            if (start, live.len()) != (watch.start, watch.copy.len()) {
+                (watch.start, watch.copy) = (start, live.to_vec());
+                continue;
+            }
+            for change in take_changes(&mut watch.copy, live) {
+                if let Some((_, saved)) = self.watches.images.get_mut(&watch.resource.id) {
+                    *saved = None;
+                    continue;
+                }
+                let words =
+                    change.start / WORD_BYTES * WORD_BYTES..change.end.next_multiple_of(WORD_BYTES).min(live.len());
+                let offset = start - watch.range.start + words.start as u64;
+                store_bytes(&mut self.recording, Section::Frames, &watch.resource, offset, &watch.copy[words]);
+            }
+        }
+    }
+}

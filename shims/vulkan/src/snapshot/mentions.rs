@@ -1,0 +1,251 @@
+//! Writes each object into the setup when a frame first names it, after the objects that it names itself.
+
+use super::Recorder;
+use crate::lock;
+use crate::tracking::descriptors::{Descriptor, Set, write_of};
+use crate::tracking::{Object, Objects};
+use ash::vk::{DescriptorType, Handle};
+use retake_format::{Call, NoteKind, Section, Value};
+use retake_vulkan_schema::layouts::{is_barrier, transitions};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, OBJECT_TYPES, enumerant_name, group, make, st};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Mentions {
+    written: FxHashSet<u64>,
+    /// Ids for handles that replay does not make.
+    stand_ins: FxHashMap<(Class, u64), u64>,
+    /// Each set as the capture last described it.
+    sets: FxHashMap<u64, Set>,
+    uses_addresses: bool,
+    pub submit: SubmitMentions,
+}
+
+/// What the submit in hand has named.
+#[derive(Default)]
+pub struct SubmitMentions {
+    /// Buffers and images that are new to the capture.
+    pub resources: Vec<Arc<Object>>,
+    /// For each image, the parts that are thrown away before anything can read them.
+    pub discarded: FxHashMap<u64, Vec<bool>>,
+    used_images: FxHashSet<u64>,
+    sets: FxHashSet<u64>,
+}
+
+impl Recorder {
+    pub(super) fn note_unknown(&mut self, tags: &[u32]) {
+        for tag in tags {
+            let name = enumerant_name(group::VkStructureType, (*tag).into());
+            self.note(
+                NoteKind::Unsupported,
+                format!("structure {name}"),
+                "it was passed to the driver, and is not in the capture",
+            );
+        }
+    }
+
+    pub(super) fn note_discards(&mut self, objects: &Objects, call: &Call) {
+        let SubmitMentions { discarded, used_images, .. } = &mut self.mentions.submit;
+        transitions(call, objects, &mut |transition| {
+            let Some(image) = objects.resources.images.get(&transition.image) else { return };
+            if transition.discards && !used_images.contains(&transition.image) {
+                let parts = discarded.entry(transition.image).or_insert_with(|| vec![false; image.layouts.len()]);
+                image
+                    .shape
+                    .parts_in(transition.range)
+                    .filter_map(|part| image.shape.index(part))
+                    .for_each(|index| parts[index] = true);
+            }
+        });
+    }
+
+    /// Replaces a call's handles by ids. `held` are objects that it may name although they have been destroyed.
+    pub(super) fn rename(&mut self, objects: &mut Objects, call: &mut Call, held: &[Arc<Object>]) {
+        let (command, reads) = (COMMANDS[call.command as usize].name, !is_barrier(call.command));
+        call.map_handles(|field, class, handle| {
+            if class == Class::Image && reads {
+                self.mentions.submit.used_images.insert(handle);
+            }
+            let id = match held.iter().find(|object| (object.class, object.handle) == (class, handle)) {
+                Some(object) => Some(self.write(objects, object)),
+                None => self.mention(objects, class, handle),
+            };
+            if id.is_none() && !field.lax {
+                self.note(NoteKind::Unsupported, command, format!("it names a Vk{class:?} that does not exist"));
+            }
+            id.unwrap_or(0)
+        });
+    }
+
+    /// The id of a live object.
+    pub(super) fn mention(&mut self, objects: &mut Objects, class: Class, handle: u64) -> Option<u64> {
+        match class {
+            Class::PhysicalDevice | Class::CommandBuffer | Class::SwapchainKHR => {
+                Some(*self.mentions.stand_ins.entry((class, handle)).or_insert_with(|| objects.new_id()))
+            }
+            Class::DescriptorSet => self.descriptor_set(objects, handle),
+            _ => objects.get(class, handle).cloned().map(|object| self.write(objects, &object)),
+        }
+    }
+
+    /// A shader that follows addresses can reach any buffer that has one.
+    pub(super) fn mention_addressed_buffers(&mut self, objects: &mut Objects) {
+        if self.mentions.uses_addresses {
+            let mut buffers: Vec<_> = objects
+                .resources
+                .addresses
+                .keys()
+                .filter_map(|buffer| objects.get(Class::Buffer, *buffer).cloned())
+                .collect();
+            buffers.sort_by_key(|buffer| buffer.id);
+            buffers.retain(|buffer| is_usable(objects, buffer));
+            buffers.iter().for_each(|buffer| _ = self.write(objects, buffer));
+        }
+    }
+
+    fn write(&mut self, objects: &mut Objects, object: &Arc<Object>) -> u64 {
+        if !self.mentions.written.insert(object.id) {
+            return object.id;
+        }
+        // The loader chains structures of its own to a device's.
+        self.note_unknown(if object.class == Class::Device { &[] } else { &object.unknown });
+        self.mentions.uses_addresses |= object.uses_addresses;
+        let mut call = object.call.clone();
+        if let Some(promised) = objects.queues.promised(object.handle).filter(|_| object.class == Class::Semaphore) {
+            let timeline = call.info_mut().and_then(|info| info.chained_mut(st::VkSemaphoreTypeCreateInfo));
+            timeline.into_iter().for_each(|timeline| timeline.set("initialValue", promised));
+        }
+        call.map_handles(|field, class, handle| {
+            if class == Class::Image && !field.output {
+                self.mentions.submit.used_images.insert(handle);
+            }
+            match object.parents.iter().find(|parent| (parent.class, parent.handle) == (class, handle)) {
+                _ if field.output => object.id,
+                Some(parent) => self.write(objects, parent),
+                None if class == Class::PhysicalDevice => objects.new_id(),
+                None => 0,
+            }
+        });
+        self.recording.call(Section::Setup, &call);
+
+        let device = objects.get(Class::Device, self.device.api.handle().as_raw()).map_or(0, |device| device.id);
+        if let Some(name) = lock(&object.name).clone() {
+            let kind = OBJECT_TYPES.iter().find(|row| row.0 == object.class).map_or(0, |row| row.1);
+            let info = make!(VkDebugUtilsObjectNameInfoEXT {
+                objectType: kind,
+                objectHandle: object.id,
+                pObjectName: Value::Text(name)
+            });
+            self.recording.call(Section::Setup, &make!(vkSetDebugUtilsObjectNameEXT(device: device, pNameInfo: info)));
+        }
+        if matches!(object.class, Class::Buffer | Class::Image) && objects.is_live(object) {
+            self.write_binding(objects, object, device);
+            self.mentions.submit.resources.push(Arc::clone(object));
+        }
+        object.id
+    }
+
+    fn write_binding(&mut self, objects: &mut Objects, object: &Object, device: u64) {
+        let Some(binding) = objects.resources.bindings.get(&(object.class, object.handle)).cloned() else { return };
+        let (memory, offset) = (self.write(objects, &binding.memory), binding.offset);
+        let bind = match object.class {
+            Class::Image => {
+                make!(vkBindImageMemory(device: device, image: object.id, memory: memory, memoryOffset: offset))
+            }
+            _ => make!(vkBindBufferMemory(device: device, buffer: object.id, memory: memory, memoryOffset: offset)),
+        };
+        self.recording.call(Section::Setup, &bind);
+        if let Some(address) = objects.resources.addresses.get(&object.handle).filter(|_| object.class == Class::Buffer)
+        {
+            let call = make!(vkGetBufferDeviceAddress(device: device, pInfo: make!(VkBufferDeviceAddressInfo { buffer: object.id })));
+            self.recording.call(Section::Setup, &Call { result: Value::Uint(*address), ..call });
+        }
+    }
+
+    /// Allocates a set if it is new, and writes whatever has changed in it since the last submit that used it.
+    fn descriptor_set(&mut self, objects: &mut Objects, handle: u64) -> Option<u64> {
+        let set = objects.descriptors.sets.get(&handle)?;
+        if !self.mentions.submit.sets.insert(set.id) {
+            return Some(set.id);
+        }
+        let (set, device) = (set.clone(), self.device.api.handle().as_raw());
+        let before = self.mentions.sets.remove(&set.id);
+        if before.is_none() {
+            let mut info = make!(VkDescriptorSetAllocateInfo {
+                descriptorPool: set.pool,
+                pSetLayouts: [set.layout.object.handle]
+            });
+            if let Some(count) = set.variable_count {
+                info.chain(make!(VkDescriptorSetVariableDescriptorCountAllocateInfo { pDescriptorCounts: [count] }));
+            }
+            let mut call = make!(vkAllocateDescriptorSets(device: device, pAllocateInfo: info));
+            self.rename(objects, &mut call, std::slice::from_ref(&set.layout.object));
+            self.recording.call(Section::Setup, &call.with("pDescriptorSets", set.id));
+        }
+        let writes = changes(objects, &set, before.as_ref());
+        if !writes.is_empty() {
+            let mut call = make!(vkUpdateDescriptorSets(device: device, pDescriptorWrites: writes));
+            self.rename(objects, &mut call, &[]);
+            call.items_mut("pDescriptorWrites").iter_mut().for_each(|write| write.set("dstSet", set.id));
+            self.recording.call(if before.is_none() { Section::Setup } else { Section::Frames }, &call);
+        }
+        Some(self.mentions.sets.entry(set.id).or_insert(set).id)
+    }
+}
+
+/// Whether a buffer, an image or a view of one still has memory behind it.
+pub fn is_usable(objects: &Objects, object: &Object) -> bool {
+    let binding = objects.resources.bindings.get(&(object.class, object.handle));
+    match object.class {
+        Class::Buffer => objects.is_live(object) && binding.is_some_and(|binding| objects.is_live(&binding.memory)),
+        Class::Image => objects.is_live(object) && binding.is_none_or(|binding| objects.is_live(&binding.memory)),
+        _ => object.parents.iter().all(|parent| is_usable(objects, parent)),
+    }
+}
+
+/// Writes for what differs in a set. A set may hold descriptors of objects that are gone, as long as nothing uses them.
+fn changes(objects: &Objects, set: &Set, before: Option<&Set>) -> Vec<Value> {
+    let mut writes = Vec::new();
+    for binding in &set.layout.bindings {
+        if binding.kind == DescriptorType::INLINE_UNIFORM_BLOCK {
+            let block =
+                |set: &Set| set.bytes.iter().skip(binding.first).take(binding.count).copied().collect::<Vec<_>>();
+            let bytes = block(set);
+            if bytes != before.map(block).unwrap_or_default() {
+                let data = make!(VkWriteDescriptorSetInlineUniformBlock { pData: &bytes[..] });
+                writes.push(make!(VkWriteDescriptorSet {
+                    pNext: data,
+                    dstBinding: binding.number,
+                    descriptorCount: bytes.len(),
+                    descriptorType: binding.kind
+                }));
+            }
+            continue;
+        }
+        let changed = |(index, descriptor): (usize, &Option<Descriptor>)| {
+            let mut descriptor =
+                descriptor.filter(|_| before.and_then(|before| before.descriptors.get(index)) != Some(descriptor))?;
+            if binding.has_own_samplers {
+                descriptor.words[0] = 0;
+            }
+            let is_intact = |(class, handle)| {
+                objects
+                    .get(class, handle)
+                    .is_some_and(|object| object.id <= descriptor.newest_id && is_usable(objects, object))
+            };
+            let is_written = !(binding.has_own_samplers && binding.kind == DescriptorType::SAMPLER);
+            (is_written && descriptor.handles().all(is_intact)).then_some((index - binding.first, descriptor))
+        };
+        let found: Vec<_> =
+            set.descriptors.iter().enumerate().skip(binding.first).take(binding.count).filter_map(changed).collect();
+        for run in found.chunk_by(|one, next| one.0 + 1 == next.0 && one.1.kind == next.1.kind) {
+            writes.push(write_of(
+                binding.number,
+                run[0].0,
+                &run.iter().map(|(_, descriptor)| *descriptor).collect::<Vec<_>>(),
+            ));
+        }
+    }
+    writes
+}

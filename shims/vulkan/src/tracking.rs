@@ -1,0 +1,194 @@
+//! What is known of a device's objects at every moment: how each was made, and the state that cannot be asked for.
+
+pub mod descriptors;
+mod pipelines;
+mod queues;
+mod resources;
+
+pub use resources::{Binding, ImageState};
+
+use crate::device::Device;
+use crate::slice;
+use ash::vk::{self, Handle};
+use retake_format::{Call, Value};
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::spirv::Requirements;
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Kind, NULL, OBJECT_TYPES, Reader, Role, cmd, make, st};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::ffi::{CStr, c_char};
+use std::sync::{Arc, Mutex};
+
+/// An object as it was made. It keeps alive those that its call names, so a pipeline outlives its shader modules.
+pub struct Object {
+    /// Its name in captures. Unlike a handle, it is never used again.
+    pub id: u64,
+    pub class: Class,
+    pub handle: u64,
+    pub call: Call,
+    pub parents: Vec<Arc<Object>>,
+    /// The tags of the structures in its call that could not be read.
+    pub unknown: Vec<u32>,
+    pub uses_addresses: bool,
+    pub name: Mutex<Option<Vec<u8>>>,
+}
+
+#[derive(Default)]
+pub struct Objects {
+    /// With a count, since a driver may give equal objects the same handle.
+    live: FxHashMap<(Class, u64), (Arc<Object>, u32)>,
+    last_id: u64,
+    pub resources: resources::Resources,
+    pub descriptors: descriptors::Descriptors,
+    pub queues: queues::Queues,
+    pub has_bound_sparsely: bool,
+}
+
+impl Objects {
+    pub fn new(device_creation: Call) -> Self {
+        let mut objects = Self::default();
+        objects.add(device_creation, Vec::new());
+        objects
+    }
+
+    pub fn get(&self, class: Class, handle: u64) -> Option<&Arc<Object>> {
+        self.live.get(&(class, handle)).map(|(object, _)| object)
+    }
+
+    pub fn is_live(&self, object: &Object) -> bool {
+        self.get(object.class, object.handle).is_some_and(|found| found.id == object.id)
+    }
+
+    pub fn new_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// Returns the object, unless its handle was known already.
+    fn add(&mut self, call: Call, unknown: Vec<u32>) -> Option<Arc<Object>> {
+        let (class, handle) = call.created().filter(|(_, handle)| *handle != 0)?;
+        if let Some((_, count)) = self.live.get_mut(&(class, handle)) {
+            *count += 1;
+            return None;
+        }
+        let (mut parents, mut uses_addresses) = (Vec::<Arc<Object>>::new(), false);
+        call.visit(&mut |field, value| match (field.kind, value) {
+            (Kind::Handle(class), Value::Handle(handle)) if !field.output => {
+                parents.extend(self.get(class, *handle).cloned())
+            }
+            (_, Value::Bytes(code)) if field.name == "pCode" => {
+                uses_addresses |= Requirements::of(code).is_some_and(|shader| shader.uses_addresses());
+            }
+            _ => {}
+        });
+        uses_addresses |= parents.iter().any(|parent| parent.uses_addresses);
+        let (id, name) = (self.new_id(), Mutex::default());
+        let object = Arc::new(Object { id, class, handle, call, parents, unknown, uses_addresses, name });
+        self.live.insert((class, handle), (Arc::clone(&object), 1));
+        Some(object)
+    }
+
+    fn remove(&mut self, class: Class, handle: u64) {
+        let Entry::Occupied(mut entry) = self.live.entry((class, handle)) else { return };
+        entry.get_mut().1 -= 1;
+        if entry.get().1 == 0 {
+            entry.remove();
+            self.resources.remove(class, handle);
+            self.descriptors.remove(class, handle);
+            self.queues.remove(class, handle);
+        }
+    }
+
+    unsafe fn name(&self, object_type: i32, handle: u64, name: *const c_char) {
+        let class = OBJECT_TYPES.iter().find(|row| row.1 == object_type as u64);
+        if let Some(object) = class.and_then(|row| self.get(row.0, handle)) {
+            // SAFETY: the name is null or a string.
+            *crate::lock(&object.name) = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes().to_vec());
+        }
+    }
+}
+
+impl Creations for Objects {
+    fn info(&self, class: Class, handle: u64) -> &Value {
+        self.get(class, handle).map_or(&NULL, |object| object.call.info())
+    }
+}
+
+/// Tracks what must be known before the driver has the call.
+pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
+    let table = &COMMANDS[command as usize];
+    // SAFETY: each argument is read as the type that its command gives it.
+    unsafe {
+        match command {
+            cmd::vkFreeDescriptorSets => {
+                device.objects().descriptors.free(slice(args[3] as *const u64, args[2] as u32))
+            }
+            cmd::vkResetDescriptorPool => device.objects().descriptors.remove(Class::DescriptorPool, args[1]),
+            cmd::vkUnmapMemory => device.objects().resources.unmap(args[1]),
+            cmd::vkUnmapMemory2 => {
+                device.objects().resources.unmap((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw())
+            }
+            cmd::vkDestroySwapchainKHR => device.objects().remove_swapchain(args[1]),
+            cmd::vkSetEvent => device.objects().queues.set_event(args[1]),
+            cmd::vkSignalSemaphore => {
+                let info = &*(args[1] as *const vk::SemaphoreSignalInfo);
+                device.objects().queues.signal(info.semaphore.as_raw(), info.value);
+            }
+            _ if table.role == Role::Destroy => {
+                if let Kind::Handle(class) = table.fields[1].kind {
+                    device.objects().remove(class, args[1]);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Tracks the effect of a call that has returned.
+pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
+    let table = &COMMANDS[command as usize];
+    // A call that makes several objects may fail for some, and leaves those null.
+    let makes_several = table.fields.iter().any(|field| field.name == "createInfoCount");
+    if table.returns_status && (result as i32) < 0 && !makes_several {
+        return;
+    }
+    // SAFETY: each argument is read as the type that its command gives it, and the outputs have been written.
+    unsafe {
+        match command {
+            _ if makes_several => pipelines::created(device, command, args),
+            _ if table.role == Role::Create => {
+                let mut reader = Reader::default();
+                let call = reader.call(command, args);
+                let mut objects = device.objects();
+                let Some(object) = objects.add(call, reader.unknown) else { return };
+                objects.resources.add(device, &object, args[1]);
+                objects.descriptors.add(&object);
+                let timeline = object.call.info().chained(st::VkSemaphoreTypeCreateInfo);
+                if timeline.is("semaphoreType", vk::SemaphoreType::TIMELINE) {
+                    objects.queues.add_timeline(object.handle, timeline.u64("initialValue"));
+                }
+            }
+            cmd::vkGetDeviceQueue => drop(device.objects().add(Reader::default().call(command, args), Vec::new())),
+            cmd::vkGetDeviceQueue2 => {
+                let (info, queue) = (&*(args[1] as *const vk::DeviceQueueInfo2), *(args[2] as *const u64));
+                let (family, index) = (info.queue_family_index, info.queue_index);
+                let call = make!(vkGetDeviceQueue(device: args[0], queueFamilyIndex: family, queueIndex: index, pQueue: queue));
+                device.objects().add(call, Vec::new());
+            }
+            cmd::vkSetDebugUtilsObjectNameEXT => {
+                let info = &*(args[1] as *const vk::DebugUtilsObjectNameInfoEXT);
+                device.objects().name(info.object_type.as_raw(), info.object_handle, info.p_object_name);
+            }
+            // The older extension numbers the core types alike.
+            cmd::vkDebugMarkerSetObjectNameEXT => {
+                let info = &*(args[1] as *const vk::DebugMarkerObjectNameInfoEXT);
+                device.objects().name(info.object_type.as_raw(), info.object, info.p_object_name);
+            }
+            cmd::vkQueueBindSparse => device.objects().has_bound_sparsely = true,
+            _ => {
+                descriptors::after(device, command, args);
+                resources::after(device, command, args, result);
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Reads pipelines and shader objects one at a time, leaving alone the pointers that the specification ignores.
+
+use super::Objects;
+use crate::device::Device;
+use crate::{linked, slice};
+use ash::vk::{
+    self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle, ShaderStageFlags as Stage,
+};
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, cmd};
+
+pub unsafe fn created(device: &Device, command: u32, args: &[u64]) {
+    let [.., count, infos, made] = COMMANDS[command as usize].fields else { return };
+    let [count_slot, infos_slot, made_slot] = [count, infos, made].map(|field| field.offset / 8);
+    for index in 0..args[count_slot] {
+        let mut one = args.to_vec();
+        one[count_slot] = 1;
+        one[infos_slot] += index * infos.kind.size() as u64;
+        one[made_slot] += index * 8;
+        // SAFETY: the arguments now describe one element of each array.
+        unsafe {
+            let mut reader = match command {
+                cmd::vkCreateGraphicsPipelines => graphics_reader(&device.objects(), &*(one[infos_slot] as *const _)),
+                _ => Reader::default(),
+            };
+            let call = reader.call(command, &one);
+            device.objects().add(call, reader.unknown);
+        }
+    }
+}
+
+/// Which subsets of state an info holds, by the rules under "Graphics Pipelines" in the specification.
+unsafe fn parts(info: &vk::GraphicsPipelineCreateInfo) -> (Part, bool) {
+    // SAFETY: the chain is the program's.
+    unsafe {
+        let wide = linked::<vk::PipelineCreateFlags2CreateInfoKHR>(info.p_next).map(|wide| wide.flags.as_raw() as u32);
+        let is_library = wide.unwrap_or(info.flags.as_raw()) & vk::PipelineCreateFlags::LIBRARY_KHR.as_raw() != 0;
+        let links = linked::<vk::PipelineLibraryCreateInfoKHR>(info.p_next)
+            .is_some_and(|libraries| libraries.library_count > 0);
+        match linked::<vk::GraphicsPipelineLibraryCreateInfoEXT>(info.p_next) {
+            Some(library) => (library.flags, is_library),
+            None if is_library || links => (Part::empty(), is_library),
+            None => (Part::from_raw(0xf), false),
+        }
+    }
+}
+
+unsafe fn graphics_reader(objects: &Objects, info: &vk::GraphicsPipelineCreateInfo) -> Reader {
+    // SAFETY: each pointer is followed only where the state that it belongs to is present.
+    unsafe {
+        let dynamic = info
+            .p_dynamic_state
+            .as_ref()
+            .map_or(&[][..], |state| slice(state.p_dynamic_states, state.dynamic_state_count));
+        let (parts, is_library) = parts(info);
+        let before_raster = parts.contains(Part::PRE_RASTERIZATION_SHADERS);
+        let has_shaders = before_raster || parts.contains(Part::FRAGMENT_SHADER);
+        let stages = if has_shaders { slice(info.p_stages, info.stage_count) } else { &[] };
+        let has_stage = |wanted: Stage| stages.iter().any(|stage| wanted.contains(stage.stage));
+        let discards = before_raster
+            && !dynamic.contains(&Dynamic::RASTERIZER_DISCARD_ENABLE)
+            && info.p_rasterization_state.as_ref().is_some_and(|state| state.rasterizer_discard_enable == vk::TRUE);
+        let [shades, outputs] =
+            [Part::FRAGMENT_SHADER, Part::FRAGMENT_OUTPUT_INTERFACE].map(|part| parts.contains(part) && !discards);
+        let takes_vertices = parts.contains(Part::VERTEX_INPUT_INTERFACE) && !has_stage(Stage::MESH_EXT);
+
+        let is_dynamic_rendering = info.render_pass.is_null();
+        let (has_colour, has_depth) = if is_dynamic_rendering {
+            let formats = linked::<vk::PipelineRenderingCreateInfo>(info.p_next).copied().unwrap_or_default();
+            let has_depth =
+                [formats.depth_attachment_format, formats.stencil_attachment_format] != [vk::Format::UNDEFINED; 2];
+            (formats.color_attachment_count > 0, has_depth || (is_library && !outputs))
+        } else {
+            let subpass = objects
+                .info(Class::RenderPass, info.render_pass.as_raw())
+                .items("pSubpasses")
+                .get(info.subpass as usize);
+            let is_used = |target: &retake_format::Value| {
+                target.has("attachment") && target.u32("attachment") != vk::ATTACHMENT_UNUSED
+            };
+            subpass.map_or((false, false), |subpass| {
+                (
+                    subpass.items("pColorAttachments").iter().any(is_used),
+                    is_used(subpass.get("pDepthStencilAttachment")),
+                )
+            })
+        };
+        let blends =
+            [Dynamic::COLOR_BLEND_ENABLE_EXT, Dynamic::COLOR_BLEND_EQUATION_EXT, Dynamic::COLOR_WRITE_MASK_EXT];
+        let followed = [
+            ("pStages", has_shaders),
+            ("pVertexInputState", takes_vertices && !dynamic.contains(&Dynamic::VERTEX_INPUT_EXT)),
+            ("pInputAssemblyState", takes_vertices),
+            ("pTessellationState", has_stage(Stage::TESSELLATION_CONTROL)),
+            ("pViewportState", before_raster && !discards),
+            ("pRasterizationState", before_raster),
+            ("pMultisampleState", shades || outputs),
+            ("pDepthStencilState", shades && has_depth),
+            ("pColorBlendState", outputs && has_colour),
+            ("pAttachments", !blends.iter().all(|state| dynamic.contains(state))),
+            ("pColorAttachmentFormats", is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
+            ("pColorAttachmentSamples", is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
+        ];
+        Reader {
+            ignored: followed.iter().filter(|(_, is_followed)| !is_followed).map(|(name, _)| *name).collect(),
+            dynamic: dynamic.iter().map(|state| state.as_raw() as u64).collect(),
+            unknown: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Buffers, images and memory: what is bound where, what is mapped, and the layout of each part of each image.
+
+use super::{Object, Objects};
+use crate::device::Device;
+use crate::{linked, slice, usage};
+use ash::vk::{self, Handle};
+use retake_format::Value;
+use retake_vulkan_schema::images::ImageShape;
+use retake_vulkan_schema::layouts::{Transition, layout};
+use retake_vulkan_schema::{Class, Fields, Reader, cmd, make, st};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Resources {
+    pub images: FxHashMap<u64, ImageState>,
+    pub bindings: FxHashMap<(Class, u64), Binding>,
+    /// The address of each buffer whose address the program has asked for.
+    pub addresses: FxHashMap<u64, u64>,
+    mappings: FxHashMap<u64, Mapping>,
+    swapchains: FxHashMap<u64, Swapchain>,
+}
+
+pub struct ImageState {
+    pub shape: ImageShape,
+    pub layouts: Vec<vk::ImageLayout>,
+    /// It has the usage that a snapshot needs.
+    pub is_readable: bool,
+    /// How often the host has changed it through a command.
+    pub host_changes: u64,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub memory: Arc<Object>,
+    pub offset: u64,
+}
+
+struct Mapping {
+    /// Of the first byte of `range`.
+    address: u64,
+    range: Range<u64>,
+    /// The memory is the program's own, and is reachable with or without a map.
+    is_imported: bool,
+}
+
+struct Swapchain {
+    surface: u64,
+    /// A `VkImageCreateInfo` for a plain image like its own.
+    info: Value,
+    is_readable: bool,
+    images: Vec<u64>,
+}
+
+impl Resources {
+    /// `info` is the address of the program's create info.
+    pub(super) unsafe fn add(&mut self, device: &Device, object: &Object, info: u64) {
+        // SAFETY: the class gives the type of the info.
+        unsafe {
+            if object.class == Class::Image {
+                self.add_image(object, usage::added_to_image(device, &*(info as *const _)).is_some());
+            } else if object.class == Class::DeviceMemory {
+                let info = &*(info as *const vk::MemoryAllocateInfo);
+                if let Some(import) = linked::<vk::ImportMemoryHostPointerInfoEXT>(info.p_next)
+                    .filter(|import| !import.handle_type.is_empty())
+                {
+                    let mapping = Mapping {
+                        address: import.p_host_pointer as u64,
+                        range: 0..info.allocation_size,
+                        is_imported: true,
+                    };
+                    self.mappings.insert(object.handle, mapping);
+                }
+            }
+        }
+    }
+
+    fn add_image(&mut self, image: &Object, is_readable: bool) {
+        let Some(shape) = ImageShape::new(image.call.info()) else { return };
+        let layouts = vec![layout(image.call.info(), "initialLayout"); shape.part_count()];
+        self.images.insert(image.handle, ImageState { shape, layouts, is_readable, host_changes: 0 });
+    }
+
+    pub(super) fn remove(&mut self, class: Class, handle: u64) {
+        self.bindings.remove(&(class, handle));
+        match class {
+            Class::Image => drop(self.images.remove(&handle)),
+            Class::Buffer => _ = self.addresses.remove(&handle),
+            Class::DeviceMemory => _ = self.mappings.remove(&handle),
+            _ => {}
+        }
+    }
+
+    pub(super) fn unmap(&mut self, memory: u64) {
+        if self.mappings.get(&memory).is_some_and(|mapping| !mapping.is_imported) {
+            self.mappings.remove(&memory);
+        }
+    }
+
+    pub(super) fn apply(&mut self, transition: &Transition) {
+        if let Some(image) = self.images.get_mut(&transition.image) {
+            transition.apply(&image.shape, &mut image.layouts);
+        }
+    }
+
+    pub fn swapchain_image(&self, swapchain: u64, index: u64) -> Option<u64> {
+        self.swapchains.get(&swapchain)?.images.get(index as usize).copied()
+    }
+
+    pub fn surface_of(&self, swapchain: u64) -> Option<u64> {
+        self.swapchains.get(&swapchain).map(|swapchain| swapchain.surface)
+    }
+
+    fn changed_by_host(&mut self, image: vk::Image) {
+        self.images.entry(image.as_raw()).and_modify(|image| image.host_changes += 1);
+    }
+}
+
+impl Objects {
+    /// The part of a range of memory that the program can write to: where it starts, and its bytes.
+    ///
+    /// Another thread may be writing them, so take a copy and use only that.
+    pub fn mapped(&self, memory: &Object, wanted: &Range<u64>) -> Option<(u64, &[u8])> {
+        let mapping = self.resources.mappings.get(&memory.handle).filter(|_| self.is_live(memory))?;
+        let (start, end) = (wanted.start.max(mapping.range.start), wanted.end.min(mapping.range.end));
+        let address = (mapping.address + (start - mapping.range.start)) as *const u8;
+        // SAFETY: a mapping is forgotten, under the lock that `self` is borrowed from, before the driver ends it.
+        (start < end).then(|| (start, unsafe { std::slice::from_raw_parts(address, (end - start) as usize) }))
+    }
+
+    pub fn is_mapped(&self, memory: &Object) -> bool {
+        self.resources.mappings.contains_key(&memory.handle)
+    }
+
+    pub(super) fn remove_swapchain(&mut self, handle: u64) {
+        let images = self.resources.swapchains.remove(&handle).into_iter().flat_map(|swapchain| swapchain.images);
+        images.for_each(|image| self.remove(Class::Image, image));
+    }
+
+    fn bind(&mut self, class: Class, handle: u64, memory: u64, offset: u64) {
+        if let Some(memory) = self.get(Class::DeviceMemory, memory).cloned() {
+            self.resources.bindings.insert((class, handle), Binding { memory, offset });
+        }
+    }
+
+    fn map(&mut self, memory: u64, offset: u64, size: u64, address: u64) {
+        let end = self.get(Class::DeviceMemory, memory).map_or(0, |memory| memory.call.info().u64("allocationSize"));
+        let mapping = Mapping { address, range: offset..offset.saturating_add(size).min(end), is_imported: false };
+        self.resources.mappings.entry(memory).or_insert(mapping);
+    }
+
+    fn add_swapchain_images(&mut self, device: u64, handle: u64, images: &[u64]) {
+        let Some(swapchain) = self.resources.swapchains.get_mut(&handle) else { return };
+        let new = images.get(swapchain.images.len()..).unwrap_or_default();
+        swapchain.images.extend(new);
+        let (info, is_readable) = (swapchain.info.clone(), swapchain.is_readable);
+        for &image in new {
+            if let Some(object) =
+                self.add(make!(vkCreateImage(device: device, pCreateInfo: &info, pImage: image)), Vec::new())
+            {
+                self.resources.add_image(&object, is_readable);
+            }
+        }
+    }
+}
+
+unsafe fn plain_image(info: &vk::SwapchainCreateInfoKHR) -> Value {
+    let mut image = make!(VkImageCreateInfo {
+        imageType: vk::ImageType::TYPE_2D,
+        format: info.image_format,
+        extent: make!(VkExtent3D { width: info.image_extent.width, height: info.image_extent.height, depth: 1 }),
+        mipLevels: 1,
+        arrayLayers: info.image_array_layers,
+        samples: 1,
+        usage: info.image_usage,
+    });
+    if info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT) {
+        image.set("flags", vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE);
+    }
+    // SAFETY: the chain is the program's.
+    unsafe {
+        if let Some(formats) = linked::<vk::ImageFormatListCreateInfo>(info.p_next) {
+            let formats =
+                Reader::default().structure(st::VkImageFormatListCreateInfo, std::ptr::from_ref(formats).cast());
+            image.chain(formats);
+        }
+    }
+    image
+}
+
+pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
+    // SAFETY: each argument is read as the type that its command gives it, and the outputs have been written.
+    unsafe {
+        match command {
+            cmd::vkBindBufferMemory => device.objects().bind(Class::Buffer, args[1], args[2], args[3]),
+            cmd::vkBindImageMemory => device.objects().bind(Class::Image, args[1], args[2], args[3]),
+            cmd::vkBindBufferMemory2 => {
+                for bind in slice(args[2] as *const vk::BindBufferMemoryInfo, args[1] as u32) {
+                    device.objects().bind(
+                        Class::Buffer,
+                        bind.buffer.as_raw(),
+                        bind.memory.as_raw(),
+                        bind.memory_offset,
+                    );
+                }
+            }
+            cmd::vkBindImageMemory2 => {
+                for bind in slice(args[2] as *const vk::BindImageMemoryInfo, args[1] as u32) {
+                    device.objects().bind(Class::Image, bind.image.as_raw(), bind.memory.as_raw(), bind.memory_offset);
+                }
+            }
+            cmd::vkMapMemory => device.objects().map(args[1], args[2], args[3], *(args[5] as *const u64)),
+            cmd::vkMapMemory2 => {
+                let info = &*(args[1] as *const vk::MemoryMapInfoKHR);
+                device.objects().map(info.memory.as_raw(), info.offset, info.size, *(args[2] as *const u64));
+            }
+            cmd::vkGetBufferDeviceAddress => {
+                let buffer = (*(args[1] as *const vk::BufferDeviceAddressInfo)).buffer;
+                device.objects().resources.addresses.insert(buffer.as_raw(), result);
+            }
+            cmd::vkCreateSwapchainKHR => {
+                let info = &*(args[1] as *const vk::SwapchainCreateInfoKHR);
+                let is_readable = usage::added_to_swapchain(device, info).is_some();
+                let swapchain = Swapchain {
+                    surface: info.surface.as_raw(),
+                    info: plain_image(info),
+                    is_readable,
+                    images: Vec::new(),
+                };
+                device.objects().resources.swapchains.insert(*(args[3] as *const u64), swapchain);
+            }
+            cmd::vkGetSwapchainImagesKHR => {
+                device.objects().add_swapchain_images(
+                    args[0],
+                    args[1],
+                    slice(args[3] as *const u64, *(args[2] as *const u32)),
+                );
+            }
+            cmd::vkCopyMemoryToImage => {
+                device
+                    .objects()
+                    .resources
+                    .changed_by_host((*(args[1] as *const vk::CopyMemoryToImageInfoEXT)).dst_image);
+            }
+            cmd::vkCopyImageToImage => {
+                device
+                    .objects()
+                    .resources
+                    .changed_by_host((*(args[1] as *const vk::CopyImageToImageInfoEXT)).dst_image);
+            }
+            cmd::vkTransitionImageLayout => {
+                for change in slice(args[2] as *const vk::HostImageLayoutTransitionInfoEXT, args[1] as u32) {
+                    let (image, range, layout) =
+                        (change.image.as_raw(), change.subresource_range, Some(change.new_layout));
+                    let resources = &mut device.objects().resources;
+                    resources.apply(&Transition { image, range, layout, discards: false });
+                    resources.changed_by_host(change.image);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Adds the usage that a snapshot needs to read a buffer or an image. Captures hold what the program asked for.
+
+use crate::device::Device;
+use crate::{linked, links};
+use ash::vk::{self, Handle, ImageUsageFlags as Usage};
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::{Class, Fields, STRUCTURES, TAGS, cmd, st};
+use std::ffi::c_void;
+
+/// Forwards a call, with usage added if it describes a resource.
+pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
+    let mut copies = Copies::default();
+    // SAFETY: the second argument of each of these commands is the info that it is read as, and the copies outlive the call.
+    unsafe {
+        let info = match command {
+            cmd::vkCreateBuffer => copies.buffer(&*(args[1] as *const _)) as u64,
+            cmd::vkCreateImage => copies.image(device, &*(args[1] as *const _)) as u64,
+            cmd::vkGetDeviceBufferMemoryRequirements => {
+                let info = copies.keep(&*(args[1] as *const vk::DeviceBufferMemoryRequirements));
+                (*info).p_create_info = copies.buffer(&*(*info).p_create_info);
+                info as u64
+            }
+            cmd::vkGetDeviceImageMemoryRequirements => {
+                let info = copies.keep(&*(args[1] as *const vk::DeviceImageMemoryRequirements));
+                (*info).p_create_info = copies.image(device, &*(*info).p_create_info);
+                info as u64
+            }
+            cmd::vkCreateImageView if device.has_imageless_framebuffers => {
+                copies.view(device, &*(args[1] as *const _)) as u64
+            }
+            cmd::vkCreateSwapchainKHR => {
+                let info = copies.keep(&*(args[1] as *const vk::SwapchainCreateInfoKHR));
+                (*info).image_usage |= added_to_swapchain(device, &*info).unwrap_or_default();
+                info as u64
+            }
+            _ => return device.forward(command, args),
+        };
+        device.forward(command, &[&[args[0], info], &args[2..]].concat())
+    }
+}
+
+/// The usage that lets an image be read, if the device allows it.
+pub fn added_to_image(device: &Device, info: &vk::ImageCreateInfo) -> Option<Usage> {
+    let added = if info.samples == vk::SampleCountFlags::TYPE_1 { Usage::TRANSFER_SRC } else { Usage::SAMPLED };
+    if info.usage.contains(added) {
+        return Some(added);
+    }
+    if info.usage.contains(Usage::TRANSIENT_ATTACHMENT) || info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
+        return None;
+    }
+    let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, .. } = *info;
+    // SAFETY: it only asks.
+    let limits = unsafe {
+        device.instance.api.get_physical_device_image_format_properties(
+            device.physical,
+            format,
+            image_type,
+            tiling,
+            usage | added,
+            flags,
+        )
+    };
+    limits.is_ok_and(|limits| limits.sample_counts.contains(info.samples)).then_some(added)
+}
+
+pub fn added_to_swapchain(device: &Device, info: &vk::SwapchainCreateInfoKHR) -> Option<Usage> {
+    let mut surface = vk::SurfaceCapabilitiesKHR::default();
+    // SAFETY: it only asks, about the program's own surface.
+    let result = unsafe {
+        let ask: vk::PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR =
+            device.instance.next_as(c"vkGetPhysicalDeviceSurfaceCapabilitiesKHR")?;
+        ask(device.physical, info.surface, &mut surface)
+    };
+    (result == vk::Result::SUCCESS && surface.supported_usage_flags.contains(Usage::TRANSFER_SRC))
+        .then_some(Usage::TRANSFER_SRC)
+}
+
+/// Changed copies of the program's structures, which are not the layer's to write to.
+#[derive(Default)]
+struct Copies(Vec<Vec<u64>>);
+
+impl Copies {
+    unsafe fn keep_bytes(&mut self, start: *const u8, size: usize) -> *mut u8 {
+        self.0.push(vec![0; size.div_ceil(8)]);
+        let copy = self.0.last_mut().map_or(std::ptr::null_mut(), Vec::as_mut_ptr).cast::<u8>();
+        // SAFETY: the caller has `size` bytes there, and the room was just made.
+        unsafe { copy.copy_from_nonoverlapping(start, size) };
+        copy
+    }
+
+    fn keep<T: Copy>(&mut self, value: &T) -> *mut T {
+        // SAFETY: the size is the value's own.
+        unsafe { self.keep_bytes(std::ptr::from_ref(value).cast(), size_of::<T>()).cast() }
+    }
+
+    /// A writable copy of one link of a chain, with the links before it copied so as to lead to it.
+    unsafe fn link<T: vk::TaggedStructure>(&mut self, mut next: *mut *const c_void) -> Option<*mut T> {
+        // SAFETY: each link's tag gives its size.
+        unsafe {
+            linked::<T>(*next)?;
+            for link in links(*next) {
+                let tag = (*link).s_type;
+                let id = TAGS.iter().find(|row| row.0 == tag.as_raw() as u32)?.1;
+                let copy = self.keep_bytes(link.cast(), STRUCTURES[id? as usize].size).cast::<vk::BaseOutStructure>();
+                *next = copy.cast();
+                if tag == T::STRUCTURE_TYPE {
+                    return Some(copy.cast());
+                }
+                next = (&raw mut (*copy).p_next).cast();
+            }
+            None
+        }
+    }
+
+    unsafe fn buffer<'a>(&mut self, info: &vk::BufferCreateInfo<'a>) -> *const vk::BufferCreateInfo<'a> {
+        let info = self.keep(info);
+        // SAFETY: the copies are writable.
+        unsafe {
+            (*info).usage |= vk::BufferUsageFlags::TRANSFER_SRC;
+            if let Some(wide) = self.link::<vk::BufferUsageFlags2CreateInfoKHR>(&raw mut (*info).p_next) {
+                (*wide).usage |= vk::BufferUsageFlags2KHR::TRANSFER_SRC;
+            }
+        }
+        info
+    }
+
+    unsafe fn image<'a>(&mut self, device: &Device, info: &vk::ImageCreateInfo<'a>) -> *const vk::ImageCreateInfo<'a> {
+        let (added, info) = (added_to_image(device, info).unwrap_or_default(), self.keep(info));
+        // SAFETY: the copies are writable.
+        unsafe {
+            (*info).usage |= added;
+            if let Some(stencil) = self.link::<vk::ImageStencilUsageCreateInfo>(&raw mut (*info).p_next) {
+                (*stencil).stencil_usage |= added;
+            }
+        }
+        info
+    }
+
+    /// An imageless framebuffer states its views' usage exactly, so a view must not inherit what was added.
+    unsafe fn view<'a>(
+        &mut self,
+        device: &Device,
+        info: &vk::ImageViewCreateInfo<'a>,
+    ) -> *const vk::ImageViewCreateInfo<'a> {
+        let objects = device.objects();
+        let image = objects.info(Class::Image, info.image.as_raw());
+        // SAFETY: the chain is the program's.
+        let is_stated = unsafe { linked::<vk::ImageViewUsageCreateInfo>(info.p_next) }.is_some();
+        if is_stated || !image.has("usage") || image.chained(st::VkImageStencilUsageCreateInfo).has("stencilUsage") {
+            return info;
+        }
+        let usage = vk::ImageViewUsageCreateInfo {
+            p_next: info.p_next,
+            usage: Usage::from_raw(image.u32("usage")),
+            ..Default::default()
+        };
+        let p_next = self.keep(&usage).cast_const().cast();
+        self.keep(&vk::ImageViewCreateInfo { p_next, ..*info })
+    }
+}
