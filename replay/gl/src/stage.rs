@@ -41,18 +41,8 @@ impl Stage {
         let (placeholder, _) = device.create_surface(&Level { colour: [8; 4], ..Level::default() }, false)?;
         let (contexts, surfaces, binding, notes) = Default::default();
         let mut stage = Self { driver: device.driver.clone(), device, contexts, surfaces, placeholder, binding, notes };
-        for (id, (shape, srgb)) in &script.surfaces {
-            let (surface, differences) = stage.device.create_surface(shape, *srgb)?;
-            stage.surfaces.insert(*id, (surface, (shape.width, shape.height)));
-            if !differences.is_empty() {
-                stage.notes.push(Note::new(
-                    NoteKind::Approximate,
-                    "window format",
-                    format!("this device has {}", differences.join(", ")),
-                ));
-            }
-        }
-        let mut groups = BTreeMap::new();
+        // For desktop OpenGL, Mesa's plain surfaces can encode sRGB. Asking for it would change how they are drawn to.
+        let (mut groups, mut always_encodes) = (BTreeMap::new(), true);
         for (id, spec) in &script.contexts {
             let create = |profile: &Profile| stage.create_context(profile, groups.get(&spec.group).copied());
             let (handle, gl) = create(&spec.profile).or_else(|refusal| {
@@ -68,9 +58,21 @@ impl Stage {
                 stage.driver = gl.driver();
             }
             groups.insert(spec.group, handle);
+            always_encodes &= Level::surface_is_srgb(&gl);
             let is_front = !gl.profile.es && matches!(gl.uint(GL_DRAW_BUFFER), GL_FRONT | GL_FRONT_LEFT);
             let (defaults, surface_buffer) = (state::read(&gl), if is_front { GL_FRONT } else { GL_BACK });
             stage.contexts.insert(*id, Context { handle, gl, defaults, surface_buffer, stands_in_for_es, twin: None });
+        }
+        for (id, (shape, srgb)) in &script.surfaces {
+            let (surface, differences) = stage.device.create_surface(shape, *srgb && !always_encodes)?;
+            stage.surfaces.insert(*id, (surface, (shape.width, shape.height)));
+            if !differences.is_empty() {
+                stage.notes.push(Note::new(
+                    NoteKind::Approximate,
+                    "window format",
+                    format!("this device has {}", differences.join(", ")),
+                ));
+            }
         }
         Ok(stage)
     }
