@@ -49,6 +49,12 @@ pub fn attached(gl: &Gl, attachment: u32) -> Option<Image> {
     }
 }
 
+pub fn all_attached(gl: &Gl) -> Vec<(u32, Image)> {
+    let colours = (0..gl.uint(GL_MAX_COLOR_ATTACHMENTS).max(1)).map(|index| GL_COLOR_ATTACHMENT0 + index);
+    let points = colours.chain([GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT]);
+    points.filter_map(|point| Some((point, attached(gl, point)?))).collect()
+}
+
 /// The call that attaches an image. `texture_target` is the target that a texture was made for.
 pub fn attach_call(target: u32, attachment: u32, image: Image, texture_target: u32) -> Option<Call> {
     Some(match image {

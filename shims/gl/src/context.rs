@@ -20,6 +20,7 @@ pub struct Context {
     pub pending_error: Option<u32>,
     pub list: Option<ListInProgress>,
     pub ati: shadow::AtiState,
+    pub orphans: shadow::orphans::Orphans,
     pub marks: live::Marks,
     /// The calls since `glBegin`. Nothing may be asked of the driver until `glEnd`, so they wait here.
     primitive: Option<Vec<Call>>,
@@ -27,7 +28,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(id: u32, group: u32, recipe: Recipe) -> Self {
-        let (extensions, ati, marks, pending_error, list, primitive) = Default::default();
+        let (extensions, ati, orphans, marks, pending_error, list, primitive) = Default::default();
         Self {
             id,
             group,
@@ -38,6 +39,7 @@ impl Context {
             pending_error,
             list,
             ati,
+            orphans,
             marks,
             primitive,
         }

@@ -70,7 +70,8 @@ impl Shim {
 
     pub fn after_flush(&mut self, command: &Command) {
         let off_screen = !self.frames.presents;
-        let (boundary, has_work, drew) = (self.session.config().boundary, self.frames.phase.is_some(), self.frames.drew);
+        let (boundary, has_work, drew) =
+            (self.session.config().boundary, self.frames.phase.is_some(), self.frames.drew);
         let Some(current) = self.current().filter(|current| has_work && !current.context.is_in_primitive()) else {
             return;
         };
@@ -101,7 +102,8 @@ impl Shim {
 
     /// Returns whether this swap ends a frame. If so, call [`Self::end_frame`] once it has returned.
     pub fn before_swap(&mut self, drawable: usize) -> bool {
-        let guessed = !std::mem::replace(&mut self.frames.presents, true) && self.session.config().boundary == Boundary::Auto;
+        let guessed =
+            !std::mem::replace(&mut self.frames.presents, true) && self.session.config().boundary == Boundary::Auto;
         if guessed {
             // The flushes so far were taken for frames only for want of a swap.
             self.session.recount(u64::from(self.frames.phase.is_none() && self.frames.last_boundary.is_some()));

@@ -1,5 +1,6 @@
 //! The path of every call that does not go straight to the driver.
 
+use crate::shadow::orphans;
 use crate::shim::with_shim;
 use crate::{entry, frames, hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
@@ -87,6 +88,9 @@ impl crate::shim::Shim {
         }
         let Some(mut current) = self.current() else { return false };
         hide::before(current.context, command, words);
+        if command.role == Role::Delete && orphans::watches(command) {
+            orphans::before(&mut current, command, words);
+        }
         current.before(command, words) || marked || is_always_intercepted(command) || changes_answer(command, words)
     }
 
@@ -94,6 +98,7 @@ impl crate::shim::Shim {
         let Some(mut current) = self.current() else { return result };
         let result = match command.id {
             id::glGetError => current.context.pending_error.take().map_or(result, u64::from),
+            _ if orphans::watches(command) => orphans::after(&mut current, command, words, result),
             _ => hide::after(current.context, command, words, result),
         };
         current.after(command, words, result);

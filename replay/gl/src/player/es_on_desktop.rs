@@ -15,7 +15,10 @@ impl Player<'_> {
             let surface_encodes = self.script.surfaces.get(&self.stage.binding().draw).is_some_and(|surface| surface.1);
             let encodes = surface_encodes || gl.known_uint(GL_DRAW_FRAMEBUFFER_BINDING) != 0;
             gl.run(&if encodes { call!(glEnable(GL_FRAMEBUFFER_SRGB)) } else { call!(glDisable(GL_FRAMEBUFFER_SRGB)) });
-            gl.run_all(&[GL_PROGRAM_POINT_SIZE, GL_POINT_SPRITE, GL_TEXTURE_CUBE_MAP_SEAMLESS].map(|always| call!(glEnable(always))));
+            gl.run_all(
+                &[GL_PROGRAM_POINT_SIZE, GL_POINT_SPRITE, GL_TEXTURE_CUBE_MAP_SEAMLESS]
+                    .map(|always| call!(glEnable(always))),
+            );
         }
         Ok(())
     }

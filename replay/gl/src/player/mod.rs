@@ -113,6 +113,7 @@ impl<'a> Player<'a> {
         let script = self.script;
         self.names.in_frame = false;
         if self.is_checking() {
+            self.prime()?;
             script
                 .sections
                 .iter()
@@ -169,6 +170,19 @@ impl<'a> Player<'a> {
             }
         }
         self.passes += 1;
+        Ok(())
+    }
+
+    /// llvmpipe picks a frame's rasteriser, and so its rounding, by the draw before it. A masked clear is such a draw,
+    /// and stands for the program's earlier frames.
+    fn prime(&mut self) -> Result<(), Error> {
+        let script = self.script;
+        let mid_run = script.stream.capture.frames().first().is_some_and(|frame| frame.number > 0);
+        for section in script.sections.iter().filter(|section| mid_run && section.object.1 == Class::Context) {
+            self.stage.switch_to(section.binding)?;
+            let mask = |red: bool| call!(glColorMask(red, true, true, true));
+            self.stage.gl()?.run_all(&[mask(false), call!(glClear(GL_COLOR_BUFFER_BIT)), mask(true)]);
+        }
         Ok(())
     }
 

@@ -81,7 +81,10 @@ impl Changes {
                 && matches!(section.object.1, Class::Texture | Class::DefaultTexture)
             {
                 self.parts.extend(held_by(script, section).map(|held| (held, Part::Contents)));
-                self.parts.insert((section.object, Part::Storage));
+                // Compressed texels are given with their levels. Any other image with no contents is cleared before use.
+                if section.calls.clone().any(|position| script.args(position).command.name.contains("Compressed")) {
+                    self.parts.insert((section.object, Part::Storage));
+                }
             }
         }
         let mut holders: HashMap<Key, Vec<Key>> = HashMap::new();

@@ -7,7 +7,7 @@ mod maps;
 use crate::context::Context;
 use crate::platform::Binding;
 use crate::shadow::Shadow;
-use crate::snapshot::{Joined, Surface};
+use crate::snapshot::{Joined, Surface, Targets};
 use client_arrays::Sources;
 use retake_format::{Note, NoteKind, Picture, Section};
 use retake_gl_driver::Gl;
@@ -33,6 +33,7 @@ pub struct Capture {
     pub texture_targets: HashMap<(u32, u32), u32>,
     pub relinkable: HashSet<(u32, u32)>,
     pub maps: HashMap<(u32, u32), Watched>,
+    pub targets: Targets,
     pub picture: Option<Picture>,
     /// The last `retakeMakeCurrent` of each section.
     bound: [[u32; 3]; 2],
@@ -40,8 +41,8 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(recording: Recording) -> Self {
-        let (joined, surfaces, known, texture_targets, relinkable, maps, picture, bound) = Default::default();
-        Self { recording, joined, surfaces, known, texture_targets, relinkable, maps, picture, bound }
+        let (joined, surfaces, known, texture_targets, relinkable, maps, targets, picture, bound) = Default::default();
+        Self { recording, joined, surfaces, known, texture_targets, relinkable, maps, targets, picture, bound }
     }
 
     pub fn has_context(&self, id: u32) -> bool {
@@ -118,7 +119,7 @@ impl Recorder<'_> {
         if self.context.list.is_none() || !command.listed {
             self.before_attribute_pop(command);
         }
-        self.save_surfaces_for(args);
+        self.save_targets_for(args);
         self.write_mapped_changes(args);
         self.capture.recording.in_flight(Some(command.id));
     }

@@ -3,6 +3,7 @@
 mod ati;
 mod fonts;
 mod lists;
+pub mod orphans;
 mod programs;
 mod textures;
 
@@ -30,7 +31,7 @@ pub struct Shadow {
 }
 
 pub fn watches(command: &Command) -> bool {
-    command.canonical == id::glDeleteTextures || textures::watches(command) || is_rare(command)
+    orphans::watches(command) || textures::watches(command) || is_rare(command)
 }
 
 fn is_rare(command: &Command) -> bool {

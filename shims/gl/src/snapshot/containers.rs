@@ -1,7 +1,7 @@
 //! The objects that contexts do not share, and so are read in the program's own: framebuffers, vertex arrays,
 //! pipelines, transform feedback and queries.
 
-use super::{Recipe, generate};
+use super::{Recipe, Use, generate};
 use crate::record::Recorder;
 use retake_gl_driver::Gl;
 use retake_gl_driver::framebuffers::{self, Image};
@@ -63,23 +63,19 @@ impl Recorder<'_> {
         let gl = self.gl;
         gl.is(&call!(glIsFramebuffer(name))).filter(|exists| *exists)?;
         let (attachments, settings) = framebuffers::with_bound(gl, name, || {
-            let colours = (0..gl.uint(GL_MAX_COLOR_ATTACHMENTS).max(1)).map(|index| GL_COLOR_ATTACHMENT0 + index);
-            let points = colours.chain([GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT]);
-            let attachments: Vec<_> =
-                points.filter_map(|point| Some((point, framebuffers::attached(gl, point)?))).collect();
             let parameters = FRAMEBUFFER_PARAMETERS
                 .map(|pname| (pname, gl.uint_of(id::glGetFramebufferParameteriv, &[GL_FRAMEBUFFER, pname])));
             let parameters = parameters.into_iter().filter(|parameter| parameter.1 != 0);
             let mut settings = state::framebuffer_selection(gl);
             settings
                 .extend(parameters.map(|(pname, value)| call!(glFramebufferParameteri(GL_FRAMEBUFFER, pname, value))));
-            (attachments, settings)
+            (framebuffers::all_attached(gl), settings)
         });
         let mut calls = vec![call!(glBindFramebuffer(GL_FRAMEBUFFER, name))];
         for (point, image) in attachments {
             let mut target = GL_TEXTURE_2D;
             if let Image::Texture { name, .. } = image {
-                self.save_held(Class::Texture, name.into());
+                self.save_held(Class::Texture, name.into(), Use::Attached);
                 target = self.capture.texture_targets.get(&(self.context.group, name)).copied().unwrap_or(target);
             }
             calls.extend(framebuffers::attach_call(GL_FRAMEBUFFER, point, image, target));

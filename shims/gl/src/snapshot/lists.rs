@@ -1,6 +1,6 @@
 //! Display lists, from their shadows.
 
-use super::Recipe;
+use super::{Recipe, Use};
 use crate::record::Recorder;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::size::list_names;
@@ -15,7 +15,7 @@ impl Recorder<'_> {
             Some(_) => self.shadow.lists.keys().copied().collect(),
             None => list_names(args.uint(1), bytes).into_iter().map(|name| name.wrapping_add(base)).collect(),
         };
-        names.into_iter().for_each(|name| self.save_held(Class::List, name.into()));
+        names.into_iter().for_each(|name| self.save_held(Class::List, name.into(), Use::Any));
     }
 
     /// Saves these lists, which are already marked as known, and all that they call.

@@ -8,13 +8,16 @@ mod lists;
 mod programs;
 mod renderbuffers;
 mod surfaces;
+mod targets;
 mod textures;
 
 pub use context::Joined;
 pub use surfaces::Surface;
+pub use targets::Targets;
 
 use crate::record::Recorder;
 use retake_format::Section;
+use retake_gl_driver::images::Level;
 use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Value, call, id, make};
 
 /// The calls that rebuild an object, and what they leave out.
@@ -22,6 +25,23 @@ use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Value, call, id
 pub struct Recipe {
     parts: Vec<(Part, Vec<Call>)>,
     gaps: Vec<String>,
+    /// For an image of one flat level, which a clear can replace whole.
+    flat: Option<Level>,
+}
+
+/// How an object is mentioned, which decides whether an image's contents are needed yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Attached,
+    /// In the state that the capture began with.
+    Bound,
+    Any,
+}
+
+impl Use {
+    fn by(args: Args, otherwise: Self) -> Self {
+        if args.command.name.contains("Framebuffer") { Self::Attached } else { otherwise }
+    }
 }
 
 impl Recipe {
@@ -42,7 +62,7 @@ impl Recorder<'_> {
 
     pub fn save_mentioned(&mut self, args: Args) {
         for (class, name) in args.objects() {
-            self.save(class, name);
+            self.save(class, name, Use::by(args, Use::Any));
         }
         match args.command.canonical {
             id::glCallLists => self.save_called_lists(args),
@@ -79,11 +99,11 @@ impl Recorder<'_> {
     }
 
     /// Returns `false` the first time that it is asked for an object that does not exist.
-    fn save(&mut self, class: Class, name: u64) -> bool {
+    fn save(&mut self, class: Class, name: u64, how: Use) -> bool {
+        let key = self.key(class, name);
         // Replay makes up syncs, and queries unless their result is used.
-        if matches!(class, Class::Sync | Class::Query | Class::Surface)
-            || !self.capture.known.insert(self.key(class, name))
-        {
+        if matches!(class, Class::Sync | Class::Query | Class::Surface) || !self.capture.known.insert(key) {
+            self.use_image(key, how);
             return true;
         }
         let name = name as u32;
@@ -102,12 +122,16 @@ impl Recorder<'_> {
             Class::TransformFeedback => containers::transform_feedback(self.gl, name),
             _ => None,
         };
-        recipe.map(|recipe| self.write_recipe(class, name, recipe)).is_some()
+        let Some(mut recipe) = recipe else { return false };
+        self.withhold(key, &mut recipe);
+        self.write_recipe(class, name, recipe);
+        self.use_image(key, how);
+        true
     }
 
     /// Saves an object that another holds.
-    fn save_held(&mut self, class: Class, name: u64) {
-        if !self.save(class, name) && matches!(class, Class::Texture | Class::Buffer | Class::Renderbuffer) {
+    fn save_held(&mut self, class: Class, name: u64, how: Use) {
+        if !self.save(class, name, how) && matches!(class, Class::Texture | Class::Buffer | Class::Renderbuffer) {
             self.unsupported(
                 format!("{} {name}", class.name()),
                 "it was deleted while still attached, and can no longer be read",
@@ -117,23 +141,30 @@ impl Recorder<'_> {
 
     /// Writes an object's parts, after the objects that they name.
     fn write_recipe(&mut self, class: Class, name: u32, recipe: Recipe) {
+        let own = (class, u64::from(name));
         for call in recipe.parts.iter().flat_map(|part| &part.1) {
             if call.result != Value::Null && call.command != id::glCreateProgram {
                 self.mark_created(call);
             }
             for (held, name) in Args::of(call).objects() {
                 // A list holds names, not objects; and `save_lists` follows the lists that it calls.
-                if class != Class::List {
-                    self.save_held(held, name);
-                } else if held != Class::List {
-                    self.save(held, name);
+                match class {
+                    _ if (held, name) == own => {}
+                    Class::List if held == Class::List => {}
+                    Class::List => _ = self.save(held, name, Use::Any),
+                    Class::Context => self.save_held(held, name, Use::Bound),
+                    _ => self.save_held(held, name, Use::by(Args::of(call), Use::Any)),
                 }
             }
         }
-        for (part, calls) in recipe.parts.iter().filter(|part| !part.1.is_empty()) {
+        self.write_parts(class, name, &recipe.parts);
+        recipe.gaps.into_iter().for_each(|gap| self.unsupported(format!("{} {name}", class.name()), gap));
+    }
+
+    fn write_parts(&mut self, class: Class, name: u32, parts: &[(Part, Vec<Call>)]) {
+        for (part, calls) in parts.iter().filter(|part| !part.1.is_empty()) {
             self.write(Section::Setup, &call!(retakePart(class.name(), name, part.name())));
             calls.iter().for_each(|call| self.write(Section::Setup, call));
         }
-        recipe.gaps.into_iter().for_each(|gap| self.unsupported(format!("{} {name}", class.name()), gap));
     }
 }

@@ -48,5 +48,5 @@ pub fn recipe(workshop: &mut Workshop, name: u32) -> Option<Recipe> {
     if let Some(shape) = shape {
         add_samples(workshop, &mut recipe, GL_RENDERBUFFER, Image::Renderbuffer(name), &shape);
     }
-    Some(recipe)
+    Some(Recipe { flat: shape, ..recipe })
 }

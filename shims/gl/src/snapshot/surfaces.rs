@@ -1,6 +1,4 @@
 //! Windows and other drawables: their format, what was in them, and the picture that they present.
-//!
-//! Some programs never clear. But most do, so each buffer is saved only if it is used before it is wholly cleared.
 
 use super::Recipe;
 use super::renderbuffers::paint_call;
@@ -9,10 +7,7 @@ use retake_format::{Note, NoteKind, Section};
 use retake_gl_driver::framebuffers::{self, Image};
 use retake_gl_driver::images::{Level, Workshop};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Class, Part, Role, call, id};
-
-const ASPECTS: [(u32, u32); 3] =
-    [(GL_COLOR, GL_COLOR_BUFFER_BIT), (GL_DEPTH, GL_DEPTH_BUFFER_BIT), (GL_STENCIL, GL_STENCIL_BUFFER_BIT)];
+use retake_gl_schema::{Class, Part, call};
 
 pub struct Surface {
     id: u32,
@@ -62,7 +57,7 @@ impl Recorder<'_> {
     fn measure_surface(&mut self, drawable: usize) -> (u32, u32) {
         self.surface_id(drawable);
         let size = self.context.recipe.size_of(drawable);
-        if self.capture.surfaces.get(&drawable).is_some_and(|known| (known.shape.width, known.shape.height) != size) {
+        if self.surface_size(drawable) != Some(size) {
             self.declare_surface(drawable, size);
         }
         size
@@ -73,73 +68,24 @@ impl Recorder<'_> {
         self.context.recipe.has_front_buffer() && self.gl.uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0 && front()
     }
 
-    /// Saves whatever of the current surfaces the coming call may read, or leave partly as it was.
-    pub fn save_surfaces_for(&mut self, args: Args) {
-        let (gl, command) = (self.gl, args.command);
-        let copies = ["Pixels", "Blit", "CopyTex", "CopyMultiTex"].iter().any(|word| command.name.contains(word));
-        let clears = command.role == Role::Clear && command.change.is_none();
-        if !(copies || clears || matches!(command.role, Role::Draw | Role::Begin | Role::CallList)) {
-            return;
-        }
-        let (draw, read) = (self.binding.draw, self.binding.read);
-        self.surface_id(draw);
-        if self.capture.surfaces.values().all(|surface| surface.unsaved.is_empty()) {
-            return;
-        }
-        let is_surface = |binding: u32| gl.uint(binding) == 0 || command.name.contains("Named");
-        let enabled = |capability: u32| gl.is(&call!(glIsEnabled(capability))) == Some(true);
-        let format = args.named(&["format"]).map(|format| format as u32);
-        let touched = |&(aspect, bit): &(u32, u32)| match (aspect, args.named(&["mask"])) {
-            (_, Some(mask)) => mask as u32 & bit != 0,
-            _ if clears => args.named(&["buffer"]).is_some_and(|buffer| {
-                buffer as u32 == aspect || (buffer as u32 == GL_DEPTH_STENCIL && aspect != GL_COLOR)
-            }),
-            (GL_COLOR, _) => true,
-            _ if command.role == Role::CallList || (copies && !matches!(format, Some(GL_RGB | GL_RGBA | GL_BGRA))) => {
-                true
-            }
-            (GL_DEPTH, _) => enabled(GL_DEPTH_TEST) || enabled(GL_DEPTH_BOUNDS_TEST_EXT),
-            _ => enabled(GL_STENCIL_TEST),
-        };
-        for (aspect, _) in ASPECTS.into_iter().filter(touched) {
-            if copies && is_surface(GL_READ_FRAMEBUFFER_BINDING) {
-                self.save_surface(read, aspect);
-            }
-            if command.id == id::glClear && is_surface(GL_DRAW_FRAMEBUFFER_BINDING) && self.clears_wholly(aspect) {
-                self.capture
-                    .surfaces
-                    .entry(draw)
-                    .and_modify(|surface| surface.unsaved.retain(|unsaved| *unsaved != aspect));
-            } else if is_surface(GL_DRAW_FRAMEBUFFER_BINDING) {
-                self.save_surface(draw, aspect);
-            }
-        }
+    pub(super) fn has_unsaved_surface(&mut self) -> bool {
+        self.surface_id(self.binding.draw);
+        self.capture.surfaces.values().any(|surface| !surface.unsaved.is_empty())
     }
 
-    fn clears_wholly(&self, aspect: u32) -> bool {
-        let gl = self.gl;
-        let enabled = |capability: u32| gl.is(&call!(glIsEnabled(capability))) == Some(true);
-        let numbers = |pname: u32| gl.get::<i32>(id::glGetIntegerv, &[pname]).unwrap_or_default();
-        let Some(Level { width, height, .. }) = self.capture.surfaces.get(&self.binding.draw).map(|known| known.shape)
-        else {
-            return false;
-        };
-        let [x, y, box_width, box_height, ..] = numbers(GL_SCISSOR_BOX).map(i64::from);
-        let everywhere = !enabled(GL_SCISSOR_TEST)
-            || (x <= 0 && y <= 0 && x + box_width >= width.into() && y + box_height >= height.into());
-        let unmasked = match aspect {
-            GL_COLOR => !numbers(GL_COLOR_WRITEMASK)[..4].contains(&0) && framebuffers::draw_buffers(gl) != [GL_NONE],
-            GL_DEPTH => gl.uint(GL_DEPTH_WRITEMASK) != 0,
-            _ => gl.uint(GL_STENCIL_WRITEMASK) & 0xff == 0xff,
-        };
-        everywhere
-            && unmasked
-            && self.context.list.is_none()
-            && !enabled(GL_RASTERIZER_DISCARD)
-            && gl.uint(GL_NUM_WINDOW_RECTANGLES_EXT) == 0
+    pub(super) fn surface_size(&self, drawable: usize) -> Option<(u32, u32)> {
+        self.capture.surfaces.get(&drawable).map(|known| (known.shape.width, known.shape.height))
     }
 
-    fn save_surface(&mut self, drawable: usize, aspect: u32) {
+    /// For an aspect whose earlier contents no longer matter.
+    pub(super) fn forget_surface(&mut self, drawable: usize, aspect: u32) {
+        self.capture
+            .surfaces
+            .entry(drawable)
+            .and_modify(|surface| surface.unsaved.retain(|unsaved| *unsaved != aspect));
+    }
+
+    pub(super) fn save_surface(&mut self, drawable: usize, aspect: u32) {
         self.surface_id(drawable);
         let Some(surface) =
             self.capture.surfaces.get_mut(&drawable).filter(|surface| surface.unsaved.contains(&aspect))
@@ -183,7 +129,10 @@ impl Recorder<'_> {
                 (self.surface_id(drawable), plane)
             }
             None | Some((Image::Surface, _)) => return,
-            Some((image, aspect)) => (0, self.in_workshop(|workshop| workshop.resolved(image, aspect))),
+            Some((image, aspect)) => {
+                self.use_attachments(aspect, |_| false);
+                (0, self.in_workshop(|workshop| workshop.resolved(image, aspect)))
+            }
         };
         match plane.flatten().filter(|plane| !plane.bytes.is_empty()) {
             Some(plane) => {

@@ -204,7 +204,9 @@ fn read_in_workshop(workshop: &mut Workshop, name: u32, target: u32, shadowed: O
         recipe.gaps.push("an external texture, or any texture before ES 3.1, cannot be read back".into());
     }
     workshop.gl.run(&call!(glBindTexture(target, 0)));
-    recipe
+    let is_flat =
+        faces.len() == 1 && matches!(target, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_TEXTURE_2D_MULTISAMPLE);
+    Recipe { flat: is_flat.then(|| faces[0].shape), ..recipe }
 }
 
 pub fn sampler(gl: &Gl, name: u32) -> Option<Recipe> {
