@@ -80,6 +80,7 @@ impl Subject {
                 .retake(&format!("replay frame.rtk --loop {loops} {} --screenshot {name}", self.picture_option()));
             assert!(sandbox.path(name).exists(), "no picture from {replay}");
             assert_same(&sandbox.picture(name), &truth, &format!("loop {loops} of the replay"));
+            assert!(!replay.stderr.contains("unsupported"), "something is unsupported in {replay}");
             inspect(replay.ok());
         }
 
