@@ -34,13 +34,10 @@ pub fn pattern(side: u32, seed: u32) -> Vec<[u8; 4]> {
 pub fn grainy(side: u32, seed: u32) -> Vec<[u8; 4]> {
     let texel = |(index, grain): (u32, u8)| {
         let (x, y) = (index % side * 200 / side, index / side * 200 / side);
-        [(x + seed) as u8, y as u8, ((x + y) / 2) as u8].map(|channel| channel.wrapping_add(grain >> 4))
+        let grain = u32::from(grain >> 4);
+        [(x + seed + grain) as u8, (y + grain) as u8, ((x + y) / 2 + grain) as u8, 255]
     };
-    (0..)
-        .zip(noise((side * side) as usize, seed))
-        .map(texel)
-        .map(|[red, green, blue]| [red, green, blue, 255])
-        .collect()
+    (0..).zip(noise((side * side) as usize, seed)).map(texel).collect()
 }
 
 /// Bytes that do not compress.
