@@ -3,7 +3,7 @@
 use retake_format::{Api, Capture, Catalog, Driver, Outline};
 use retake_replay::{Error, MeasureRequest, Measurements, OnPass, Progress, ReplayRequest, Replayed};
 
-/// What one API's crates offer. `devices`, `replay` and `measure` load a driver: call them only inside a
+/// What one API's crates offer. `devices`, `replay`, `measure` and `inspect` load a driver: call them only inside a
 /// [`Job`](crate::worker::Job).
 pub struct Backend {
     pub apis: &'static [Api],
@@ -12,6 +12,8 @@ pub struct Backend {
     pub devices: fn() -> Result<Vec<Driver>, Error>,
     pub replay: fn(&Capture, &ReplayRequest, &Progress, &mut OnPass) -> Result<Replayed, Error>,
     pub measure: fn(&Capture, &MeasureRequest, &Progress) -> Result<Measurements, Error>,
+    #[cfg(feature = "viewer")]
+    pub inspect: fn(&Capture, &retake_replay::InspectRequest, &Progress) -> Result<retake_replay::Inspection, Error>,
 }
 
 static BACKENDS: &[Backend] = &[
@@ -22,6 +24,8 @@ static BACKENDS: &[Backend] = &[
         devices: retake_replay_gl::devices,
         replay: retake_replay_gl::replay,
         measure: retake_replay_gl::measure,
+        #[cfg(feature = "viewer")]
+        inspect: retake_replay_gl::inspect,
     },
     Backend {
         apis: &[Api::Vulkan],
@@ -30,6 +34,8 @@ static BACKENDS: &[Backend] = &[
         devices: retake_replay_vulkan::devices,
         replay: retake_replay_vulkan::replay,
         measure: retake_replay_vulkan::measure,
+        #[cfg(feature = "viewer")]
+        inspect: retake_replay_vulkan::inspect,
     },
 ];
 
@@ -41,17 +47,4 @@ pub fn backend(api: Api) -> Result<&'static Backend, Error> {
 /// The capture's draws, passes and markers. Needs no GPU.
 pub fn outline(capture: &Capture) -> Result<Outline, Error> {
     Ok((backend(capture.description().api)?.outline)(capture)?)
-}
-
-/// What the viewer asks about a draw. Loads a driver.
-#[cfg(feature = "viewer")]
-pub fn inspect(
-    capture: &Capture,
-    request: &retake_replay::InspectRequest,
-    progress: &Progress,
-) -> Result<retake_replay::Inspection, Error> {
-    match capture.description().api {
-        Api::OpenGl | Api::OpenGlEs => retake_replay_gl::inspect(capture, request, progress),
-        Api::Vulkan => Err(Error::Unavailable("this build cannot look inside Vulkan draws".into())),
-    }
 }

@@ -7,24 +7,39 @@ use retake_format::Picture;
 
 /// One slice of a part, with samples averaged and values clamped; depth and stencil as grey. `None` if compressed.
 pub fn picture(shape: &ImageShape, part: Part, slice: u32, bytes: &[u8]) -> Option<Picture> {
+    let ([width, height, _], texels) = (shape.part_extent(part), texels(shape, part, slice, bytes)?);
+    let [channels @ .., _] = channels(shape, part.aspect);
+    let mut rgb = Vec::with_capacity(texels.len() * 3);
+    for texel in texels {
+        rgb.extend(channels.iter().map(|channel| channel.as_ref().map_or(0, |channel| channel.level(texel))));
+    }
+    Some(Picture { width, height, rgb })
+}
+
+/// The same unclamped, with alpha, and with integers as they are.
+pub fn values(shape: &ImageShape, part: Part, slice: u32, bytes: &[u8]) -> Option<Vec<[f32; 4]>> {
+    let channels = channels(shape, part.aspect);
+    let value = |at: usize, texel| channels[at].as_ref().map_or(f32::from(at == 3), |channel| channel.mean(texel));
+    Some(texels(shape, part, slice, bytes)?.map(|texel| [0, 1, 2, 3].map(|at| value(at, texel))).collect())
+}
+
+fn texels<'a>(shape: &ImageShape, part: Part, slice: u32, bytes: &'a [u8]) -> Option<std::slice::ChunksExact<'a, u8>> {
     let [width, height, _] = shape.part_extent(part);
     if shape.format.block != [1, 1, 1] || !shape.format.planes.is_empty() {
         return None;
     }
     let size = (shape.block_bytes(part.aspect) * shape.samples) as usize;
     let slice_bytes = size * width as usize * height as usize;
-    let texels = bytes.get(slice_bytes * slice as usize..)?.get(..slice_bytes)?.chunks_exact(size);
-    let names = match part.aspect {
-        Aspect::DEPTH => *b"DDD",
-        Aspect::STENCIL => *b"SSS",
-        _ => *b"RGB",
+    Some(bytes.get(slice_bytes * slice as usize..)?.get(..slice_bytes)?.chunks_exact(size))
+}
+
+fn channels(shape: &ImageShape, aspect: Aspect) -> [Option<Channel>; 4] {
+    let names = match aspect {
+        Aspect::DEPTH => *b"DDDA",
+        Aspect::STENCIL => *b"SSSA",
+        _ => *b"RGBA",
     };
-    let channels = names.map(|name| Channel::new(shape, part.aspect, name));
-    let mut rgb = Vec::with_capacity(texels.len() * 3);
-    for texel in texels {
-        rgb.extend(channels.iter().map(|channel| channel.as_ref().map_or(0, |channel| channel.level(texel))));
-    }
-    Some(Picture { width, height, rgb })
+    names.map(|name| Channel::new(shape, aspect, name))
 }
 
 /// Where a component lies in a texel, and what its bits mean.
@@ -64,7 +79,7 @@ impl Channel {
         };
         if shape.samples > 1 {
             let number = if matches!(number, Number::Signed | Number::Unsigned) { number } else { Number::Float };
-            let first_bit = 32 * b"RGB".iter().position(|found| *found == name).unwrap_or(0) as u32;
+            let first_bit = 32 * b"RGBA".iter().position(|found| *found == name).unwrap_or(0) as u32;
             let samples = shape.samples as usize;
             return Some(Self { first_bit, bits: 32, number, samples, needs_curve: numeric == "SRGB" });
         }
@@ -87,6 +102,12 @@ impl Channel {
         (shown * 255.0).round() as u8
     }
 
+    fn mean(&self, texel: &[u8]) -> f32 {
+        let scale = if matches!(self.number, Number::Signed | Number::Unsigned) { 255.0 } else { 1.0 };
+        let sum: f64 = texel.chunks_exact(texel.len() / self.samples).map(|sample| self.value(sample)).sum();
+        (sum * scale / self.samples as f64) as f32
+    }
+
     /// 1.0 is white. Integers count in levels of the picture.
     fn value(&self, sample: &[u8]) -> f64 {
         let bytes = sample.iter().skip(self.first_bit as usize / 8).take(9).rev();
@@ -101,7 +122,7 @@ impl Channel {
             (Number::Signed, _) => signed as f64 / 255.0,
             (Number::Float, 64) => f64::from_bits(unsigned),
             (Number::Float, 32) => f32::from_bits(unsigned as u32).into(),
-            (Number::Float, _) if signed < 0 => 0.0,
+            (Number::Float, _) if signed < 0 => -small_float(unsigned & 0x7fff, 10),
             (Number::Float, _) => small_float(unsigned, 10),
             (Number::UnsignedFloat, bits) => small_float(unsigned, bits - 5),
             (Number::SharedExponent, _) => unsigned as f64 * 2_f64.powi(i32::from(sample[3] >> 3) - 24),

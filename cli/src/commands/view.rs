@@ -53,7 +53,7 @@ impl Job for InspectJob {
 
     fn run(self, link: &Link) -> anyhow::Result<Inspection> {
         let capture = link.capture()?;
-        let inspection = api::inspect(&capture, &self.0, &link.progress)?;
+        let inspection = (api::backend(capture.description().api)?.inspect)(&capture, &self.0, &link.progress)?;
         if let Inspection::Image(texels) = &inspection {
             // Pictures are the channel's way to carry bytes: a row of texels here is 16 rows of 3 channels.
             let mut bytes = Picture::black(texels.width, (texels.height * 16).div_ceil(3));

@@ -10,6 +10,7 @@ mod bounds;
 mod device;
 mod experiments;
 mod features;
+mod inspect;
 mod isolate;
 mod measure;
 mod needs;
@@ -26,6 +27,7 @@ mod until;
 mod work;
 mod workshop;
 
+pub use inspect::inspect;
 pub use measure::measure;
 
 use device::{Device, Instance};

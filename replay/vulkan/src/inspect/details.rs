@@ -1,0 +1,88 @@
+//! A draw's state and shaders, as text.
+
+use super::bound::Bound;
+use crate::objects::Objects;
+use ash::vk::ShaderStageFlags;
+use retake_format::{Catalog, Value};
+use retake_replay::Error;
+use retake_replay::inspect::{Setting, ShaderText};
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::{CATALOG, Class, Fields, GROUPS, Kind, st};
+
+/// These say nothing of how a draw looks, or are shown elsewhere.
+const NOT_SHOWN: [&str; 7] =
+    ["sType", "commandBuffer", "pStages", "stage", "stageCount", "basePipelineHandle", "basePipelineIndex"];
+
+pub fn state(objects: &Objects, bound: &Bound) -> Vec<Setting> {
+    let mut state = Vec::new();
+    bound
+        .commands
+        .iter()
+        .for_each(|((name, _), call)| flatten(*call, name.trim_start_matches("vkCmd"), "", &mut state));
+    objects.pipeline_parts(bound.pipeline).into_iter().for_each(|info| flatten(info, "Pipeline", "", &mut state));
+    state
+}
+
+/// A setting for each field that holds a plain value or an array of them.
+fn flatten(parent: &impl Fields, group: &str, path: &str, state: &mut Vec<Setting>) {
+    let (fields, values) = parent.parts();
+    for (field, value) in fields.iter().zip(values).filter(|(field, _)| !NOT_SHOWN.contains(&field.name)) {
+        let name = format!("{path}{}", field.name);
+        match value {
+            Value::Null => {}
+            Value::Struct(..) if group == "Pipeline" && name.ends_with("State") => {
+                flatten(value, name.trim_start_matches('p').trim_end_matches("State"), "", state);
+            }
+            Value::Struct(..) => flatten(value, group, &format!("{name}."), state),
+            Value::Array(items) if matches!(field.kind, Kind::Struct(_)) => {
+                items.iter().enumerate().for_each(|(at, item)| flatten(item, group, &format!("{name}[{at}]."), state));
+            }
+            _ => state.push(Setting { group: group.to_owned(), name, value: shown(field.kind, value) }),
+        }
+    }
+}
+
+fn shown(kind: Kind, value: &Value) -> String {
+    let named = |group: u32, number: u64| {
+        CATALOG.enumerant(GROUPS[group as usize].name, number).map_or(number.to_string(), str::to_owned)
+    };
+    match (kind, value) {
+        (_, Value::Array(items)) => items.iter().map(|item| shown(kind, item)).collect::<Vec<_>>().join(", "),
+        (Kind::Enum(group), Value::Uint(number)) => named(group, *number),
+        (Kind::Flags(Some(group), _), Value::Uint(bits @ 1..)) => (0..64)
+            .map(|bit| bits & 1 << bit)
+            .filter(|bit| *bit != 0)
+            .map(|bit| named(group, bit))
+            .collect::<Vec<_>>()
+            .join(" | "),
+        (_, Value::Bytes(bytes)) => {
+            format!("{:08x?}", bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>())
+        }
+        (_, Value::Blob(_)) => "(data; see the calls)".to_owned(),
+        (_, Value::F32(number)) => number.to_string(),
+        (_, Value::Int(number)) => number.to_string(),
+        (_, other) => other.as_u64().map(|number| number.to_string()).unwrap_or_default(),
+    }
+}
+
+pub fn shaders(objects: &Objects, bound: &Bound) -> Result<Vec<ShaderText>, Error> {
+    let script = objects.source.script;
+    let parts = objects.pipeline_parts(bound.pipeline);
+    let stages = parts.iter().flat_map(|info| info.items("pStages").iter().chain([info.get("stage")]));
+    let of_stage = |stage: &Value| {
+        let own = stage.chained(st::VkShaderModuleCreateInfo);
+        let module = if own.has("pCode") { own } else { script.info(Class::ShaderModule, stage.u64("module")) };
+        (stage.u32("stage"), module.get("pCode").clone())
+    };
+    let objects_bound = bound
+        .shaders
+        .iter()
+        .map(|(stage, shader)| (*stage as u32, script.info(Class::ShaderEXT, *shader).get("pCode").clone()));
+    let text = |(stage, code): (u32, Value)| {
+        let module = retake_spirv::Module::parse(objects.source.bytes(&code)?);
+        let text =
+            module.map_or("This SPIR-V is newer than the disassembler.".to_owned(), |module| module.disassembly());
+        Ok(ShaderText { stage: format!("{:?}", ShaderStageFlags::from_raw(stage)).to_lowercase(), text })
+    };
+    stages.map(of_stage).chain(objects_bound).filter(|(_, code)| *code != Value::Null).map(text).collect()
+}
