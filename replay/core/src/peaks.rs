@@ -14,6 +14,9 @@ use std::path::{Path, PathBuf};
 const LONG_ENOUGH_NS: u64 = 8_000_000;
 const MAX_SCALE: u32 = 4096;
 const ROUNDS: usize = 5;
+/// The cache is measured again when this workload runs faster than it says by this factor.
+const SPOT_CHECK: Workload = Workload::FragmentArithmetic;
+const OUTDATED: f64 = 1.2;
 
 /// Units a second. A workload that the device cannot run is absent.
 pub type Peaks = BTreeMap<Workload, f64>;
@@ -76,25 +79,31 @@ pub fn cached_or_measured(
     driver: &Driver,
     request: &MeasureRequest,
     progress: &Progress,
-    run: impl FnMut(Workload, u32) -> Result<Option<Sample>, Error>,
+    mut run: impl FnMut(Workload, u32) -> Result<Option<Sample>, Error>,
 ) -> Result<Peaks, Error> {
     let path = cache_path(api, driver);
     let cached = path.as_ref().filter(|_| !request.fresh_peaks).and_then(|path| std::fs::read(path).ok());
-    if let Some(peaks) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
-        return Ok(peaks);
+    let cached: Peaks = cached.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
+    // Peaks from a busy machine are too low, and would make every later draw look near its limit.
+    if let Some(peak) = cached.get(&SPOT_CHECK)
+        && measure(&[SPOT_CHECK], progress, &mut run)?.values().all(|now| *now < peak * OUTDATED)
+    {
+        return Ok(cached);
     }
-    let peaks = measure(progress, run)?;
+    let mut peaks = measure(&Workload::ALL, progress, run)?;
+    peaks.iter_mut().for_each(|(workload, peak)| *peak = peak.max(cached.get(workload).copied().unwrap_or(0.0)));
     // With no cache, the next profile only takes longer.
     path.and_then(|path| store(&path, &peaks).ok());
     Ok(peaks)
 }
 
 fn measure(
+    workloads: &[Workload],
     progress: &Progress,
     mut run: impl FnMut(Workload, u32) -> Result<Option<Sample>, Error>,
 ) -> Result<Peaks, Error> {
     let mut scales = BTreeMap::new();
-    for workload in Workload::ALL {
+    for &workload in workloads {
         progress.report("measuring the device's peaks", 0, ROUNDS);
         // The first run compiles shaders.
         if run(workload, 1)?.is_some() {
@@ -147,7 +156,7 @@ mod tests {
             let sample = Sample { units: f64::from(scale) * 1e4, gpu_ns: 100_000 + u64::from(scale) * 10_000 };
             Ok((workload == Workload::Pixels).then_some(sample))
         };
-        let peaks = measure(&Progress::default(), run).unwrap();
+        let peaks = measure(&Workload::ALL, &Progress::default(), run).unwrap();
         assert_eq!(peaks.len(), 1);
         assert!((0.98e9..1e9).contains(&peaks[&Workload::Pixels]));
     }

@@ -25,8 +25,9 @@ const CPU_CLOCK_PERIOD_NS: u64 = 100_000;
 const SHORTEST_GAP_NS: u64 = 2_000;
 /// Of spans in a lane, and of GPU intervals.
 const MAX_ENTRIES: usize = 1 << 16;
-/// Outside `monitor`, only the latest frames are kept.
-const KEPT_FRAMES: usize = 30;
+/// Outside `monitor`, only the latest frames are kept: enough to last this long, within these bounds.
+const KEPT_NS: u64 = 250_000_000;
+const KEPT_FRAMES: std::ops::RangeInclusive<usize> = 4..=30;
 const SEND_PERIOD_NS: u64 = 100_000_000;
 
 pub struct Collector {
@@ -222,12 +223,18 @@ impl Collector {
         } else {
             shared.frames.clear();
         }
-        let crowded = shared.gpu.len() > MAX_ENTRIES / 2 && shared.frames.len() > 2 && !shared.monitoring;
-        if crowded || shared.frames.len() > if shared.monitoring { MAX_ENTRIES } else { KEPT_FRAMES } {
-            shared.frames.remove(0);
-        } else if !shared.frames.is_empty() {
+        let (frames, crowded) = (&shared.frames, shared.gpu.len() > MAX_ENTRIES / 2);
+        let stale = if shared.monitoring {
+            frames.len().saturating_sub(MAX_ENTRIES)
+        } else {
+            let old = frames.partition_point(|ended| crowded || ended.frame.end_ns + KEPT_NS < end_ns);
+            old.min(frames.len().saturating_sub(*KEPT_FRAMES.start()))
+                .max(frames.len().saturating_sub(*KEPT_FRAMES.end()))
+        };
+        if stale == 0 && !frames.is_empty() {
             return;
         }
+        shared.frames.drain(..stale);
         let kept_from_ns = shared.frames.first().map_or(end_ns, |ended| ended.frame.start_ns);
         self.forget_before(&mut shared, kept_from_ns);
     }
@@ -355,7 +362,8 @@ mod tests {
         let collector = Collector::new();
         play(&collector, 0..100, true);
         let timeline = collector.take(u64::MAX).unwrap();
-        assert_eq!((timeline.frames[0].number, timeline.frames.len(), timeline.calls[0].count), (70, 30, 30));
+        assert!(KEPT_FRAMES.contains(&timeline.frames.len()));
+        assert_eq!(timeline.calls[0].count, 100 - timeline.frames[0].number);
         play(&collector, 100..105, true);
         play(&collector, 105..106, false);
         play(&collector, 106..108, true);

@@ -4,7 +4,7 @@ use crate::sol::{self, Sol, Source, Unit};
 use crate::text::percent;
 use retake_format::EventKind;
 use retake_replay::experiments::Experiment;
-use retake_replay::{Timing, Work};
+use retake_replay::{Shader, Timing, Work};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -16,6 +16,11 @@ const FAR_FROM_PEAK: f64 = 30.0;
 /// A draw with no more vertices, and no more pixels or invocations, is tiny.
 const TINY_VERTICES: u64 = 96;
 const TINY_PIXELS: u64 = 1024;
+/// So few take less time than starting the draw does, unless their shader is more than plain.
+const FEW_VERTICES: u64 = 300;
+const LARGE_TRIANGLE_PIXELS: u64 = 1024;
+const TRIVIAL_OPERATIONS: f64 = 16.0;
+const PLAIN_OPERATIONS: f64 = 2000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Limiter {
@@ -50,7 +55,7 @@ pub(crate) fn trials(results: &BTreeMap<Experiment, Timing>) -> Vec<Trial> {
     let Some(base) = results.get(&Experiment::Unchanged) else { return Vec::new() };
     let trial = |(&experiment, timing): (&Experiment, &Timing)| {
         let text = match experiment {
-            Experiment::Unchanged => return None,
+            Experiment::Unchanged => "unchanged",
             Experiment::NoPixels => "with a 1×1 scissor",
             Experiment::ConstantFragment => "with a constant fragment shader",
             Experiment::TinyTextures => "with tiny textures",
@@ -62,9 +67,9 @@ pub(crate) fn trials(results: &BTreeMap<Experiment, Timing>) -> Vec<Trial> {
         let noise_ns = (base.spread_ns as f64 / 2.0).clamp(0.0, 0.4 * base.gpu_ns as f64);
         let real = saved_ns > noise_ns.max(LEAST_CHANGE * base.gpu_ns as f64);
         let saved_percent = if real { percent(saved_ns, base.gpu_ns as f64) } else { 0.0 };
-        Some(Trial { experiment, text, gpu_ns: timing.gpu_ns, saved_percent })
+        Trial { experiment, text, gpu_ns: timing.gpu_ns, saved_percent }
     };
-    results.iter().filter_map(trial).collect()
+    results.iter().map(trial).collect()
 }
 
 impl Evidence<'_> {
@@ -79,22 +84,43 @@ impl Evidence<'_> {
     /// Each unit's percent of the draw's time. Empty without the experiments that tell them apart.
     pub fn shares(&self) -> BTreeMap<Unit, f64> {
         let Some(pixels) = self.saved(Experiment::NoPixels) else { return BTreeMap::new() };
-        // Where a scissor saves nothing, triangle set-up remains along with the vertices.
-        let set_up = self.estimate(Unit::Raster) >= NEAR_PEAK && self.estimate(Unit::Vertex) < FAR_FROM_PEAK;
-        let geometry = if set_up { Unit::Raster } else { Unit::Vertex };
-        let mut shares = BTreeMap::from([(geometry, 100.0 - pixels)]);
+        let (geometry, shader) = (self.geometry_unit(), self.saved(Experiment::ConstantFragment));
         // A constant shader also lets the compiler drop vertex work that fed it, which is no cost of the pixels.
-        let Some(shader) = self.saved(Experiment::ConstantFragment).map(|saved| saved.min(pixels)) else {
+        let pixels = if geometry == Unit::Overhead { pixels.max(shader.unwrap_or(0.0)) } else { pixels };
+        let mut shares = BTreeMap::from([(geometry, 100.0 - pixels)]);
+        let Some(shader) = shader.map(|saved| saved.min(pixels)) else {
             return if pixels < 50.0 { shares } else { BTreeMap::new() };
         };
         let (fetching, computing) = (self.estimate(Unit::Texture), self.estimate(Unit::Fragment));
         let fetches = self.saved(Experiment::NoFetches).unwrap_or(shader * fetching / (fetching + computing).max(0.1));
         let texture = fetches.max(self.saved(Experiment::TinyTextures).unwrap_or(0.0)).min(pixels);
         let blend = self.saved(Experiment::NoBlending).unwrap_or(0.0).min(pixels);
-        let fragment = (shader - texture).max(0.0);
+        // In place of a trivial shader, a constant one only saves converting the colour, which is part of writing it.
+        let is_trivial = is_short(self.work.fragment_shader, TRIVIAL_OPERATIONS) && texture == 0.0;
+        let fragment = if is_trivial { 0.0 } else { (shader - texture).max(0.0) };
         shares.extend([(Unit::Texture, texture), (Unit::Fragment, fragment), (Unit::Blend, blend)]);
-        *shares.entry(Unit::Raster).or_default() += (pixels - texture - fragment - blend).max(0.0);
+        *shares.entry(self.output_unit()).or_default() += (pixels - texture - fragment - blend).max(0.0);
         shares
+    }
+
+    /// Whose time is left under a 1×1 scissor.
+    fn geometry_unit(&self) -> Unit {
+        let has_few = self.work.vertices.is_some_and(|vertices| vertices <= FEW_VERTICES);
+        if has_few && is_short(self.work.vertex_shader, PLAIN_OPERATIONS) {
+            Unit::Overhead
+        } else if self.estimate(Unit::Raster) >= NEAR_PEAK && self.estimate(Unit::Vertex) < FAR_FROM_PEAK {
+            Unit::Raster
+        } else {
+            Unit::Vertex
+        }
+    }
+
+    /// Whose is the pixel work that no experiment removes: setting up small triangles, or writing large ones.
+    fn output_unit(&self) -> Unit {
+        let triangles = self.work.primitives.or(self.work.vertices.map(|vertices| vertices / 3));
+        let sizes = self.work.samples_passed.zip(triangles);
+        let are_large = sizes.is_some_and(|(samples, triangles)| samples / triangles.max(1) >= LARGE_TRIANGLE_PIXELS);
+        if self.work.blending && are_large { Unit::Blend } else { Unit::Raster }
     }
 
     pub fn limiter(&self, shares: &BTreeMap<Unit, f64>) -> Option<Limiter> {
@@ -124,11 +150,17 @@ impl Evidence<'_> {
         let work = self.work;
         let items = work.invocations.or(work.samples_passed).or(work.fragments);
         let tiny = items.is_some_and(|items| items <= TINY_PIXELS) && work.vertices.unwrap_or(0) <= TINY_VERTICES;
-        let shader_cost = |shader| sol::cost(shader).is_none_or(|cost| !cost.unknown_loops && cost.arithmetic < 2000.0);
+        let shader_cost =
+            |shader| sol::cost(shader).is_none_or(|cost| !cost.unknown_loops && cost.arithmetic < PLAIN_OPERATIONS);
         let plain = [work.vertex_shader, work.fragment_shader, work.compute_shader].into_iter().all(shader_cost);
         let counted = work.vertices.or(work.invocations).is_some();
         self.gpu_ns <= self.floor_ns / 2 || (tiny && plain && counted)
     }
+}
+
+/// Whether the shader is known to take no more operations than this.
+fn is_short(shader: Option<Shader>, operations: f64) -> bool {
+    sol::cost(shader).is_some_and(|cost| !cost.unknown_loops && cost.arithmetic <= operations)
 }
 
 fn advice(unit: Unit) -> &'static str {
@@ -140,6 +172,6 @@ fn advice(unit: Unit) -> &'static str {
         Unit::Blend => "Blend fewer layers: trim transparent borders, or turn blending off where it is opaque.",
         Unit::Memory => "Move fewer bytes: narrower formats, fewer copies, accesses in order.",
         Unit::Compute => "Simplify the compute shader, or dispatch fewer invocations.",
-        Unit::Overhead => "It does almost no work. Batch or instance it with its neighbours.",
+        Unit::Overhead => "Its time is mostly the fixed cost of a draw. Batch or instance it with its neighbours.",
     }
 }

@@ -184,7 +184,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
     let shares = evidence.shares();
     let limiter = timing.and_then(|_| evidence.limiter(&shares));
     let mut sol_source: BTreeMap<Unit, Source> = sol.keys().map(|unit| (*unit, Source::Estimate)).collect();
-    for (unit, share) in shares {
+    for (unit, share) in shares.into_iter().filter(|(unit, _)| *unit != Unit::Overhead) {
         if sol.get(&unit).is_none_or(|estimate| *estimate < share && sol::is_lower_bound(work, unit)) {
             sol.insert(unit, crate::text::percent(share, 100.0));
             sol_source.insert(unit, Source::Experiment);

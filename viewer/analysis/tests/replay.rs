@@ -53,10 +53,27 @@ fn limits_planted_on_llvmpipe_are_named() {
 }
 
 #[test]
+fn a_flat_colour_is_not_blamed_for_being_blended() {
+    let mut measured = examined([0.01, 0.48, 1.0, 1.0, 0.82]);
+    measured.work[0].blending = true;
+    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Fragment));
+    measured.work[0].fragment_shader.as_mut().unwrap().cost =
+        Some(ShaderCost { arithmetic: 4.0, ..Default::default() });
+    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Blend));
+}
+
+#[test]
+fn a_few_plain_vertices_are_not_blamed_for_the_fixed_cost() {
+    let mut measured = examined([0.9, 0.9, 1.0, 1.0, 1.0]);
+    measured.work[0].vertex_shader = Some(Shader { id: 0, cost: Some(ShaderCost::default()) });
+    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Overhead));
+}
+
+#[test]
 fn a_saving_within_noise_is_none() {
     let replay = Replay::of(&examined([0.5, 0.95, 1.1, 1.0, 1.0]));
     let saved: Vec<f64> = replay.events[0].experiments.iter().map(|trial| trial.saved_percent).collect();
-    assert_eq!(saved, [50.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(saved, [0.0, 50.0, 0.0, 0.0, 0.0, 0.0]);
 }
 
 #[test]

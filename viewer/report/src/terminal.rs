@@ -4,7 +4,7 @@ use retake_analysis::diff::{Change, Diff, Outcome};
 use retake_analysis::live::Live;
 use retake_analysis::text::{count, label, plural, time};
 use retake_analysis::{EventReport, Profile, Replay, Report, Sol, Source, Unit};
-use retake_format::{Note, NoteKind};
+use retake_format::{Note, NoteKind, RangeKind};
 
 const WIDTH: usize = 100;
 const NO_LIVE: &str = "No verdict: no frame was measured before this one. Capture a later frame to get idle time.";
@@ -64,7 +64,8 @@ impl Page {
     fn ranges(&mut self, replay: &Replay, rows: usize) {
         let mut ranges: Vec<_> =
             replay.ranges.iter().filter(|range| range.events.len() < replay.events.len()).collect();
-        ranges.sort_by_key(|range| std::cmp::Reverse(range.totals.events_ns));
+        ranges.sort_by_key(|range| (std::cmp::Reverse(range.totals.events_ns), range.kind != RangeKind::Marker));
+        ranges.dedup_by_key(|range| &range.events);
         if !ranges.is_empty() {
             self.line("");
             self.line(format!(

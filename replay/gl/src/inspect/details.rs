@@ -23,7 +23,8 @@ const INDEXED: [(&str, [u32; 3]); 2] = [
 pub fn read(player: &mut Player, drawing: &Drawing, images: &[Bound]) -> Result<DrawDetails, Error> {
     let images = (0..).zip(images).map(|(id, image)| image.describe(player, id)).collect::<Result<Vec<_>, _>>()?;
     let context = player.stage.context()?;
-    let changed = Baseline::new(&context.defaults).changes(state::read(&context.gl));
+    let mut changed = Baseline::new(&context.defaults).changes(state::read(&context.gl));
+    changed.retain(|call| call.command != id::glBindBuffer || call.args[1].as_u64() != Some(0));
     let shaders = drawing.stages.iter().map(|stage| ShaderText {
         stage: STAGES.iter().find(|(kind, _)| *kind == stage.kind).map_or("", |(_, name)| name).to_owned(),
         text: stage.sources.join("\n"),
@@ -40,7 +41,7 @@ fn setting(call: &Call) -> Setting {
     let command = Command::get(call.command);
     let values: Vec<String> =
         command.params.iter().zip(&call.args).map(|(param, value)| shown(param.kind, value)).collect();
-    Setting { group: "Not at default".to_owned(), name: command.name.to_owned(), value: values.join(", ") }
+    Setting { group: "Changed state".to_owned(), name: command.name.to_owned(), value: values.join(", ") }
 }
 
 fn shown(kind: Kind, value: &Value) -> String {
@@ -58,6 +59,8 @@ fn shown(kind: Kind, value: &Value) -> String {
         (Kind::Enum(group), Value::Uint(number)) => {
             CATALOG.enumerant(group, *number).map_or(number.to_string(), str::to_owned)
         }
+        // The driver's names here are not those in the capture's calls.
+        (_, Value::Handle(name @ 1..)) => format!("{name} in this replay"),
         (_, Value::F32(number)) => number.to_string(),
         (_, Value::F64(number)) => number.to_string(),
         (_, Value::Int(number)) => number.to_string(),

@@ -139,7 +139,10 @@ impl Inspector {
         };
         if let Some(Some(coverage)) = self.coverage.get_or_insert_with(compare).show(ui) {
             image.pick_out(coverage);
-            ui.weak(format!("Its target after it. It changed {} pixels.", count(coverage.pixels() as u64)));
+            ui.weak(format!(
+                "It changed {} pixels of its target, shown just after it.",
+                count(coverage.pixels() as u64)
+            ));
         }
         Some(image)
     }
@@ -171,8 +174,7 @@ fn limiter(ui: &mut Ui, event: &EventReport) {
     });
     ui.label(limiter.advice);
     for trial in &event.experiments {
-        let saved =
-            if trial.saved_percent > 0.0 { format!("saves {:.0}%", trial.saved_percent) } else { "no saving".into() };
-        ui.weak(format!("{} {}: {saved}", time(trial.gpu_ns), trial.text));
+        let saved = Some(trial.saved_percent).filter(|saved| *saved > 0.0).map(|saved| format!(": saves {saved:.0}%"));
+        ui.weak(format!("{} {}{}", time(trial.gpu_ns), trial.text, saved.unwrap_or_default()));
     }
 }

@@ -11,7 +11,7 @@ use retake_analysis::text::{count, plural, time};
 use retake_format::{Note, NoteKind};
 use retake_report::palette;
 
-const DRAWS: usize = 6;
+const DRAWS: usize = 5;
 const NOTES: usize = 100;
 const HEADINGS: [Heading; 5] = [("Draw", 0.0), ("In", 0.0), ("Time", -66.0), ("Share", -50.0), ("Limiter", 76.0)];
 
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
                 });
             }
             if let Some(picture) = picture {
-                card(right, "As presented", |ui| picture.thumbnail(ui, vec2(ui.available_width(), 300.0)));
+                card(right, "As presented", |ui| picture.thumbnail(ui, vec2(ui.available_width(), 270.0)));
             }
             if analysis.is_measured() {
                 card(right, "Costliest draws", |ui| costliest(ui, shared));

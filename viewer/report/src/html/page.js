@@ -116,7 +116,7 @@ function select(event, scroll = true) {
   if (!event) return;
   const { limiter } = event, picture = data.thumbnails[event.index];
   const trial = ({ text, gpu_ns, saved_percent }) =>
-    say(`${time(gpu_ns)} ${text}: ${saved_percent ? `saves ${saved_percent.toFixed(0)}%` : "no saving beyond noise"}`);
+    say(`${time(gpu_ns)} ${text}${saved_percent ? `: saves ${saved_percent.toFixed(0)}%` : ""}`);
   selected.replaceChildren(make("h2", {}, `${title(event)} ${place(event)}`), make("div", { className: "columns" },
     make("div", {}, say(`${time(event.gpu_ns) || "Not timed"} ± ${time(event.spread_ns)}`, "verdict"),
       limiter && say(["Limited by ", chip(limiter.unit), ` (${limiter.source}). ${limiter.advice}`]), event.experiments.map(trial)),
