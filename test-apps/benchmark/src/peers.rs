@@ -73,10 +73,6 @@ fn median_ns(log: &Log) -> f64 {
     *log.frame_ns.clone().select_nth_unstable(log.frame_ns.len() / 2).1 as f64
 }
 
-fn fastest_ns(log: &Log) -> f64 {
-    *log.frame_ns.iter().min().unwrap() as f64
-}
-
 fn pause_ms(log: &Log) -> f64 {
     // The first frames compile shaders.
     (*log.frame_ns[3..].iter().max().unwrap() as f64 - median_ns(log)) / 1e6
@@ -98,7 +94,7 @@ fn calls(bench: &Bench) -> bool {
     let measure = |&(options, limit): &(&str, f64)| {
         let scene = format!("call-storm --load {LOAD} --frames 15 {options}");
         let [figures] =
-            bench.best(&tools, |tool| [fastest_ns(&bench.armed(tool, &scene)) / f64::from(LOAD * STORM_CALLS)]);
+            bench.best(&tools, |tool| [median_ns(&bench.armed(tool, &scene)) / f64::from(LOAD * STORM_CALLS)]);
         print_row(&format!("{:?} armed {options}, ns a call", bench.program), &figures);
         judge("Retake over bare", figures[1].1 / figures[0].1, limit)
     };
