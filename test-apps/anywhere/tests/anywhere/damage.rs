@@ -128,7 +128,14 @@ fn forged_vulkan(sandbox: &mut Sandbox) {
     let capture = capture_of(sandbox, &vulkan_scene(""));
     assert_refused(sandbox, &capture, "vkCreateShaderModule", shorten);
     assert_refused(sandbox, &capture, "vkCreateShaderModule", point_anywhere);
-    assert_refused(sandbox, &capture, "vkCmdBindPipeline", go_wild);
+    // Its arguments are the command buffer, the bind point and the pipeline.
+    let mut argument = (0..3).cycle();
+    forge(sandbox, &capture, |name, value| {
+        if name == "vkCmdBindPipeline" && argument.next() == Some(2) {
+            go_wild(value);
+        }
+    });
+    sandbox.retake("replay forged.rtk").exits(2).says("vkCmdBindPipeline");
 }
 
 /// Changes one value at a time. `FORGERIES` sets how many, and `FORGED_SCENE` chooses another scene.

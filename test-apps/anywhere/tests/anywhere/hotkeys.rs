@@ -47,7 +47,7 @@ fn start_compositor(sandbox: &mut Sandbox) -> (Running, tempfile::TempDir) {
     let folder = own_runtime_folder(sandbox);
     sandbox.set("XDG_RUNTIME_DIR", folder.path().display().to_string());
     sandbox.open_display();
-    let options = "--backend=x11-backend.so --shell=kiosk-shell.so --use-pixman --no-config --width=400 --height=300";
+    let options = "--backend=x11-backend.so --shell=kiosk-shell.so --use-pixman --no-config --width=600 --height=560";
     let mut weston = sandbox.start(&words(&format!("weston --socket=test {options}")));
     weston.until("Weston listens", |_| folder.path().join("test").exists());
     xdotool(sandbox, "search --sync --onlyvisible --class weston windowfocus --sync");
