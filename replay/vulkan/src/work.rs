@@ -17,12 +17,12 @@ use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{Class, Fields, Kind};
 use std::collections::HashMap;
 
-/// Results come in the order of these bits.
-const STATISTICS: [Statistic; 4] = [
+/// Results come in the order of these bits. Compute invocations are multiplied out instead: lavapipe 22 crashes if they
+/// are counted with no compute pipeline bound.
+const STATISTICS: [Statistic; 3] = [
     Statistic::INPUT_ASSEMBLY_PRIMITIVES,
     Statistic::VERTEX_SHADER_INVOCATIONS,
     Statistic::FRAGMENT_SHADER_INVOCATIONS,
-    Statistic::COMPUTE_SHADER_INVOCATIONS,
 ];
 /// A shader is costed afresh for this many values of its push constants, which may count its loops.
 const MAX_COSTINGS: usize = 64;
@@ -70,24 +70,16 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
 
     let Counting { counters: [statistics, occlusion], mut work, .. } = counting;
     if let Some(counter) = statistics {
-        for (&event, [primitives, vertices, fragments, invocations]) in
+        for (&event, [primitives, vertices, fragments]) in
             counter.events.iter().zip(counter.queries.results(&player.objects)?)
         {
             let work = &mut work[event];
-            match events[event].kind {
-                EventKind::Dispatch => work.invocations = work.invocations.or(Some(invocations)),
-                _ => {
-                    (work.primitives, work.vertices, work.fragments) =
-                        (Some(primitives), Some(vertices), Some(fragments))
-                }
-            }
+            (work.primitives, work.vertices, work.fragments) = (Some(primitives), Some(vertices), Some(fragments));
         }
     }
     if let Some(counter) = occlusion {
         let results = counter.events.iter().zip(counter.queries.results(&player.objects)?);
-        results
-            .filter(|(event, _)| events[**event].kind == EventKind::Draw)
-            .for_each(|(event, [samples])| work[*event].samples_passed = Some(samples));
+        results.for_each(|(event, [samples])| work[*event].samples_passed = Some(samples));
     }
     Ok(work)
 }
@@ -105,8 +97,9 @@ impl Observer for Counting {
                     self.work[event] = self.describe(stage.objects, &bound, step);
                 }
             }
-            let draw = sole_event(unit)
-                .filter(|event| stage.objects.source.outline.events[*event].kind.is_draw() && !has_own_queries);
+            let draw = sole_event(unit).filter(|event| {
+                stage.objects.source.outline.events[*event].kind == EventKind::Draw && !has_own_queries
+            });
             let mut active = Vec::new();
             // Only one query of a type can be active, and the program's may decide what is drawn.
             for counter in self
