@@ -72,6 +72,10 @@ impl Stage<'_, '_> {
         Step::new(self.objects, call, position, None).map(|step| self.step(&step))
     }
 
+    pub fn layout(&self, id: u64, part: Part) -> Option<ImageLayout> {
+        Some(self.layouts.get(&id)?[self.objects.image(id).ok()?.shape.index(part)?])
+    }
+
     /// Reads one part of an image as it is now, outside a render pass. `None` if its contents are undefined.
     pub fn read(&mut self, id: u64, part: Part) -> Result<Option<Region>, Error> {
         let (image, device) = (self.objects.image(id)?, self.objects.device);

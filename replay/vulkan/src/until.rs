@@ -3,12 +3,14 @@
 use crate::objects::Objects;
 use crate::plan::{Plan, Step, Unit};
 use crate::player::{Observer, Player, Stage};
-use ash::vk::{self, ImageAspectFlags as Aspect};
+use crate::resources::give_memory;
+use crate::workshop;
+use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout, ImageUsageFlags as Usage};
 use retake_format::{Picture, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::images::{ImageShape, Part};
 use retake_vulkan_schema::layouts::{Creations, attached_views};
-use retake_vulkan_schema::{Class, Fields, cmd, texels};
+use retake_vulkan_schema::{Class, Fields, cmd, make, texels};
 use retake_vulkan_transfer::{Job, Region};
 
 /// A part of an image that is drawn to, and the slice of it if the image is a volume.
@@ -63,7 +65,7 @@ struct Until {
     is_past: bool,
     /// Of the latest draw.
     target: Option<Target>,
-    reading: Option<Region>,
+    reading: Option<(Region, Target)>,
     picture: Option<Picture>,
 }
 
@@ -75,6 +77,52 @@ pub fn picture(player: &mut Player, plan: &Plan, event: usize) -> Result<Picture
     let presented =
         frames.iter().find_map(|frame| frame.picture).map_or((1, 1), |picture| (picture.width, picture.height));
     Ok(until.picture.unwrap_or_else(|| Picture::black(presented.0, presented.1)))
+}
+
+/// A multisampled colour target, resolved as the program would see it. Any other is left as it is.
+fn resolved(stage: &mut Stage, target: Target, position: usize) -> Result<Target, Error> {
+    let Target { image: source, shape, part, .. } = target;
+    let layout = stage.layout(source, part).filter(|layout| *layout != Layout::UNDEFINED);
+    let Some(layout) = layout.filter(|_| shape.samples > 1 && part.aspect == Aspect::COLOR) else { return Ok(target) };
+    let extent = stage.objects.info(Class::Image, source).get("extent").clone();
+    let image = stage.objects.cached(format!("image {source} resolved"), |objects| {
+        let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let info = workshop::image(1, usage).info().clone().with("format", shape.format.value).with("extent", &extent);
+        let image = objects.create_own(make!(vkCreateImage(pCreateInfo: info)))?;
+        give_memory(objects, &[(Class::Image, image)]).map(|()| image)
+    })?;
+    let (all, access) =
+        (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+    let change = |image: u64, layer: u32, from: Layout, to: Layout| {
+        let range = make!(VkImageSubresourceRange {
+            aspectMask: part.aspect,
+            levelCount: 1,
+            baseArrayLayer: layer,
+            layerCount: 1
+        });
+        let barrier =
+            make!(VkImageMemoryBarrier { image: image, oldLayout: from, newLayout: to, subresourceRange: range });
+        let barrier = barrier.with("srcAccessMask", access).with("dstAccessMask", access);
+        make!(vkCmdPipelineBarrier(srcStageMask: all, dstStageMask: all, pImageMemoryBarriers: [barrier]))
+    };
+    let layers =
+        |layer: u32| make!(VkImageSubresourceLayers { aspectMask: part.aspect, baseArrayLayer: layer, layerCount: 1 });
+    let region =
+        make!(VkImageResolve { srcSubresource: layers(part.layer), dstSubresource: layers(0), extent: extent });
+    let general = Layout::GENERAL;
+    let calls = [
+        change(source, part.layer, layout, general),
+        change(image, 0, Layout::UNDEFINED, general),
+        make!(vkCmdResolveImage(srcImage: source, srcImageLayout: general, dstImage: image, dstImageLayout: general, pRegions: [region])),
+        change(source, part.layer, general, layout),
+    ];
+    calls.into_iter().try_for_each(|call| stage.call(call, position))?;
+    Ok(Target {
+        image,
+        shape: ImageShape { samples: 1, layers: 1, ..shape },
+        part: Part { layer: 0, ..part },
+        slice: 0,
+    })
 }
 
 impl Observer for Until {
@@ -100,14 +148,15 @@ impl Observer for Until {
                 self.is_past |= step.event == Some(self.event);
             }
             if let Some(target) = self.target.filter(|_| self.is_past && !was_past) {
-                self.reading = stage.read(target.image, target.part)?;
+                let target = resolved(stage, target, unit[0].position)?;
+                self.reading = stage.read(target.image, target.part)?.map(|region| (region, target));
             }
         }
         Ok(())
     }
 
     fn finished(&mut self, job: &Job) -> Result<(), Error> {
-        if let Some((region, target)) = self.reading.take().zip(self.target) {
+        if let Some((region, target)) = self.reading.take() {
             self.picture = texels::picture(&target.shape, target.part, target.slice, job.bytes(region));
         }
         Ok(())
