@@ -40,8 +40,8 @@ impl Instance {
         let entry = unsafe { ash::Entry::load() };
         let entry =
             entry.map_err(|error| Error::Unavailable(format!("the Vulkan loader is not installed ({error})")))?;
-        // A later version costs nothing, and may bring what the program had as an extension.
-        let version = captured_version.clamp(vk::API_VERSION_1_3, vk::make_api_version(0, 1, 4, 0));
+        // Some drivers have parts of 1.2 that they do not list as extensions. Later versions have stricter rules.
+        let version = captured_version.clamp(vk::API_VERSION_1_2, vk::make_api_version(0, 1, 4, 0));
         let application = vk::ApplicationInfo::default().application_name(c"retake").api_version(version);
         // SAFETY: the info is complete.
         let api =

@@ -36,11 +36,17 @@ impl Offers {
     }
 
     fn add_features(&mut self, holder: &Value) {
-        holder.visit(&mut |field, value| {
-            let is_feature = matches!(field.kind, Kind::Number(_))
-                && !field.name.ends_with("Count")
-                && !field.name.ends_with("Index");
-            self.0.extend((is_feature && *value == Value::Uint(1)).then_some(field.name));
+        holder.visit(&mut |_, inner| {
+            if matches!(inner, Value::Struct(id, _) if STRUCTURES[*id as usize].name.contains("Features")) {
+                let (fields, values) = inner.parts();
+                self.0.extend(
+                    fields
+                        .iter()
+                        .zip(values)
+                        .filter(|(_, value)| value.as_u64() > Some(0))
+                        .map(|(field, _)| field.name),
+                );
+            }
         });
     }
 
