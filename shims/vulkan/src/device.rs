@@ -1,5 +1,6 @@
 //! Devices: where calls go next, and what a capture says of the driver.
 
+use crate::copies::Copies;
 use crate::instance::{self, Instance, hidden_because, name_of, take_link};
 use crate::timer::Timer;
 use crate::tracking::Objects;
@@ -27,6 +28,8 @@ pub struct Device {
     /// What the program enabled.
     extensions: Vec<CString>,
     pub has_imageless_framebuffers: bool,
+    /// The program marks frames, and the driver would not know the marks.
+    hides_boundaries: bool,
     /// For every capture of this device.
     pub notes: Vec<Note>,
     objects: Mutex<Objects>,
@@ -74,6 +77,27 @@ impl Device {
         unsafe { (COMMANDS[command as usize].call)(self.next[command as usize], args) }
     }
 
+    /// Forwards a submit or a present.
+    ///
+    /// # Safety
+    /// As for [`Self::forward`].
+    pub unsafe fn forward_to_queue(&self, command: u32, args: &[u64]) -> u64 {
+        let (mut copies, mut changed) = (Copies::default(), [0; 4]);
+        changed[..args.len()].copy_from_slice(args);
+        let (slot, count, size) = match command {
+            cmd::vkQueueSubmit => (2, args[1] as u32, size_of::<vk::SubmitInfo>()),
+            cmd::vkQueueSubmit2 => (2, args[1] as u32, size_of::<vk::SubmitInfo2>()),
+            _ => (1, 1, size_of::<vk::PresentInfoKHR>()),
+        };
+        // SAFETY: the caller's promise; the copies outlive the call.
+        unsafe {
+            if self.hides_boundaries {
+                changed[slot] = copies.without_boundaries(args[slot], count, size);
+            }
+            self.forward(command, &changed)
+        }
+    }
+
     pub fn driver(&self) -> Driver {
         retake_vulkan_schema::driver(&self.properties)
     }
@@ -108,13 +132,19 @@ pub unsafe extern "system" fn create(
         };
         let requested = instance::requested(&*info);
         let mut passed = requested.clone();
-        passed.retain(|name| instance.is_passive || *name != ash::ext::frame_boundary::NAME || is_offered(name));
+        let boundary = ash::ext::frame_boundary::NAME;
+        let hides_boundaries = !instance.is_passive && requested.contains(&boundary) && !is_offered(boundary);
+        passed.retain(|name| !hides_boundaries || *name != boundary);
         let clock = ash::ext::calibrated_timestamps::NAME;
         let has_clock = is_offered(clock) && instance.has_properties2;
         passed.extend(Some(clock).filter(|_| has_clock && !requested.contains(&clock)));
         let passed: Vec<_> = passed.iter().map(|name| name.as_ptr()).collect();
         let next = std::mem::transmute::<Function, vk::PFN_vkCreateDevice>(next);
-        let result = next(physical, &(*info).enabled_extension_names(&passed), allocator, made);
+        let (mut changed, mut copies) = ((*info).enabled_extension_names(&passed), Copies::default());
+        if hides_boundaries {
+            copies.unlink::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(&raw mut changed.p_next);
+        }
+        let result = next(physical, &changed, allocator, made);
         if result != vk::Result::SUCCESS {
             return result;
         }
@@ -142,6 +172,7 @@ pub unsafe extern "system" fn create(
             families: instance.api.get_physical_device_queue_family_properties(physical),
             extensions: requested.iter().map(|name| CString::from(*name)).collect(),
             has_imageless_framebuffers,
+            hides_boundaries,
             notes: notes(&instance, physical, &offered, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),

@@ -145,8 +145,9 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
     });
     let bracketed = prepared.as_ref().and_then(|prepared| prepared.3.as_ref()).map(|bracketed| bracketed.args(args));
     // SAFETY: the program's own submit, perhaps with the timer's command buffers added.
-    let result =
-        live::timed(command, || unsafe { device.forward(command, bracketed.as_ref().map_or(args, |args| args)) });
+    let result = live::timed(command, || unsafe {
+        device.forward_to_queue(command, bracketed.as_ref().map_or(args, |args| args))
+    });
     shielded(|| {
         let (call, has_work, capturer, _) = prepared?;
         let mut capturer = capturer.unwrap_or_else(|| lock(&CAPTURER));
@@ -170,7 +171,7 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
         capturer.recorder.is_some().then_some(capturer)
     });
     // SAFETY: the program's own call.
-    let result = live::timed(command, || unsafe { device.forward(command, args) });
+    let result = live::timed(command, || unsafe { device.forward_to_queue(command, args) });
     shielded(|| {
         let mut capturer = held?.unwrap_or_else(|| lock(&CAPTURER));
         capturer.recorder.iter().for_each(|recorder| recorder.recording.in_flight(None));

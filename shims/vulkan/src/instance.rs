@@ -1,6 +1,6 @@
 //! Instances: joining the loader's chain, what the program is told of a device, and which window it draws to.
 
-use crate::{device, dispatch_key, entry_point, frames, hooks, links, lock, slice};
+use crate::{device, dispatch_key, entry_point, frames, hooks, linked, links, lock, slice};
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
 use retake_runtime::wire::Window;
@@ -245,12 +245,15 @@ unsafe extern "system" fn features2<const KHR: bool>(
     // SAFETY: the arguments are those of that command, and each link's tag gives its type.
     unsafe {
         let Some(next) = Instance::of(physical).next_as::<vk::PFN_vkGetPhysicalDeviceFeatures2>(name) else { return };
+        // The layer answers for frame boundaries itself, so that link is out of the chain during the call.
+        let boundary = linked::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>((*out).p_next).map(std::ptr::from_ref);
+        let before = links(out.cast()).find(|link| Some((**link).p_next.cast_const().cast()) == boundary);
+        let link = before.map(|before| std::ptr::replace(&raw mut (*before).p_next, (*(*before).p_next).p_next));
         next(physical, out);
         hide_sparse(&mut (*out).features);
-        for link in links((*out).p_next) {
-            if (*link).s_type == vk::StructureType::PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT {
-                (*link.cast::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>()).frame_boundary = vk::TRUE;
-            }
+        if let Some((before, link)) = before.zip(link) {
+            (*before).p_next = link;
+            (*link.cast::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>()).frame_boundary = vk::TRUE;
         }
     }
 }

@@ -7,6 +7,7 @@
 //! the program promised by calling it.
 
 mod commands;
+mod copies;
 mod device;
 mod frames;
 mod hooks;

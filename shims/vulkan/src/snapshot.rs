@@ -103,6 +103,7 @@ impl Recorder {
         self.catch_up(objects, call.u64("queue"), &waits)?;
         let first = info.numbers("pSwapchains").zip(info.numbers("pImageIndices")).next();
         if let Some(image) = first.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain, index)) {
+            objects.resources.presented(image);
             self.take_picture(objects, image)?;
         }
         self.recording.in_flight(Some(call.command));

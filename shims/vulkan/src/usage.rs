@@ -1,11 +1,11 @@
 //! Adds the usage that a snapshot needs to read a buffer or an image. Captures hold what the program asked for.
 
+use crate::copies::Copies;
 use crate::device::Device;
-use crate::{linked, links};
+use crate::linked;
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
 use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, STRUCTURES, TAGS, cmd, st};
-use std::ffi::c_void;
+use retake_vulkan_schema::{Class, Fields, cmd, st};
 
 /// Forwards a call, with usage added if it describes a resource.
 pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
@@ -75,43 +75,7 @@ pub fn added_to_swapchain(device: &Device, info: &vk::SwapchainCreateInfoKHR) ->
         .then_some(Usage::TRANSFER_SRC)
 }
 
-/// Changed copies of the program's structures, which are not the layer's to write to.
-#[derive(Default)]
-struct Copies(Vec<Vec<u64>>);
-
 impl Copies {
-    unsafe fn keep_bytes(&mut self, start: *const u8, size: usize) -> *mut u8 {
-        self.0.push(vec![0; size.div_ceil(8)]);
-        let copy = self.0.last_mut().map_or(std::ptr::null_mut(), Vec::as_mut_ptr).cast::<u8>();
-        // SAFETY: the caller has `size` bytes there, and the room was just made.
-        unsafe { copy.copy_from_nonoverlapping(start, size) };
-        copy
-    }
-
-    fn keep<T: Copy>(&mut self, value: &T) -> *mut T {
-        // SAFETY: the size is the value's own.
-        unsafe { self.keep_bytes(std::ptr::from_ref(value).cast(), size_of::<T>()).cast() }
-    }
-
-    /// A writable copy of one link of a chain, with the links before it copied so as to lead to it.
-    unsafe fn link<T: vk::TaggedStructure>(&mut self, mut next: *mut *const c_void) -> Option<*mut T> {
-        // SAFETY: each link's tag gives its size.
-        unsafe {
-            linked::<T>(*next)?;
-            for link in links(*next) {
-                let tag = (*link).s_type;
-                let id = TAGS.iter().find(|row| row.0 == tag.as_raw() as u32)?.1;
-                let copy = self.keep_bytes(link.cast(), STRUCTURES[id? as usize].size).cast::<vk::BaseOutStructure>();
-                *next = copy.cast();
-                if tag == T::STRUCTURE_TYPE {
-                    return Some(copy.cast());
-                }
-                next = (&raw mut (*copy).p_next).cast();
-            }
-            None
-        }
-    }
-
     unsafe fn buffer<'a>(&mut self, info: &vk::BufferCreateInfo<'a>) -> *const vk::BufferCreateInfo<'a> {
         let info = self.keep(info);
         // SAFETY: the copies are writable.

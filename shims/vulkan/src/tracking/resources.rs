@@ -108,6 +108,16 @@ impl Resources {
         self.swapchains.get(&swapchain)?.images.get(index as usize).copied()
     }
 
+    /// A program may present an image that it has never drawn to, as Zink does to reach its front buffer. Whatever
+    /// that holds is then the picture.
+    pub fn presented(&mut self, image: u64) {
+        if let Some(image) = self.images.get_mut(&image).filter(|image| image.layouts[0] == vk::ImageLayout::UNDEFINED)
+        {
+            image.layouts.fill(vk::ImageLayout::PRESENT_SRC_KHR);
+            image.host_changes += 1;
+        }
+    }
+
     pub fn surface_of(&self, swapchain: u64) -> Option<u64> {
         self.swapchains.get(&swapchain).map(|swapchain| swapchain.surface)
     }

@@ -1,0 +1,75 @@
+//! Changed copies of the program's structures, which are not the layer's to write to.
+
+use crate::{linked, links, slice};
+use ash::vk;
+use retake_vulkan_schema::{STRUCTURES, TAGS};
+use std::ffi::c_void;
+
+/// What it hands out is good for as long as it lives.
+#[derive(Default)]
+pub struct Copies(Vec<Vec<u64>>);
+
+impl Copies {
+    unsafe fn keep_bytes(&mut self, start: *const u8, size: usize) -> *mut u8 {
+        self.0.push(vec![0; size.div_ceil(8)]);
+        let copy = self.0.last_mut().map_or(std::ptr::null_mut(), Vec::as_mut_ptr).cast::<u8>();
+        // SAFETY: the caller has `size` bytes there, and the room was just made.
+        unsafe { copy.copy_from_nonoverlapping(start, size) };
+        copy
+    }
+
+    pub fn keep<T: Copy>(&mut self, value: &T) -> *mut T {
+        // SAFETY: the size is the value's own.
+        unsafe { self.keep_bytes(std::ptr::from_ref(value).cast(), size_of::<T>()).cast() }
+    }
+
+    /// Copies the links before a `T` in the chain at the writable `next`, and returns the pointer that leads to it.
+    unsafe fn lead_to<T: vk::TaggedStructure>(&mut self, mut next: *mut *const c_void) -> Option<*mut *const c_void> {
+        // SAFETY: each link's tag gives its size. The loader's own links are writable.
+        unsafe {
+            linked::<T>(*next)?;
+            for mut link in links(*next).take_while(|link| (**link).s_type != T::STRUCTURE_TYPE) {
+                if (*link).s_type != vk::StructureType::LOADER_DEVICE_CREATE_INFO {
+                    let id = TAGS.iter().find(|row| row.0 == (*link).s_type.as_raw() as u32)?.1?;
+                    link = self.keep_bytes(link.cast(), STRUCTURES[id as usize].size).cast();
+                    *next = link.cast();
+                }
+                next = (&raw mut (*link).p_next).cast();
+            }
+        }
+        Some(next)
+    }
+
+    /// A writable copy of one link of a chain, in its place.
+    pub unsafe fn link<T: vk::TaggedStructure + Copy>(&mut self, next: *mut *const c_void) -> Option<*mut T> {
+        // SAFETY: the pointer leads to a `T`.
+        unsafe {
+            let next = self.lead_to::<T>(next)?;
+            let copy = self.keep(&*(*next).cast::<T>());
+            *next = copy.cast();
+            Some(copy)
+        }
+    }
+
+    pub unsafe fn unlink<T: vk::TaggedStructure>(&mut self, next: *mut *const c_void) {
+        // SAFETY: the pointer leads to a link.
+        unsafe {
+            if let Some(next) = self.lead_to::<T>(next) {
+                *next = (*(*next).cast::<vk::BaseInStructure>()).p_next.cast();
+            }
+        }
+    }
+
+    /// The address of a copy of some infos, each of `size` bytes, with no frame boundary in their chains.
+    pub unsafe fn without_boundaries(&mut self, infos: u64, count: u32, size: usize) -> u64 {
+        // SAFETY: the caller has that many infos there, and each starts as a link does.
+        unsafe {
+            let bytes = slice(infos as *const u8, count * size as u32);
+            let copy = self.keep_bytes(bytes.as_ptr(), bytes.len());
+            for info in (0..count as usize).map(|index| copy.add(index * size).cast::<vk::BaseOutStructure>()) {
+                self.unlink::<vk::FrameBoundaryEXT>((&raw mut (*info).p_next).cast());
+            }
+            copy as u64
+        }
+    }
+}
