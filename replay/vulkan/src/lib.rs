@@ -22,6 +22,8 @@ mod player;
 mod resources;
 mod self_test;
 mod source;
+#[cfg(test)]
+mod tests;
 mod timers;
 mod until;
 mod work;

@@ -1,0 +1,123 @@
+//! The generated tables, held against the committed listing, against ash's bindings and against themselves.
+
+use ash::vk;
+use proptest::prelude::*;
+use retake_format::BlobId;
+use retake_vulkan_schema::{COMMANDS, Call, Class, Fields, Prepared, Reader, Resolver, STRUCTURES, Value, make, st};
+use std::mem::offset_of;
+
+#[test]
+fn regeneration_does_not_change_the_coverage_listing() {
+    let (path, generated) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/coverage.tsv"), include_str!(concat!(env!("OUT_DIR"), "/coverage.tsv")));
+    if std::env::var_os("UPDATE_COVERAGE").is_some() {
+        std::fs::write(path, generated).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == generated, "run this test with UPDATE_COVERAGE=1");
+}
+
+#[test]
+fn layouts_agree_with_ash() {
+    macro_rules! compare {
+        ($($ours:ident $theirs:ident $last:ident;)*) => {$(
+            let structure = &STRUCTURES[st::$ours as usize];
+            let found = (structure.size, structure.fields.last().unwrap().offset);
+            assert_eq!(found, (size_of::<vk::$theirs>(), offset_of!(vk::$theirs, $last)), "{}", structure.name);
+        )*};
+    }
+    compare! {
+        VkBufferImageCopy2 BufferImageCopy2 image_extent;
+        VkClearAttachment ClearAttachment clear_value;
+        VkComputePipelineCreateInfo ComputePipelineCreateInfo base_pipeline_index;
+        VkDescriptorUpdateTemplateEntry DescriptorUpdateTemplateEntry stride;
+        VkGraphicsPipelineCreateInfo GraphicsPipelineCreateInfo base_pipeline_index;
+        VkImageBlit ImageBlit dst_offsets;
+        VkImageMemoryBarrier2 ImageMemoryBarrier2 subresource_range;
+        VkPhysicalDeviceVulkan12Features PhysicalDeviceVulkan12Features subgroup_broadcast_dynamic_id;
+        VkPipelineColorBlendStateCreateInfo PipelineColorBlendStateCreateInfo blend_constants;
+        VkPipelineRasterizationLineStateCreateInfo PipelineRasterizationLineStateCreateInfoKHR line_stipple_pattern;
+        VkRenderingAttachmentInfo RenderingAttachmentInfo clear_value;
+        VkShaderCreateInfoEXT ShaderCreateInfoEXT p_specialization_info;
+    }
+}
+
+#[test]
+fn pointers_that_a_driver_ignores_are_not_followed() {
+    let buffers = [vk::DescriptorBufferInfo::default().range(16)];
+    let unknown = vk::BaseInStructure { s_type: vk::StructureType::from_raw(0x7000_0000), ..Default::default() };
+    let write = vk::WriteDescriptorSet {
+        p_next: std::ptr::from_ref(&unknown).cast(),
+        p_image_info: std::ptr::dangling(),
+        p_texel_buffer_view: std::ptr::dangling(),
+        ..vk::WriteDescriptorSet::default().descriptor_type(vk::DescriptorType::UNIFORM_BUFFER).buffer_info(&buffers)
+    };
+    let mut reader = Reader::default();
+    // SAFETY: the write is valid.
+    let value = unsafe { reader.structure(st::VkWriteDescriptorSet, std::ptr::from_ref(&write).cast()) };
+    assert_eq!((value.items("pBufferInfo")[0].u64("range"), value.has("pImageInfo")), (16, false));
+    assert_eq!(reader.unknown, [0x7000_0000]);
+}
+
+/// Objects 1 to 9 exist, and are their own handles.
+struct Few;
+
+impl Resolver for Few {
+    fn handle(&self, _: Class, id: u64) -> Option<u64> {
+        (1..10).contains(&id).then_some(id)
+    }
+
+    fn blob(&self, _: BlobId) -> Option<&[u8]> {
+        Some(&[0; 4])
+    }
+}
+
+#[test]
+fn calls_that_would_mislead_a_driver_are_refused() {
+    let push = || make!(vkCmdPushConstants(layout: 1, pValues: &[0; 8][..]));
+    assert!(Prepared::new(&push(), &Few).is_ok());
+    for (call, complaint) in [
+        (push().with("size", 12), "pValues has 8 elements in place of 12"),
+        (push().with("pValues", Value::Blob(BlobId(0))), "pValues has 4 elements in place of 8"),
+        (push().with("pValues", Value::Null), "pValues is null"),
+        (push().with("pValues", Value::Offset(0x1000)), "pValues is not an array"),
+        (push().with("layout", 77), "VkPipelineLayout 77, which does not exist"),
+        (push().with("layout", 0), "VkPipelineLayout 0, which does not exist"),
+        (push().with("size", 8_u64 | 1 << 32), "size is too large"),
+        (make!(vkCmdBindPipeline(pipeline: 1, pipelineBindPoint: 99)), "no VkPipelineBindPoint"),
+        (make!(vkCmdBeginRendering(pRenderingInfo: make!(VkExtent2D {}))), "wrong type"),
+    ] {
+        let fault = Prepared::new(&call, &Few).err().expect(complaint).to_string();
+        assert!(fault.contains(complaint), "{fault}");
+    }
+}
+
+fn through_c_memory(call: &Call) -> Call {
+    let prepared = Prepared::new(call, &Few).unwrap();
+    let slots: Vec<_> = (0..COMMANDS[call.command as usize].slots).map(|slot| prepared.slot(slot)).collect();
+    // SAFETY: the slots point into `prepared`.
+    unsafe { Reader::default().call(call.command, &slots) }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn calls_survive_c_memory(
+        areas in prop::collection::vec((any::<i32>(), any::<u32>()), 1..5),
+        clear in any::<[u8; 16]>(),
+        views in prop::collection::vec(1..10_u64, 1..5),
+    ) {
+        let area = |&(x, width): &(i32, u32)| make!(VkRect2D { offset: make!(VkOffset2D { x: x }), extent: make!(VkExtent2D { width: width }) });
+        let begin = make!(VkRenderPassBeginInfo {
+            pNext: make!(VkRenderPassAttachmentBeginInfo { pAttachments: views }),
+            renderPass: 2,
+            framebuffer: 3,
+            renderArea: area(&areas[0]),
+            pClearValues: vec![&clear[..]; areas.len()],
+        });
+        let scissors = make!(vkCmdSetScissor(pScissors: areas.iter().map(area).collect::<Vec<_>>()));
+        for call in [make!(vkCmdBeginRenderPass(pRenderPassBegin: begin)), scissors] {
+            prop_assert_eq!(through_c_memory(&call), call);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Scripts that no correct program would give, and the order of work in those that wait for their own future.
+
+use crate::source::Source;
+use crate::workshop::{self, Workshop};
+use ash::vk;
+use retake_format::Call;
+use retake_vulkan_schema::schedule::{Work, schedule};
+use retake_vulkan_schema::{Fields, Script, make};
+
+/// Why a frame of one command is refused. It is given a buffer of 1,024 bytes and an image of 16×16 texels.
+fn refusal(command: impl FnOnce(u64, u64) -> Call) -> Option<String> {
+    let mut shop = Workshop::new();
+    let buffer = shop.add(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: 1024 }))));
+    let image = shop.add(workshop::image(16, vk::ImageUsageFlags::SAMPLED));
+    shop.submit(vec![command(buffer, image)]);
+    Source::new(&shop.finish().unwrap(), None).err().map(|error| error.to_string())
+}
+
+fn upload(width: u32, row_length: u32) -> Option<String> {
+    let region = make!(VkBufferImageCopy {
+        bufferRowLength: row_length,
+        imageSubresource: make!(VkImageSubresourceLayers { aspectMask: vk::ImageAspectFlags::COLOR, layerCount: 1 }),
+        imageExtent: make!(VkExtent3D { width: width, height: 16, depth: 1 }),
+    });
+    refusal(|buffer, image| make!(vkCmdCopyBufferToImage(srcBuffer: buffer, dstImage: image, pRegions: [region])))
+}
+
+#[test]
+fn commands_may_reach_the_end_of_a_resource_and_no_further() {
+    assert_eq!(upload(16, 0), None);
+    assert!(upload(17, 0).unwrap().contains("outside an image"));
+    assert!(upload(16, 17).unwrap().contains("outside a buffer"));
+
+    let fill =
+        |offset: u64| refusal(|buffer, _| make!(vkCmdFillBuffer(dstBuffer: buffer, dstOffset: offset, size: 24)));
+    assert_eq!(fill(1000), None);
+    assert!(fill(1004).is_some() && fill(u64::MAX - 3).is_some());
+
+    let draws =
+        |count: u32| refusal(|buffer, _| make!(vkCmdDrawIndirect(buffer: buffer, drawCount: count, stride: 16)));
+    assert_eq!((draws(64), draws(65).is_some()), (None, true));
+}
+
+#[test]
+fn contents_must_be_exactly_their_image() {
+    let contents = |bytes: usize, level: u32| {
+        refusal(
+            |_, image| make!(retakeImageContents(image: image, aspect: vk::ImageAspectFlags::COLOR, mipLevel: level, pData: &vec![0; bytes][..])),
+        )
+    };
+    assert_eq!(contents(1024, 0), None);
+    assert!(contents(1020, 0).is_some() && contents(256, 1).is_some());
+}
+
+#[test]
+fn a_batch_runs_after_the_signal_that_it_waits_for() {
+    let kind = make!(VkSemaphoreTypeCreateInfo { semaphoreType: vk::SemaphoreType::TIMELINE, initialValue: 4 });
+    let batches = |awaited: u64| {
+        let mut calls =
+            vec![make!(vkCreateSemaphore(pCreateInfo: make!(VkSemaphoreCreateInfo { pNext: &kind }), pSemaphore: 1))];
+        for (queue, list, value) in [(1, "pWaitSemaphoreInfos", awaited), (2, "pSignalSemaphoreInfos", 5)] {
+            let batch = make!(VkSubmitInfo2 { pCommandBufferInfos: [make!(VkCommandBufferSubmitInfo {})] });
+            let batch = batch.with(list, [make!(VkSemaphoreSubmitInfo { semaphore: 1, value: value })]);
+            calls.extend([
+                make!(vkBeginCommandBuffer()),
+                make!(vkCmdDispatch()),
+                make!(vkQueueSubmit2(queue: queue, pSubmits: [batch])),
+            ]);
+        }
+        schedule(&Script::new(calls, 1, vec![7]).unwrap()).unwrap().remove(0)
+    };
+    assert_eq!(batches(5), [Work::Batch(vec![5]), Work::Batch(vec![2])]);
+    assert_eq!(batches(4), [Work::Batch(vec![2]), Work::Batch(vec![5])]);
+}
