@@ -10,8 +10,8 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    pub fn start(sandbox: &Sandbox) -> Self {
-        let options = "-displayfd 1 -screen 0 640x600x24 -fbdir . -nolisten tcp -nocursor -noreset";
+    pub fn start(sandbox: &Sandbox, [width, height]: [u32; 2]) -> Self {
+        let options = format!("-displayfd 1 -screen 0 {width}x{height}x24 -fbdir . -nolisten tcp -nocursor -noreset");
         let mut server = sandbox.start(&["Xvfb"].into_iter().chain(options.split(' ')).collect::<Vec<_>>());
         server.until("Xvfb is ready", |server| server.stdout().ends_with('\n'));
         Self { name: format!(":{}", server.stdout().trim()), screen: sandbox.path("Xvfb_screen0"), server }

@@ -9,11 +9,13 @@ mod round_trip;
 mod sandbox;
 pub mod triggers;
 pub mod validation;
+mod viewer;
 
 pub use process::{Finished, Running, wait_until};
 pub use round_trip::{FRAME, Subject, assert_close, assert_same};
 pub use sandbox::{Sandbox, program};
 pub use scene_kit::{Picture, picture};
+pub use viewer::Viewer;
 
 /// Tests that are made from a list at run time, with the command line of Rust's own test harness.
 pub struct Suite {

@@ -6,10 +6,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Where Cargo puts programs: the folder of this one, or the one above for a test.
+/// Where Cargo puts programs: the folder of this one, or the one above for a test or an example.
 fn build_folder() -> PathBuf {
     let own = std::env::current_exe().unwrap();
-    own.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).unwrap().to_owned()
+    own.ancestors()
+        .skip(1)
+        .find(|folder| !folder.ends_with("deps") && !folder.ends_with("examples"))
+        .unwrap()
+        .to_owned()
 }
 
 /// The path of one of the workspace's programs. `RETAKE` may name another build of `retake`.
@@ -57,7 +61,11 @@ impl Sandbox {
 
     /// Starts an X server for later commands, unless there is one.
     pub fn open_display(&mut self) {
-        self.display = self.display.take().or_else(|| Some(Display::start(self)));
+        self.open_display_of([640, 600]);
+    }
+
+    pub fn open_display_of(&mut self, size: [u32; 2]) {
+        self.display = self.display.take().or_else(|| Some(Display::start(self, size)));
     }
 
     pub fn close_display(&mut self) {

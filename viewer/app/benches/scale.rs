@@ -87,7 +87,8 @@ fn main() -> std::io::Result<()> {
             let press = egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
             frame(&context, &mut viewer, vec![press, egui::Event::PointerMoved(pos2(700.0, 220.0))]);
             let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
-            let wheel = egui::Event::MouseWheel { unit, delta: vec2(0.0, step), phase, modifiers };
+            let source = egui::MouseWheelSource::Unknown;
+            let wheel = egui::Event::MouseWheel { unit, delta: vec2(0.0, step), phase, modifiers, source };
             let mut times: Vec<_> = (0..FRAMES).map(|_| frame(&context, &mut viewer, vec![wheel.clone()])).collect();
             *times.select_nth_unstable(FRAMES * 95 / 100).1
         });

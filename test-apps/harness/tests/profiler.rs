@@ -1,0 +1,140 @@
+//! `profile`, `monitor`, `diff` and `view`, on the planted scene of each API. No test here asserts on a time.
+
+use scene_harness::{Sandbox, Viewer, program};
+use serde_json::Value;
+
+const SCENES: [&str; 2] = ["gl-scene", "vulkan-scene"];
+
+fn planted(scene: &str, options: &str) -> Vec<String> {
+    let words = format!("planted --costs texture,trivial,fragment --load 0.3 {options}");
+    [program(scene)].into_iter().chain(words.split_whitespace().map(String::from)).collect()
+}
+
+/// With a capture in `a.rtk`.
+fn captured(test: &str, scene: &str) -> Sandbox {
+    let mut sandbox = Sandbox::new(&format!("{test}-{scene}"));
+    sandbox.open_display_of(Viewer::SIZE);
+    sandbox.start_retake("run --frame 4 -o a.rtk", &planted(scene, "--frames 6")).finish().ok();
+    sandbox
+}
+
+fn read_json(sandbox: &Sandbox, name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(sandbox.path(name)).unwrap()).unwrap()
+}
+
+#[test]
+fn a_profile_has_every_kind_of_figure_and_reads_again_with_no_gpu() {
+    for scene in SCENES {
+        let mut sandbox = captured("profile", scene);
+        let report =
+            sandbox.retake("profile a.rtk --json --save a.rtp --csv a.csv --html a.html --perfetto a.json").json();
+        let draws = report["draws"].as_array().unwrap();
+        assert!(report["live"]["gpu_idle_percent"].is_f64() && draws.len() == 3, "{report}");
+        assert_eq!((&draws[2]["vertices"], &draws[2]["overdraw"]), (&3.into(), &1.0.into()));
+        assert!(draws[2]["sol"]["fragment"].is_f64() && draws[2]["experiments"][0]["gpu_ns"].is_u64(), "{report}");
+        let text = |name| std::fs::read_to_string(sandbox.path(name)).unwrap();
+        assert_eq!(text("a.html").matches("data:image/png").count(), 4, "the frame, and a thumbnail for each draw");
+        assert!(text("a.csv").lines().count() > 3 && read_json(&sandbox, "a.json")["traceEvents"][0].is_object());
+
+        for variable in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
+            sandbox.set(variable, "no-such-driver.json");
+        }
+        assert_eq!(sandbox.retake("profile a.rtp --json").json(), report);
+        sandbox.retake("profile a.rtk").exits(1);
+        sandbox.retake("profile a.rtp --csv a.rtk").exits(2).says("it is a capture");
+        sandbox.retake("profile a.rtp --html ./a.rtp").exits(2).says("named twice");
+        sandbox.retake("profile a.json").exits(2).says("not a saved profile");
+
+        let mut slower = read_json(&sandbox, "a.rtp");
+        slower["measurements"]["events"][draws[2]["event"].as_u64().unwrap() as usize]["gpu_ns"] =
+            60_000_000_000_u64.into();
+        std::fs::write(sandbox.path("b.rtp"), slower.to_string()).unwrap();
+        sandbox.retake("diff a.rtp a.rtp --fail-over 0").ok();
+        sandbox.retake("diff a.rtp b.rtp --fail-over 10%").exits(1).says("over the 10% allowed");
+        assert_eq!(sandbox.retake("diff a.rtp b.rtp --json").json()["regressions"][0]["after"], 2);
+    }
+}
+
+#[test]
+fn monitor_reports_on_a_short_life_and_ends_a_long_one() {
+    for scene in SCENES {
+        let mut sandbox = Sandbox::new(&format!("monitor-{scene}"));
+        sandbox.open_display();
+        let short =
+            sandbox.start_retake("monitor --json --perfetto a.json", &planted(scene, "--frames 3 --sleep-end 30"));
+        let live = &short.finish().json()["live"];
+        assert!(live["frames"].as_u64() >= Some(2) && live["calls"][0]["count"].is_u64(), "{live}");
+        assert!(live["idle_causes"].as_array().unwrap().iter().any(|cause| cause["cause"] == "sleep"), "{live}");
+        assert!(read_json(&sandbox, "a.json")["traceEvents"][0].is_object());
+        sandbox.start_retake("monitor --seconds 0.5", &planted(scene, "--frames 1000000")).finish().ok();
+    }
+    let idle = Sandbox::new("monitor-no-frames").start_retake("monitor --json", &["true".into()]).finish();
+    assert_eq!(idle.says("no frame was measured").json()["live"], Value::Null);
+}
+
+/// Saves the image that is showing, in the light theme.
+fn save(viewer: &mut Viewer, name: &str) {
+    viewer.open_dialog("ctrl+s");
+    viewer.input("key ctrl+a");
+    viewer.input(&format!("type {name}"));
+    viewer.input("key Return");
+    scene_harness::wait_until("the dialog closes", || viewer.shade() == 255);
+}
+
+/// Steps through the draws, and saves the first one's target and texture.
+fn inspect_draws(scene: &str, then: impl FnOnce(&mut Viewer)) -> Sandbox {
+    let mut sandbox = captured("view", scene);
+    let mut viewer = Viewer::start(&mut sandbox, "a.rtk");
+    viewer.shows("a.rtk - Overview");
+    viewer.input("key t");
+    scene_harness::wait_until("the light theme", || viewer.shade() == 255);
+    viewer.click(194, 19);
+    viewer.shows("Timeline");
+    viewer.input("key 3 End");
+    viewer.shows("Events - 2 ");
+    viewer.input("key 4 Up Up");
+    viewer.shows("Draw - 0 ");
+    save(&mut viewer, "target.png");
+    viewer.click(110, 57);
+    viewer.shows("Draw");
+    save(&mut viewer, "texture.png");
+    then(&mut viewer);
+    viewer.quit().ok();
+    let (plain, shown) = (sandbox.replay("a.rtk --until-draw 0", "plain.png"), sandbox.picture("target.png"));
+    assert!(shown.width == plain.width && shown != plain, "the draw's pixels are tinted");
+    assert_eq!(sandbox.picture("texture.png").width, 2048);
+    sandbox
+}
+
+#[test]
+fn the_viewer_inspects_opengl_draws_and_makes_a_heat_map() {
+    let sandbox = inspect_draws("gl-scene", |viewer| {
+        viewer.input("key 5");
+        viewer.shows("Heat map");
+        save(viewer, "heat.png");
+    });
+    assert!(sandbox.picture("heat.png").rgb[0] > 128, "full-screen draws make every pixel hot");
+}
+
+#[test]
+fn the_viewer_inspects_vulkan_draws() {
+    inspect_draws("vulkan-scene", |_| {});
+}
+
+#[test]
+fn the_viewer_shows_a_capture_that_cannot_replay_and_needs_a_display() {
+    let mut sandbox = captured("view-without-driver", "gl-scene");
+    sandbox.set("__EGL_VENDOR_LIBRARY_FILENAMES", "no-such-driver.json");
+    let mut viewer = Viewer::start(&mut sandbox, "");
+    scene_harness::wait_until("the first frame", || viewer.shade() > 0);
+    viewer.open_dialog("ctrl+o");
+    viewer.input("type a.rtk");
+    viewer.input("key Return");
+    viewer.shows("a.rtk - Overview");
+    viewer.input("key 3 End");
+    viewer.shows("Events - 2 glDrawArrays");
+    viewer.quit().ok();
+    sandbox.close_display();
+    sandbox.retake("view a.rtk").exits(1).says("--html");
+    sandbox.retake("view missing.rtk").exits(2).says("missing.rtk");
+}
