@@ -73,7 +73,9 @@ impl Keyboard {
                 Event::XinputRawKeyRelease(key) => down.release(key.detail),
                 Event::XinputRawKeyPress(key) if down.press(key.detail, self.keysyms(key.detail), chord) => {
                     let watched = watched.lock().map(|watched| watched.clone()).unwrap_or_default();
-                    self.addressees(watched)?.into_iter().try_for_each(|page| notices.send(Notice::Hotkey(page)))?;
+                    for page in self.addressees(watched)? {
+                        notices.send(Notice::Hotkey(page))?;
+                    }
                 }
                 _ => {}
             }

@@ -33,6 +33,7 @@ macro_rules! library {
         impl $type {
             fn load() -> Result<Self, String> {
                 // SAFETY: the library is never unloaded, and each type is the one in its header.
+                #[allow(clippy::useless_transmute, reason = "some symbols are data")]
                 unsafe {
                     let library = libc::dlopen(concat!($file, "\0").as_ptr().cast(), libc::RTLD_LAZY);
                     let find = |name: &str| {
