@@ -7,6 +7,7 @@ use retake_format::Driver;
 use retake_replay::{Error, choose_device};
 use retake_vulkan_schema::{COMMANDS, Fields, Function, Prepared, Script, cmd, extension_named, make};
 use retake_vulkan_transfer::{Gpu, Job};
+use std::cell::RefCell;
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
@@ -30,6 +31,9 @@ pub struct Device {
     pub offers: Offers,
     pub captured: Offers,
     pub gpu: ManuallyDrop<Gpu>,
+    /// Pipelines that are no longer used. They last as long as the device, because lavapipe 22 goes on reading the
+    /// last one that it drew with.
+    pub retired: RefCell<Vec<vk::Pipeline>>,
     functions: Vec<Option<Function>>,
     pub instance: Instance,
 }
@@ -152,6 +156,7 @@ impl Device {
                 offers,
                 captured,
                 gpu,
+                retired: RefCell::default(),
                 functions,
                 instance,
             })
@@ -199,6 +204,7 @@ impl Drop for Device {
     fn drop(&mut self) {
         // SAFETY: everything made on the device borrows it, and so is gone.
         unsafe {
+            self.retired.take().into_iter().for_each(|pipeline| self.api.destroy_pipeline(pipeline, None));
             ManuallyDrop::drop(&mut self.gpu);
             self.api.destroy_device(None);
         }

@@ -237,6 +237,10 @@ impl Creations for Objects<'_> {
 impl Drop for Objects<'_> {
     fn drop(&mut self) {
         for key in self.order.iter().rev() {
+            if key.0 == Class::Pipeline {
+                self.device.retired.borrow_mut().push(vk::Pipeline::from_raw(self.made[key].0));
+                continue;
+            }
             let destroys = |command: &retake_vulkan_schema::Command| {
                 command.role == Role::Destroy && command.fields[1].kind == Kind::Handle(key.0)
             };
