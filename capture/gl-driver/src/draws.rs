@@ -36,8 +36,13 @@ fn cover(one: Range<usize>, other: Range<usize>) -> Range<usize> {
 }
 
 impl Reach {
-    /// Adds a `glArrayElement`.
-    pub fn add_element(&mut self, element: usize) {
+    /// Adds a `glArrayElement`. Restarting can be switched in mid-primitive, so the restart index counts as an element
+    /// too, unless it is one of the customary huge ones.
+    pub fn add_element(&mut self, element: i64, restart: Option<i64>) {
+        let Some(element) = usize::try_from(element).ok().filter(|_| element < 0xFFFF || Some(element) != restart)
+        else {
+            return;
+        };
         self.vertices = cover(self.vertices.clone(), element..element + 1);
         self.instances = vec![(0, 1)];
     }

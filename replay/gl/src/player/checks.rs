@@ -67,9 +67,12 @@ impl Player<'_> {
         self.check_offered(args)?;
 
         let in_primitive = self.checks.in_primitive;
+        let switches_restart = matches!(command.id, id::glEnableClientState | id::glDisableClientState)
+            && args.uint(0) == GL_PRIMITIVE_RESTART_NV;
         if in_primitive
             && !matches!(command.role, Role::Vertex | Role::CallList | Role::End)
             && command.id != id::glEndList
+            && !switches_restart
         {
             // It can only have been an error, which the program got at glEnd.
             return self.skip(position, None);
@@ -161,9 +164,7 @@ impl Player<'_> {
         let Some(mut reach) = reach else {
             return self.skip(position, Some("it reads client arrays, and how far cannot be worked out"));
         };
-        elements()
-            .filter(|element| Some(*element) != restart)
-            .for_each(|element| reach.add_element(element as u32 as usize));
+        elements().for_each(|element| reach.add_element(element, restart));
         for array in in_client_memory {
             let (read, held) = (reach.bytes(&array), self.checks.client_arrays.get(&(array.kind, array.index)));
             let [start, end] = [read.start, read.end].map(|offset| array.pointer.wrapping_add(offset as u64));

@@ -26,11 +26,7 @@ pub fn supply(gl: &Gl, calls: &[Call], sources: Sources) -> Option<Vec<Call>> {
     }
     let mut reach = draw.map_or(Some(Reach::default()), |draw| draws::reach(gl, draw, &Verbatim))?;
     let restart = draws::restart_index(gl, 4);
-    for element in
-        elements().map(|call| Args::of(call).int(0)).filter(|element| *element >= 0 && Some(*element) != restart)
-    {
-        reach.add_element(element as usize);
-    }
+    elements().for_each(|call| reach.add_element(Args::of(call).int(0), restart));
 
     let mut supplied = Vec::new();
     for array in wanted {

@@ -152,9 +152,7 @@ impl Recorder<'_> {
             buffers = buffers.get(index as usize).copied().into_iter().collect();
         }
         match is_surface {
-            true if cleared && (aspect != GL_COLOR || buffers.iter().any(|buffer| *buffer != GL_NONE)) => {
-                self.forget_surface(drawable, aspect)
-            }
+            true if cleared && (aspect != GL_COLOR || buffers != [GL_NONE]) => self.forget_surface(drawable, aspect),
             true => self.save_surface(drawable, aspect),
             false => self.use_attachments(aspect, |point| cleared && (aspect != GL_COLOR || buffers.contains(&point))),
         }
