@@ -5,8 +5,9 @@ use crate::shim::{Shim, with_shim};
 use crate::{intercept, live, platform};
 use retake_format::{Api, Note, NoteKind};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Command, Role, id};
+use retake_gl_schema::{COMMANDS, Command, Role, id};
 use retake_runtime::{Boundary, Phase};
+use std::sync::LazyLock;
 
 #[derive(Default)]
 pub struct Frames {
@@ -21,8 +22,19 @@ pub struct Frames {
 
 impl Frames {
     pub fn needs_every_call(&self) -> bool {
-        self.phase.is_none() || !(self.presents || self.drew)
+        self.phase.is_none()
     }
+
+    /// The commands whose next call must be seen, to learn whether an off-screen frame has drawn.
+    pub fn awaited_draws(&self) -> &'static [u32] {
+        static DRAWS: LazyLock<Vec<u32>> =
+            LazyLock::new(|| COMMANDS.iter().filter(|command| draws(command)).map(|command| command.id).collect());
+        if self.presents || self.drew { &[] } else { &DRAWS }
+    }
+}
+
+fn draws(command: &Command) -> bool {
+    command.role.is_work() && command.role != Role::Transfer
 }
 
 fn is_flush(command: &Command) -> bool {
@@ -52,10 +64,7 @@ impl Shim {
         if !matches!(command.role, Role::Query | Role::Hint) && !is_flush(command) {
             self.begin_frame();
         }
-        if !self.frames.drew && command.role.is_work() && command.role != Role::Transfer {
-            self.frames.drew = true;
-            self.choose_table();
-        }
+        self.frames.drew |= draws(command);
     }
 
     fn start_capture(&mut self) {

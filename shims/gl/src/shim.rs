@@ -114,6 +114,7 @@ impl Shim {
         if contexts.clone().any(|context| context.pending_error.is_some()) {
             entry::catch(id::glGetError);
         }
+        self.frames.awaited_draws().iter().copied().for_each(entry::catch);
         let compiling = contexts.any(|context| context.list.is_some());
         let following = compiling || self.capture.is_some() || self.frames.needs_every_call();
         intercept::ONLY_TIMING.store(!following && live::is_measuring(), Relaxed);

@@ -239,6 +239,12 @@ impl Collector {
         self.forget_before(&mut shared, kept_from_ns);
     }
 
+    /// Whether measuring took more than a hundredth of the last frame.
+    pub(crate) fn was_costly(&self) -> bool {
+        let shared = lock(&self.shared);
+        shared.frames.last().is_some_and(|ended| 100 * ended.overhead_ns > ended.frame.end_ns - ended.frame.start_ns)
+    }
+
     /// Takes out the frames that ended by `settled_ns`, if there are any.
     ///
     /// `settled_ns` is when the oldest GPU work whose interval is still unknown was issued, or `u64::MAX`.

@@ -6,8 +6,10 @@ const MS: u64 = 1_000_000;
 /// Measurement before a capture ends after this many frames, or after this long once it has two.
 const MEASURED_FRAMES: u64 = 30;
 const MEASURED_NS: u64 = 200 * MS;
-/// Frames slower than this are always measured. That costs them nothing, and a request then need not wait.
+/// Frames slower than this are measured unasked, so that a request need not wait. That usually costs them nothing;
+/// where it does, it is left off for so many frames.
 const SLOW_FRAME_NS: u64 = 80 * MS;
+const BACK_OFF_FRAMES: u64 = 1000;
 /// A program that paused this long before a frame may redraw only on demand, so that frame may be the last.
 const ON_DEMAND_PAUSE_NS: u64 = 250 * MS;
 
@@ -32,6 +34,7 @@ pub struct Schedule {
     requests_served: u64,
     slipped: bool,
     has_recorded: bool,
+    backed_off_until: u64,
 }
 
 impl Schedule {
@@ -59,7 +62,7 @@ impl Schedule {
 
         let frames_to_go = config.frame.and_then(|wanted| wanted.checked_sub(self.frame));
         let near = frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES);
-        let slow = paused || self.last_frame_ns > SLOW_FRAME_NS;
+        let slow = (paused || self.last_frame_ns > SLOW_FRAME_NS) && self.frame >= self.backed_off_until;
         if config.monitor || requested || near || slow {
             self.measured_since.get_or_insert((self.frame, now_ns));
             Phase::Measuring
@@ -82,6 +85,10 @@ impl Schedule {
     /// Records the next frame that is not part of a capture already, with no measurement first.
     pub fn record_next(&mut self) {
         self.slipped = true;
+    }
+
+    pub fn back_off(&mut self) {
+        self.backed_off_until = self.frame + BACK_OFF_FRAMES;
     }
 
     /// Renumbers the frame in progress, unless a capture already bears one of the old numbers.
@@ -130,6 +137,17 @@ mod tests {
     fn slow_and_on_demand_programs_have_their_next_frame_captured() {
         assert_eq!(recorded(&Config::default(), 0, 1000, &[10]), [10]);
         assert_eq!(recorded(&Config::default(), 5000, 1, &[1]), [1]);
+    }
+
+    #[test]
+    fn slow_frames_are_left_alone_once_measuring_has_proved_costly() {
+        let (config, mut schedule) = (Config::default(), Schedule::default());
+        schedule.end_frame(0);
+        schedule.end_frame(100 * MS);
+        assert_eq!(schedule.begin_frame(&config, 0, 100 * MS), Phase::Measuring);
+        schedule.back_off();
+        schedule.end_frame(200 * MS);
+        assert_eq!(schedule.begin_frame(&config, 0, 200 * MS), Phase::Idle);
     }
 
     #[test]

@@ -65,6 +65,13 @@ impl Session {
         self.schedule.begin_frame(&self.config, self.page.requests(), now_ns())
     }
 
+    /// Call after [`Collector::end_frame`](crate::Collector::end_frame), so that a game is not slowed unasked.
+    pub fn heed_cost(&mut self, collector: &crate::Collector) {
+        if collector.was_costly() {
+            self.schedule.back_off();
+        }
+    }
+
     /// Call when the frames so far turn out to have been counted by the wrong boundary.
     pub fn recount(&mut self, frame: u64) {
         self.schedule.recount(frame);

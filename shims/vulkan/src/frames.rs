@@ -306,6 +306,7 @@ impl Capturer {
         let number = session.frame();
         self.recorder.iter_mut().for_each(|recorder| recorder.end_frame(number, boundary));
         COLLECTOR.end_frame(number, self.phase.take() == Some(Phase::Measuring));
+        session.heed_cost(&COLLECTOR);
         if session.config().monitor {
             COLLECTOR.send_if_due(session, collect_timers());
         }

@@ -152,6 +152,7 @@ impl Shim {
             self.with_marks(|marks, gl, _| marks.end_frame(gl));
         }
         COLLECTOR.end_frame(number, measured);
+        self.session.heed_cost(&COLLECTOR);
         if self.session.config().monitor {
             COLLECTOR.send_if_due(&self.session, self.settled_ns());
         }
