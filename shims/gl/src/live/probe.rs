@@ -69,9 +69,11 @@ fn test(gl: &Gl) -> Option<Traits> {
         }
         draw = draw.times(2);
     };
-    let (pixels, vertices) = (grown(Draw::PIXELS)?, grown(Draw::VERTICES)?);
+    let pixels = grown(Draw::PIXELS)?;
+    // A hundred thousand costly vertices take a CPU milliseconds, and handing them to a GPU takes microseconds.
+    let call_ns = (0..REPEATS).map(|_| time(Draw::VERTICES.times(32)).call_ns).min()?;
     Some(Traits {
         works_in_order: 2 * pixels.between_timestamps_ns > pixels.whole_ns,
-        shades_on_caller: 2 * vertices.call_ns > vertices.whole_ns,
+        shades_on_caller: call_ns > LEAST_COST_NS / 2,
     })
 }
