@@ -61,8 +61,9 @@ impl<'a> Commands<'a> {
             let caller = format!("call_{}_{}", types.join("_"), result.replace("()", "void"));
             let slots: Vec<_> = (0..types.len()).map(|slot| format!("Slot::from_slot(slots[{slot}])")).collect();
             callers.insert(format!(
-                "unsafe fn {caller}(function: Function, slots: &[u64]) -> u64 {{ unsafe {{ std::mem::transmute::<\
-                 Function, unsafe extern \"system\" fn({}) -> {result}>(function)({}).into_slot() }} }}",
+                "#[allow(clippy::unit_arg)] unsafe fn {caller}(function: Function, slots: &[u64]) -> u64 {{ unsafe {{ \
+                 std::mem::transmute::<Function, unsafe extern \"system\" fn({}) -> {result}>(function)({})\
+                 .into_slot() }} }}",
                 types.join(", "),
                 slots.join(", ")
             ));

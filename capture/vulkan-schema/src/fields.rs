@@ -259,6 +259,8 @@ pub trait IntoValue {
 
 macro_rules! into_value {
     ($($($kind:ty),+ => $convert:expr;)*) => {$($(
+        // Some raw values are signed, and some are `u32` already.
+        #[allow(clippy::unnecessary_cast)]
         impl IntoValue for $kind {
             fn into_value(self) -> Value {
                 let convert: fn($kind) -> Value = $convert;
