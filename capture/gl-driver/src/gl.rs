@@ -162,10 +162,11 @@ impl Gl {
     /// The answer of `glGetString` or `glGetStringi`.
     fn string(&self, call: &Call) -> String {
         let address = self.run(call) as *const std::ffi::c_char;
-        // SAFETY: it returns null or a static string.
-        (!address.is_null())
-            .then(|| unsafe { CStr::from_ptr(address) }.to_string_lossy().into_owned())
-            .unwrap_or_default()
+        if address.is_null() {
+            return String::new();
+        }
+        // SAFETY: it is a static string.
+        unsafe { CStr::from_ptr(address) }.to_string_lossy().into_owned()
     }
 
     /// The text from a getter whose parameters end in a buffer's size, some outputs, and the buffer; with the first

@@ -38,9 +38,12 @@ const SAMPLER_TARGETS: [(&str, u32); 10] = [
 const FIXED_TARGETS: [u32; 5] =
     [GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE, GL_TEXTURE_2D, GL_TEXTURE_1D];
 
+/// A stage, and its source.
+type Shader = (u32, Rc<str>);
+
 /// Each program's shaders at its last link, by share group and the driver's name. They may be detached afterwards.
 #[derive(Default)]
-pub struct Sources(HashMap<(u32, u32), Vec<(u32, Rc<str>)>>);
+pub struct Sources(HashMap<(u32, u32), Vec<Shader>>);
 
 impl Sources {
     /// Call after each command, with its first argument and its result as the driver had them.

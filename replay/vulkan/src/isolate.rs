@@ -31,7 +31,7 @@ pub fn isolate(
         let length = if first.begins_pass() { pass_length(rest) } else { 1 };
         let (taken, later) = rest.split_at(length);
         let mut events = taken.iter().filter_map(|step| step.event);
-        let events = events.next().map_or(0..0, |first| first..events.last().unwrap_or(first) + 1);
+        let events = events.next().map_or(0..0, |first| first..events.next_back().unwrap_or(first) + 1);
         if first.begins_pass() && wanted(events) {
             let mut cutter = Cutter {
                 objects,

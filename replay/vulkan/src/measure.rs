@@ -77,8 +77,8 @@ fn can_time_in_pass(script: &Script) -> bool {
                 has_views |= matches!(field.name, "viewMask" | "pViewMasks") && value.as_u64() > Some(0)
             });
         }
-        !has_views
-            && !(call.command == cmd::vkCmdBeginRendering
-                && call.info().has_bits("flags", vk::RenderingFlags::SUSPENDING))
+        let suspends =
+            call.command == cmd::vkCmdBeginRendering && call.info().has_bits("flags", vk::RenderingFlags::SUSPENDING);
+        !has_views && !suspends
     })
 }
