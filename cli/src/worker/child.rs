@@ -69,6 +69,18 @@ pub const fn entry<J: Job>() -> Entry {
     Entry { name: J::NAME, run: |job, link| Ok(serde_json::to_string(&serde_json::from_value::<J>(job)?.run(link)?)?) }
 }
 
+/// A software driver allocates and frees its bins in every pass. If the C library gave them back to the kernel each
+/// time, the page faults would be timed as part of the draws: half as much again, for many small triangles.
+fn keep_freed_memory() {
+    const MIB: i32 = 1 << 20;
+    let settings =
+        [(libc::M_TRIM_THRESHOLD, i32::MAX), (libc::M_TOP_PAD, 64 * MIB), (libc::M_MMAP_THRESHOLD, 32 * MIB)];
+    for (parameter, value) in settings {
+        // SAFETY: these only tune the allocator.
+        unsafe { libc::mallopt(parameter, value) };
+    }
+}
+
 pub fn serve(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let entry = JOBS.iter().find(|entry| entry.name == arguments.job).context("there is no such job")?;
     let channel = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -77,6 +89,7 @@ pub fn serve(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let is_confined = super::confine::confine().context("cannot confine the replay")?;
     let link =
         LINK.get_or_init(|| Link { progress: Progress::default(), is_confined, capture, channel: channel.into() });
+    keep_freed_memory();
     prepare_last_words()?;
     std::thread::spawn(move || {
         loop {

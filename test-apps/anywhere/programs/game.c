@@ -25,7 +25,8 @@ static Window window;
 
 static void open_surface(void) {
     display = XOpenDisplay(NULL);
-    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_DEPTH_SIZE, 16, None});
+    /* With no depth buffer llvmpipe has a second rasteriser, which rounds otherwise and starts only with the second frame. */
+    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
     Window root = DefaultRootWindow(display);
     XSetWindowAttributes with = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
     window = XCreateWindow(display, root, 0, 0, 320, 200, 0, visual->depth, InputOutput, visual->visual,
