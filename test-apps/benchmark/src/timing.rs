@@ -7,20 +7,26 @@ const PLAN: &str = "--costs fragment,trivial,vertex,fragment,texture,trivial,ras
 /// Shorter draws are not held to the tolerance, only to staying short.
 const SHORT_MS: f64 = 1.0;
 const TOLERANCE: f64 = 0.2;
+/// On a shared host, draws that wait for memory vary by a third from one second to the next, alone or not. So the two
+/// sides take turns, and each is judged by its best round.
+const ROUNDS: usize = 3;
 
 pub fn run(planted: &Planted) -> bool {
     planted.capture(PLAN, "timing.rtk");
     let driver = &planted.sandbox.retake("info timing.rtk --json").json()["driver"];
-    let truths = planted.truth(PLAN);
-    let profile = planted.profile("timing.rtk --budget 0");
-    let draws = profile["draws"].as_array().unwrap();
+    let round =
+        |_| (planted.truth(PLAN), planted.profile("timing.rtk --budget 0")["draws"].as_array().unwrap().clone());
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
+    let (truths, draws) = &rounds[0];
     assert_eq!(draws.len(), truths.len(), "the number of draws");
 
     println!("\n{:?} on {}, {}", planted.program, driver["device"], driver["version"]);
     println!("{:<10}{:>10}{:>13}{:>8}", "draw", "alone, ms", "reported, ms", "error");
     let mut judged = Vec::new();
-    for (draw, truth) in draws.iter().zip(&truths) {
-        let (alone, reported) = (truth.ns as f64 / 1e6, draw["gpu_ns"].as_f64().unwrap_or(f64::NAN) / 1e6);
+    for (index, truth) in truths.iter().enumerate() {
+        let alone = rounds.iter().map(|round| round.0[index].ns as f64).fold(f64::NAN, f64::min) / 1e6;
+        let reported =
+            rounds.iter().filter_map(|round| round.1[index]["gpu_ns"].as_f64()).fold(f64::NAN, f64::min) / 1e6;
         let (error, is_long) = (reported / alone - 1.0, alone > SHORT_MS);
         let right = if is_long { error.abs() <= TOLERANCE } else { reported <= SHORT_MS * (1.0 + TOLERANCE) };
         let error = if is_long { format!("{:+.0}%", error * 100.0) } else { String::new() };
