@@ -88,24 +88,26 @@ impl Device {
         Ok(devices.swap_remove(choose_device(&names, wanted)?))
     }
 
-    /// Asks for the least version of the profile. Drivers answer with the newest that they have, and what the frame
-    /// really needs is checked call by call.
+    /// Asks for the capture's version and then for the least of its profile: NVIDIA gives a core context no more than
+    /// it is asked for. What the frame really needs is checked call by call.
     pub fn create_context(&self, profile: &Profile, share: Option<Context>) -> Result<Context, Error> {
-        let (api, name, attributes): (_, _, &[i32]) = match (profile.es, profile.version) {
-            (true, ..20) => (egl::OPENGL_ES_API, "OpenGL ES 1", &[egl::CONTEXT_MAJOR_VERSION, 1]),
-            (true, _) => (egl::OPENGL_ES_API, "OpenGL ES 2 or 3", &[egl::CONTEXT_MAJOR_VERSION, 2]),
-            _ if profile.mask & GL_CONTEXT_CORE_PROFILE_BIT != 0 || !profile.fixed_function() => (
-                egl::OPENGL_API,
-                "OpenGL core profile",
-                &[egl::CONTEXT_MAJOR_VERSION, 3, egl::CONTEXT_MINOR_VERSION, 2],
-            ),
-            _ => (egl::OPENGL_API, "OpenGL compatibility profile", &[]),
+        let (api, name, versions) = match (profile.es, profile.version) {
+            (true, ..20) => (egl::OPENGL_ES_API, "OpenGL ES 1", vec![10]),
+            (true, _) => (egl::OPENGL_ES_API, "OpenGL ES 2 or 3", vec![20]),
+            (_, version) if profile.mask & GL_CONTEXT_CORE_PROFILE_BIT != 0 || !profile.fixed_function() => {
+                (egl::OPENGL_API, "OpenGL core profile", vec![version.max(32), 32])
+            }
+            _ => (egl::OPENGL_API, "OpenGL compatibility profile", vec![10]),
         };
         // SAFETY: `EGL_KHR_no_config_context` gives null a meaning: a context that suits every surface.
         let any_config = unsafe { egl::Config::from_ptr(null_mut()) };
-        let attributes = [attributes, &[egl::NONE]].concat();
-        let context =
-            self.egl.bind_api(api).and_then(|()| self.egl.create_context(self.display, any_config, share, &attributes));
+        let create = |version: u32| {
+            let (major, minor) = (version as i32 / 10, version as i32 % 10);
+            let attributes = [egl::CONTEXT_MAJOR_VERSION, major, egl::CONTEXT_MINOR_VERSION, minor, egl::NONE];
+            self.egl.create_context(self.display, any_config, share, &attributes)
+        };
+        let first = self.egl.bind_api(api).and_then(|()| create(versions[0]));
+        let context = versions[1..].iter().fold(first, |made, version| made.or_else(|_| create(*version)));
         context
             .map_err(|error| Error::Unavailable(format!("{} makes no {name} context ({error:?})", self.driver.device)))
     }
