@@ -79,6 +79,11 @@ impl<'a> Decoder<'a> {
         self.rest.is_empty()
     }
 
+    /// What has not been read yet.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
     pub fn call(&mut self) -> Result<Call, Error> {
         let (command, thread) = (self.index()?, self.index()?);
         let args = self.values(0)?;

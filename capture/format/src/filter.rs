@@ -4,12 +4,19 @@
 //! gathers byte 0 of every element, then byte 1 and so on, into planes, and replaces each byte by its difference from
 //! a prediction, modulo 256. The length does not change.
 
+use bytemuck::{cast, pod_read_unaligned};
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
+use wide::u8x16;
 
 pub const MAX_ELEMENT_BYTES: usize = 64;
 pub const MAX_ROW_ELEMENTS: usize = 1 << 15;
 /// A band has as many whole rows as fit in this many elements.
 const BAND_ELEMENTS: usize = 1 << 18;
+/// Each byte waits for the one before it, so this many planes are restored side by side.
+const LANES: usize = 4;
+
+type Lanes = [u8; LANES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Filter {
@@ -34,13 +41,13 @@ pub enum Predictor {
 }
 
 impl Predictor {
+    /// For 16 bytes at once. The arithmetic wraps.
     #[inline(always)]
-    fn predict(self, left: u8, up: u8, corner: u8) -> u8 {
-        let gradient = i32::from(left) + i32::from(up) - i32::from(corner);
+    fn predict(self, left: u8x16, up: u8x16, corner: u8x16) -> u8x16 {
         match self {
             Self::Left => left,
-            Self::Gradient => gradient as u8,
-            Self::Median => gradient.min(left.max(up).into()).max(left.min(up).into()) as u8,
+            Self::Gradient => left + (up - corner),
+            Self::Median => left + up - corner.min(left.max(up)).max(left.min(up)),
         }
     }
 }
@@ -70,44 +77,71 @@ impl Filter {
             plane.extend(band.chunks_exact(self.element_bytes).map(value));
             filtered.extend(plane.first());
             filtered.extend(plane.windows(2).take(row).map(|pair| pair[1].wrapping_sub(pair[0])));
-            filtered.extend(
-                plane
-                    .windows(row + 2)
-                    .map(|span| span[row + 1].wrapping_sub(self.predictor.predict(span[row], span[1], span[0]))),
-            );
+            let end = filtered.len() + elements.saturating_sub(row + 1);
+            plane.extend([0; 16]);
+            for at in (row + 1..elements).step_by(16) {
+                let back = |distance: usize| pod_read_unaligned::<u8x16>(&plane[at - distance..][..16]);
+                filtered.extend((back(0) - self.predictor.predict(back(1), back(row), back(row + 1))).to_array());
+            }
+            filtered.truncate(end);
         }
         filtered
     }
 
-    /// Restores a whole blob in place.
-    pub fn undo(&self, blob: &mut [u8]) {
-        for band in blob.chunks_mut(self.band_bytes()) {
-            let mut planes = band.to_vec();
-            for (byte, plane) in planes.chunks_exact_mut(band.len() / self.element_bytes).enumerate() {
-                self.undo_prediction(plane);
-                for (element, &value) in band.chunks_exact_mut(self.element_bytes).zip(&*plane) {
-                    element[byte] = value;
-                }
+    /// Restores one band in place.
+    pub fn undo(&self, band: &mut [u8]) {
+        let elements = band.len() / self.element_bytes;
+        let groups: Vec<_> = band.chunks(LANES * elements.max(1)).map(|planes| interleave(planes, elements)).collect();
+        for (first, mut lanes) in (0..).step_by(LANES).zip(groups) {
+            // Naming each predictor takes the choice out of the loop.
+            match self.predictor {
+                Predictor::Left => undo_prediction(&mut lanes, self.row_elements, Predictor::Left),
+                Predictor::Gradient => undo_prediction(&mut lanes, self.row_elements, Predictor::Gradient),
+                Predictor::Median => undo_prediction(&mut lanes, self.row_elements, Predictor::Median),
             }
-            if self.subtract_green {
-                for element in band.chunks_exact_mut(self.element_bytes) {
-                    element[0] = element[0].wrapping_add(element[1]);
-                    element[2] = element[2].wrapping_add(element[1]);
-                }
+            if self.subtract_green && first == 0 {
+                lanes.iter_mut().for_each(|lanes| *lanes = add_green(u32::from_le_bytes(*lanes)).to_le_bytes());
+            }
+            if self.element_bytes == LANES {
+                return band.copy_from_slice(lanes.as_flattened());
+            }
+            for lane in 0..LANES.min(self.element_bytes - first) {
+                let elements = band.chunks_exact_mut(self.element_bytes).zip(&lanes);
+                elements.for_each(|(element, lanes)| element[first + lane] = lanes[lane]);
             }
         }
     }
+}
 
-    fn undo_prediction(&self, plane: &mut [u8]) {
-        let (row, mut left) = (self.row_elements, 0u8);
-        for value in plane.iter_mut().take(row + 1) {
-            left = left.wrapping_add(*value);
-            *value = left;
-        }
-        for at in row + 1..plane.len() {
-            left = plane[at].wrapping_add(self.predictor.predict(left, plane[at - row], plane[at - row - 1]));
-            plane[at] = left;
-        }
+/// Where there are too few planes, the last fills the other lanes.
+fn interleave(planes: &[u8], elements: usize) -> Vec<Lanes> {
+    let [a, b, c, d] =
+        std::array::from_fn(|lane| &planes[(lane * elements).min(planes.len() - elements)..][..elements]);
+    a.iter().zip(b).zip(c).zip(d).map(|(((a, b), c), d)| [*a, *b, *c, *d]).collect()
+}
+
+/// To bytes 0 and 2, as one word, which the compiler turns into vector code.
+fn add_green(word: u32) -> u32 {
+    const EVEN: u32 = 0x00ff_00ff;
+    let green = word >> 8 & 0xff;
+    ((word & EVEN) + (green | green << 16)) & EVEN | word & !EVEN
+}
+
+#[inline(always)]
+fn undo_prediction(values: &mut [Lanes], row: usize, predictor: Predictor) {
+    let widen = |lanes: Lanes| cast::<_, u8x16>([u32::from_ne_bytes(lanes), 0, 0, 0]);
+    let narrow = |wide: u8x16| cast::<_, [u32; 4]>(wide)[0].to_ne_bytes();
+    let mut left = u8x16::default();
+    for value in values.iter_mut().take(row + 1) {
+        left += widen(*value);
+        *value = narrow(left);
+    }
+    let values = Cell::from_mut(values).as_slice_of_cells();
+    let mut corner = values.first().map_or(left, |first| widen(first.get()));
+    for (value, up) in values.iter().skip(row + 1).zip(values.iter().skip(1)) {
+        let up = widen(up.get());
+        (left, corner) = (widen(value.get()) + predictor.predict(left, up, corner), up);
+        value.set(narrow(left));
     }
 }
 
@@ -120,7 +154,7 @@ mod tests {
 
     fn round_trip(filter: Filter, blob: &[u8]) -> Vec<u8> {
         let mut filtered: Vec<u8> = blob.chunks(filter.band_bytes()).flat_map(|band| filter.apply(band)).collect();
-        filter.undo(&mut filtered);
+        filtered.chunks_mut(filter.band_bytes()).for_each(|band| filter.undo(band));
         filtered
     }
 

@@ -1,22 +1,23 @@
 //! Opens a capture. Only the index is read at first; calls and blobs are read and checked when first asked for.
 
 mod index;
+mod unpack;
 
 use crate::codec::Decoder;
-use crate::container::{Blob, Chunk, Index, stream_name};
+use crate::container::{Blob, Index, stream_name};
 use crate::{BlobId, Call, Description, Error, Frame, Picture, Schema, Section, Value};
+use memmap2::MmapMut;
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 pub struct Capture {
     file: File,
     file_bytes: u64,
     version: u32,
     index: Index,
-    streams: Vec<OnceLock<Vec<u8>>>,
-    calls: [OnceLock<Vec<Call>>; 2],
+    streams: Vec<Lazy<MmapMut>>,
+    calls: [Lazy<Vec<Call>>; 2],
 }
 
 /// What one kind of content takes, in the file and unpacked.
@@ -36,7 +37,7 @@ impl Capture {
         let file = File::open(path)?;
         let file_bytes = file.metadata()?.len();
         let (version, index) = index::read(&file, file_bytes)?;
-        let streams = index.streams.iter().map(|_| OnceLock::new()).collect();
+        let streams = index.streams.iter().map(|_| Lazy::default()).collect();
         Ok(Self { file, file_bytes, version, index, streams, calls: Default::default() })
     }
 
@@ -78,7 +79,7 @@ impl Capture {
 
     /// A section's calls. Their commands, structures and blobs all exist, and each has a value for every field.
     pub fn calls(&self, section: Section) -> Result<&[Call], Error> {
-        cached(&self.calls[section as usize], || self.decode(section))
+        self.calls[section as usize].get(|| self.decode(section)).map(Vec::as_slice)
     }
 
     /// The name of a command of this capture.
@@ -97,7 +98,12 @@ impl Capture {
 
     pub fn blob(&self, id: BlobId) -> Result<&[u8], Error> {
         let Blob(stream, offset, length, _) = self.blob_row(id)?;
-        Ok(&cached(&self.streams[stream], || self.unpack(stream))?[offset as usize..][..length as usize])
+        Ok(&self.streams[stream].get(|| self.unpack(stream))?[offset as usize..][..length as usize])
+    }
+
+    /// Unpacks every blob now, rather than when it is first asked for.
+    pub fn unpack_blobs(&self) -> Result<(), Error> {
+        (0..self.index.blobs.len() as u32).try_for_each(|id| self.blob(BlobId(id)).map(drop))
     }
 
     /// A blob's length, without reading it.
@@ -119,41 +125,10 @@ impl Capture {
         self.index.blobs.get(id.0 as usize).copied().ok_or_else(|| Error::damaged(format!("blob {} is missing", id.0)))
     }
 
-    fn stored(&self, chunk: &Chunk) -> Result<Vec<u8>, Error> {
-        let mut stored = vec![0; chunk.stored as usize];
-        self.file.read_exact_at(&mut stored, chunk.offset)?;
-        if blake3::hash(&stored).to_hex().as_str() != chunk.hash {
-            return Err(Error::damaged(format!("the chunk at byte {} fails its checksum", chunk.offset)));
-        }
-        Ok(stored)
-    }
-
-    fn unpack(&self, position: usize) -> Result<Vec<u8>, Error> {
-        let stream = &self.index.streams[position];
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(stream.raw_bytes() as usize)
-            .map_err(|_| Error::TooLarge(format!("its {} do not fit in memory", stream.name)))?;
-        for chunk in &stream.chunks {
-            let start = bytes.len();
-            bytes.resize(start + chunk.raw as usize, 0);
-            let unpacked = zstd::bulk::decompress_to_buffer(&self.stored(chunk)?, &mut bytes[start..]);
-            if unpacked.ok() != Some(chunk.raw as usize) {
-                return Err(Error::damaged(format!("the chunk at byte {} does not unpack", chunk.offset)));
-            }
-        }
-        for &Blob(_, offset, length, filter) in self.index.blobs.iter().filter(|blob| blob.0 == position) {
-            if let Some(filter) = filter {
-                filter.undo(&mut bytes[offset as usize..][..length as usize]);
-            }
-        }
-        Ok(bytes)
-    }
-
     fn decode(&self, section: Section) -> Result<Vec<Call>, Error> {
         let stream = self.index.streams.iter().position(|stream| stream.name == stream_name(section));
-        let bytes = stream.map(|stream| self.unpack(stream)).transpose()?.unwrap_or_default();
-        let mut decoder = Decoder::new(&bytes);
+        let bytes = stream.map(|stream| self.unpack(stream)).transpose()?;
+        let mut decoder = Decoder::new(bytes.as_deref().unwrap_or_default());
         let mut calls = Vec::new();
         while !decoder.is_finished() {
             let call = decoder.call()?;
@@ -181,10 +156,25 @@ impl Capture {
     }
 }
 
-fn cached<T>(cell: &OnceLock<Vec<T>>, load: impl FnOnce() -> Result<Vec<T>, Error>) -> Result<&[T], Error> {
-    if let Some(loaded) = cell.get() {
-        return Ok(loaded);
+/// Loaded once, by the first thread to ask. A failure is not kept.
+struct Lazy<T> {
+    value: OnceLock<T>,
+    loading: Mutex<()>,
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { value: OnceLock::new(), loading: Mutex::default() }
     }
-    let loaded = load()?;
-    Ok(cell.get_or_init(|| loaded))
+}
+
+impl<T> Lazy<T> {
+    fn get(&self, load: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+        let _turn = self.value.get().is_none().then(|| self.loading.lock());
+        if let Some(loaded) = self.value.get() {
+            return Ok(loaded);
+        }
+        let loaded = load()?;
+        Ok(self.value.get_or_init(|| loaded))
+    }
 }

@@ -12,7 +12,7 @@ use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub const PULSE: Duration = Duration::from_millis(100);
@@ -38,12 +38,14 @@ pub struct Link {
 }
 
 impl Link {
-    /// Takes the capture that the parent named, with its checksums checked.
-    pub fn capture(&self) -> anyhow::Result<Capture> {
+    /// Takes the capture that the parent named, and unpacks its blobs while the job starts its driver.
+    pub fn capture(&self) -> anyhow::Result<Arc<Capture>> {
         self.progress.report("reading the capture", 0, 0);
         let capture = self.capture.lock().ok().and_then(|mut capture| capture.take());
-        let capture = capture.context("the job was given no capture")??;
-        capture.verify_checksums()?;
+        let capture = Arc::new(capture.context("the job was given no capture")??);
+        let ahead = Arc::clone(&capture);
+        // The job meets any fault again when it asks for the blob.
+        std::thread::spawn(move || ahead.unpack_blobs().ok());
         Ok(capture)
     }
 
