@@ -3,14 +3,16 @@
 use crate::{Gpu, HostBuffer, allocate_command_buffers};
 use ash::prelude::VkResult;
 use ash::vk;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-const MIN_STAGING_BYTES: u64 = 1 << 20;
+/// A long transfer is best cut into jobs of about this size, which can then share their staging memory.
+pub const JOB_BYTES: u64 = 4 << 20;
+const MIN_STAGING_BYTES: u64 = 2 * JOB_BYTES;
 /// A multiple of every format's block size and of every device's alignment for storage buffers.
 const REGION_ALIGNMENT: u64 = 768;
 
-struct Staging {
+pub(crate) struct Staging {
     host: HostBuffer,
     size: u64,
     used: u64,
@@ -33,6 +35,7 @@ pub struct Job {
     pub commands: vk::CommandBuffer,
     fence: vk::Fence,
     staging: Vec<Staging>,
+    spare: Weak<Mutex<Option<Staging>>>,
     cleanups: Vec<Cleanup>,
     is_running: bool,
 }
@@ -48,6 +51,7 @@ impl Job {
             commands,
             fence,
             staging,
+            spare: Arc::downgrade(&gpu.spare),
             cleanups,
             is_running: false,
         };
@@ -90,10 +94,18 @@ impl Job {
         self.staging.iter().map(|staging| staging.used).sum()
     }
 
+    fn swap_spare(&self, staging: Option<Staging>) -> Option<Staging> {
+        Some(std::mem::replace(&mut *self.spare.upgrade()?.lock().ok()?, staging)).flatten()
+    }
+
     pub(crate) fn reserve(&mut self, size: u64) -> VkResult<Region> {
         if self.staging.last().is_none_or(|last| last.used + size > last.size) {
+            let spare = self.swap_spare(None).filter(|spare| spare.size >= size);
             let size = size.max(self.staged_bytes()).max(MIN_STAGING_BYTES);
-            self.staging.push(Staging { host: HostBuffer::new(&self.device, &self.memory, size)?, size, used: 0 });
+            self.staging.push(match spare {
+                Some(spare) => Staging { used: 0, ..spare },
+                None => Staging { host: HostBuffer::new(&self.device, &self.memory, size)?, size, used: 0 },
+            });
         }
         let position = self.staging.len() - 1;
         let staging = &mut self.staging[position];
@@ -195,6 +207,9 @@ impl Drop for Job {
         // What the GPU may still use is leaked, since waiting for it could hang the program.
         if !self.is_running || self.wait(Duration::ZERO) == Ok(true) {
             self.cleanups.drain(..).rev().for_each(|cleanup| cleanup(&self.device));
+            if let Some(last) = self.staging.pop() {
+                self.swap_spare(Some(last));
+            }
         } else {
             std::mem::forget(std::mem::take(&mut self.staging));
         }

@@ -11,24 +11,26 @@ mod samples;
 
 pub use host_buffer::HostBuffer;
 pub use images::Image;
-pub use job::{Job, Region};
+pub use job::{JOB_BYTES, Job, Region};
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// A device, and what jobs on it share. Drop it after its jobs, and before the device.
 pub struct Gpu {
     device: Arc<ash::Device>,
     memory: vk::PhysicalDeviceMemoryProperties,
     programs: RefCell<HashMap<samples::Purpose, samples::Program>>,
+    /// The staging memory of a finished job, for the next: new memory costs more than the copy into it.
+    spare: Arc<Mutex<Option<job::Staging>>>,
 }
 
 impl Gpu {
     pub fn new(device: Arc<ash::Device>, memory: vk::PhysicalDeviceMemoryProperties) -> Self {
-        Self { device, memory, programs: RefCell::default() }
+        Self { device, memory, programs: RefCell::default(), spare: Arc::default() }
     }
 }
 

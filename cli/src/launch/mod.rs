@@ -10,11 +10,11 @@ mod explain;
 pub mod folder;
 mod hotkey;
 mod program;
-mod read_ahead;
 mod receive;
 mod requests;
 mod server;
 pub mod shims;
+mod spool;
 pub mod x11;
 
 pub use destination::Destination;

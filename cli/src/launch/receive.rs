@@ -1,7 +1,7 @@
 //! Turns one capture's connection into a file, and tells the user what became of it.
 
 use super::Destination;
-use super::read_ahead::ReadAhead;
+use super::spool::Spool;
 use crate::{api, status, text};
 use anyhow::Context;
 use retake_format::{Api, Capture, Description, Driver, Incomplete, Picture, Writer};
@@ -9,7 +9,6 @@ use retake_runtime::Page;
 use retake_runtime::wire::{self, Client, Message, Record};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::UNIX_EPOCH;
 
@@ -19,8 +18,6 @@ pub struct Incoming {
     pub api: Api,
     pub driver: Driver,
     pub first_frame: u64,
-    /// The length of the opening record.
-    pub received: u64,
 }
 
 pub enum Outcome {
@@ -51,11 +48,11 @@ fn write(
     to: &Destination,
     discard: &AtomicBool,
 ) -> anyhow::Result<Option<PathBuf>> {
-    let Incoming { client, api, driver, first_frame, received } = incoming;
+    let Incoming { client, api, driver, first_frame } = incoming;
     let unwritable =
         |error: retake_format::Error| anyhow::anyhow!("cannot write to {}: {error}", to.folder().display());
-    let page = Arc::new(Page::open(&client.page)?);
-    let mut source = ReadAhead::start(stream, *received, Arc::clone(&page), client.pid)?;
+    let page = Page::open(&client.page)?;
+    let spool = Spool::offer(stream, to.folder()).map_err(|error| unwritable(error.into()))?;
     let catalog = api::backend(*api)?.catalog;
     let mut writer = Writer::create(to.folder(), catalog).map_err(unwritable)?;
     crate::system_load::attach(client.pid, &mut writer).map_err(unwritable)?;
@@ -69,6 +66,8 @@ fn write(
         notes: Vec::new(),
         incomplete: None,
     };
+    let mut source = spool.records(&page, client.pid).map_err(|error| unwritable(error.into()))?;
+    let in_flight = page.in_flight();
     loop {
         let written = match wire::read_record(&mut source)? {
             Some(Record::Call(section, call)) => writer.call(section, call),
@@ -91,7 +90,7 @@ fn write(
             },
             None if discard.load(Relaxed) => return Ok(None),
             None => {
-                let call_in_flight = page.in_flight().and_then(|id| catalog.command(id)).map(|command| command.name);
+                let call_in_flight = in_flight.and_then(|id| catalog.command(id)).map(|command| command.name);
                 let reason = "the program stopped before the last frame ended".to_owned();
                 description.incomplete = Some(Incomplete { reason, call_in_flight });
                 break;

@@ -5,7 +5,7 @@ use super::{Destination, Notice, Recording};
 use anyhow::Context;
 use retake_runtime::Config;
 use retake_runtime::wire::{self, Client, Message, Record};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -55,17 +55,17 @@ fn serve(listener: &UnixListener, destination: Option<&Destination>, discard: &A
     thread::scope(|scope| {
         for (number, mut stream) in (0..).zip(listener.incoming().map_while(Result::ok)) {
             match (greeting(&stream), destination) {
-                (Ok(Some((Message::Hello(client), _))), _) => {
+                (Ok(Some(Message::Hello(client))), _) => {
                     let message = match wire::read_record(&mut stream) {
                         Ok(Some(Record::Message(message, payload))) => Some((message, payload)),
                         _ => None,
                     };
                     notices.send(Notice::Status(client, message)).ok();
                 }
-                (Ok(Some((Message::Begin { client, api, driver, first_frame }, received))), Some(destination)) => {
+                (Ok(Some(Message::Begin { client, api, driver, first_frame })), Some(destination)) => {
                     let recording = Recording { number, client: client.clone(), first_frame, began: Instant::now() };
                     notices.send(Notice::CaptureBegan(recording)).ok();
-                    let incoming = Incoming { client, api, driver, first_frame, received };
+                    let incoming = Incoming { client, api, driver, first_frame };
                     scope.spawn(move || {
                         notices
                             .send(Notice::CaptureEnded(
@@ -81,13 +81,12 @@ fn serve(listener: &UnixListener, destination: Option<&Destination>, discard: &A
     });
 }
 
-/// The first message and its length. Its process id is put as the launcher knows it: a container has its own.
-fn greeting(stream: &UnixStream) -> io::Result<Option<(Message, u64)>> {
+/// The first message. Its process id is put as the launcher knows it: a container has its own.
+fn greeting(mut stream: &UnixStream) -> io::Result<Option<Message>> {
     stream.set_read_timeout(Some(GREETING_TIMEOUT))?;
-    let mut counted = stream.take(u64::MAX);
-    let Some(Record::Message(mut message, _)) = wire::read_record(&mut counted)? else { return Ok(None) };
+    let Some(Record::Message(mut message, _)) = wire::read_record(&mut stream)? else { return Ok(None) };
     if let Message::Hello(Client { pid, .. }) | Message::Begin { client: Client { pid, .. }, .. } = &mut message {
         *pid = rustix::net::sockopt::socket_peercred(stream)?.pid.as_raw_pid() as u32;
     }
-    Ok(Some((message, u64::MAX - counted.limit())))
+    Ok(Some(message))
 }

@@ -1,55 +1,41 @@
-//! Drains a capture's connection on a thread of its own, so that the game does not wait for compression.
+//! The launcher's end of a capture's spool. Compression starts when the capture has ended, so the game neither waits
+//! for it nor shares the processor with it during the pause.
 
 use super::program::is_alive;
 use retake_runtime::Page;
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::path::Path;
 use std::time::Duration;
 
-const BLOCK_BYTES: u64 = 256 << 10;
-/// With 512 MiB waiting, the game is held up after all.
-const MAX_BLOCKS: usize = 2048;
+const BLOCK_BYTES: usize = 256 << 10;
 
-/// What the shim sent, then what it left in its page. Dropping it closes the connection.
-pub struct ReadAhead {
-    blocks: Receiver<Vec<u8>>,
-    block: Cursor<Vec<u8>>,
+pub struct Spool {
+    connection: UnixStream,
+    file: File,
 }
 
-impl ReadAhead {
-    /// `received` bytes have been taken from `stream` already.
-    pub fn start(stream: UnixStream, mut received: u64, page: Arc<Page>, pid: u32) -> io::Result<Self> {
-        stream.set_read_timeout(Some(Duration::from_millis(100)))?;
-        let (sender, blocks) = sync_channel(MAX_BLOCKS);
-        std::thread::spawn(move || {
-            loop {
-                // A forked child may keep the connection open long after the game has died.
-                let was_alive = is_alive(pid);
-                let mut block = Vec::new();
-                let open = match (&stream).take(BLOCK_BYTES).read_to_end(&mut block) {
-                    Ok(length) => length as u64 == BLOCK_BYTES,
-                    Err(error) => error.kind() == ErrorKind::WouldBlock && was_alive,
-                };
-                received += block.len() as u64;
-                if !open {
-                    block.extend(page.unsent(received));
-                }
-                if (!block.is_empty() && sender.send(block).is_err()) || !open {
-                    return;
-                }
-            }
-        });
-        Ok(Self { blocks, block: Cursor::default() })
+impl Spool {
+    /// The game waits for this.
+    pub fn offer(connection: UnixStream, folder: &Path) -> io::Result<Self> {
+        let file = tempfile::tempfile_in(folder)?;
+        retake_runtime::spool::hand_over(&file, &connection)?;
+        connection.set_read_timeout(Some(Duration::from_millis(100)))?;
+        Ok(Self { connection, file })
     }
-}
 
-impl Read for ReadAhead {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.block.position() == self.block.get_ref().len() as u64 {
-            self.block = Cursor::new(self.blocks.recv().unwrap_or_default());
+    /// Waits for the shim's last record. Gives what it wrote, and then what it left in its page.
+    pub fn records(mut self, page: &Page, pid: u32) -> io::Result<impl Read + use<>> {
+        let mut fault = Vec::new();
+        // A forked child may keep the connection open long after the game has died.
+        while self.connection.read_to_end(&mut fault).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+            && is_alive(pid)
+        {}
+        if !fault.is_empty() {
+            return Err(io::Error::other(String::from_utf8_lossy(&fault)));
         }
-        self.block.read(buffer)
+        let written = self.file.metadata()?.len();
+        Ok(BufReader::with_capacity(BLOCK_BYTES, self.file.take(written)).chain(io::Cursor::new(page.unsent(written))))
     }
 }

@@ -11,12 +11,9 @@ use retake_replay::{Error, Progress};
 use retake_vulkan_schema::images::Part;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{Class, Fields, cmd, texels};
-use retake_vulkan_transfer::{Job, Region};
+use retake_vulkan_transfer::{JOB_BYTES, Job, Region};
 use std::ops::Range;
 use std::rc::Rc;
-
-/// Uploads are sent off in pieces of about this size.
-const UPLOAD_BYTES: u64 = 64 << 20;
 
 pub trait Observer {
     /// Whether to read the presented pictures.
@@ -197,7 +194,7 @@ impl<'a> Player<'a> {
         while chores.peek().is_some() {
             self.record(|stage| {
                 let mut written = (0, 0);
-                while let Some(chore) = chores.next_if(|_| stage.job.staged_bytes() < UPLOAD_BYTES) {
+                while let Some(chore) = chores.next_if(|_| stage.job.staged_bytes() < JOB_BYTES) {
                     stage.chore(chore, &mut written)?;
                 }
                 Ok(())

@@ -14,6 +14,7 @@ mod page;
 mod recording;
 mod schedule;
 mod session;
+pub mod spool;
 mod wayland;
 pub mod wire;
 

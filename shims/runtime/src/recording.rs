@@ -1,8 +1,10 @@
 //! One capture on its way to the launcher.
 
+use crate::page::OUTBOX_BYTES;
+use crate::spool::Spool;
 use crate::wire::{self, Message};
 use crate::{Boundary, Page};
-use retake_format::{Call, Note, Picture, Section};
+use retake_format::{Call, Note, Picture, Section, Value};
 use std::collections::BTreeSet;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
@@ -13,7 +15,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// No method fails: once the launcher is gone, the rest is dropped. A recording that is dropped unfinished is kept as
 /// a partial capture. A session has one recording at a time.
 pub struct Recording {
-    socket: Option<UnixStream>,
+    spool: Option<Spool>,
     page: Arc<Page>,
     sent: u64,
     record: Vec<u8>,
@@ -25,16 +27,35 @@ impl Recording {
     pub(crate) fn begin(socket: UnixStream, page: Arc<Page>, begin: &Message) -> Self {
         page.restart_outbox(0);
         page.set_in_flight(None);
-        let (record, notes) = Default::default();
-        let mut recording = Self { socket: Some(socket), page, sent: 0, record, notes, pid: std::process::id() };
-        recording.message(begin, &[]);
-        recording.flush();
-        recording
+        let mut record = Vec::new();
+        wire::put_message(begin, &[], &mut record);
+        Self {
+            spool: Spool::open(socket, &record),
+            page,
+            sent: 0,
+            record,
+            notes: BTreeSet::new(),
+            pid: std::process::id(),
+        }
     }
 
     pub fn call(&mut self, section: Section, call: &Call) {
-        wire::put_call(section, call, &mut self.record);
-        self.post();
+        match &call.args[..] {
+            [others @ .., Value::Bytes(data)] if data.len() > OUTBOX_BYTES => {
+                let args = others.iter().cloned().chain([Value::Null]).collect();
+                self.call_with_data(section, &Call { args, result: call.result.clone(), ..*call }, data);
+            }
+            _ => self.call_with_data(section, call, &[]),
+        }
+    }
+
+    /// Unless `data` is empty, it stands for the call's last argument, and is sent from where it lies.
+    pub fn call_with_data(&mut self, section: Section, call: &Call, data: &[u8]) {
+        wire::put_call(section, call, data.len(), &mut self.record);
+        self.post_record();
+        if !data.is_empty() {
+            self.post(data);
+        }
     }
 
     /// Names the command that is about to go to the driver, or `None` once it has returned.
@@ -71,17 +92,22 @@ impl Recording {
 
     fn message(&mut self, message: &Message, payload: &[u8]) {
         wire::put_message(message, payload, &mut self.record);
-        self.post();
+        self.post_record();
     }
 
-    fn post(&mut self) {
-        if self.socket.is_none() || self.page.post(&self.record) {
+    fn post_record(&mut self) {
+        let record = std::mem::take(&mut self.record);
+        self.post(&record);
+        self.record = record;
+    }
+
+    fn post(&mut self, bytes: &[u8]) {
+        if self.spool.is_none() || self.page.post(bytes) {
             return;
         }
         self.flush();
-        if !self.page.post(&self.record) {
-            let record = std::mem::take(&mut self.record);
-            self.send(&record);
+        if !self.page.post(bytes) {
+            self.send(bytes);
         }
     }
 
@@ -90,7 +116,10 @@ impl Recording {
     }
 
     fn send(&mut self, bytes: &[u8]) {
-        self.socket.take_if(|socket| wire::send(socket, bytes).is_err());
+        self.spool.take_if(|spool| !spool.write(bytes, self.sent));
+        if self.spool.is_none() {
+            return;
+        }
         self.sent += bytes.len() as u64;
         self.page.restart_outbox(self.sent);
     }
@@ -98,9 +127,10 @@ impl Recording {
 
 impl Drop for Recording {
     fn drop(&mut self) {
-        // A forked child shares the socket and the page, and must touch neither.
+        // A forked child shares the spool and the page, and must touch neither.
         if self.pid == std::process::id() {
             self.flush();
+            self.spool.iter().for_each(Spool::end);
         }
     }
 }

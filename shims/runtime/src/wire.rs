@@ -1,12 +1,13 @@
 //! What a shim sends to the launcher's socket. Both sides come from one build, so this is no stable format.
 //!
 //! A connection is a run of records. It opens with [`Message::Hello`], and carries at most one status message; or
-//! with [`Message::Begin`], and carries one capture. None stays open between captures: games close descriptors that
+//! with [`Message::Begin`], and stands for one capture, whose records go to its [spool](crate::spool).
+//! None stays open between captures: games close descriptors that
 //! they do not know.
 
 use crate::Layer;
 use retake_format::codec::{Decoder, encode_call};
-use retake_format::{Api, Call, Driver, Note, Section};
+use retake_format::{Api, Call, Driver, Note, Section, Value};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read};
 use std::os::fd::AsRawFd;
@@ -14,8 +15,8 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// A launcher that takes nothing for this long is given up on, so that it cannot hang the game.
-const SEND_TIMEOUT: Duration = Duration::from_secs(30);
+/// A launcher that does nothing for this long is given up on, so that it cannot hang the game.
+const PATIENCE: Duration = Duration::from_secs(30);
 const SETUP_CALL: u8 = 0;
 const FRAME_CALL: u8 = 1;
 const MESSAGE: u8 = 2;
@@ -80,20 +81,24 @@ pub enum Record {
     Message(Message, Vec<u8>),
 }
 
-fn put_record(tag: u8, out: &mut Vec<u8>, body: impl FnOnce(&mut Vec<u8>)) {
+/// The record goes on for `following` bytes after `body`.
+fn put_record(tag: u8, following: usize, out: &mut Vec<u8>, body: impl FnOnce(&mut Vec<u8>)) {
     out.clear();
     out.resize(HEADER_BYTES, tag);
     body(out);
-    let length = (out.len() - HEADER_BYTES) as u64;
+    let length = (out.len() - HEADER_BYTES + following) as u64;
     out[1..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
 }
 
-pub(crate) fn put_call(section: Section, call: &Call, out: &mut Vec<u8>) {
-    put_record(if section == Section::Setup { SETUP_CALL } else { FRAME_CALL }, out, |out| encode_call(call, out));
+/// Any `data_bytes` that follow the call are its last argument.
+pub(crate) fn put_call(section: Section, call: &Call, data_bytes: usize, out: &mut Vec<u8>) {
+    put_record(if section == Section::Setup { SETUP_CALL } else { FRAME_CALL }, data_bytes, out, |out| {
+        encode_call(call, out)
+    });
 }
 
 pub(crate) fn put_message(message: &Message, payload: &[u8], out: &mut Vec<u8>) {
-    put_record(MESSAGE, out, |out| {
+    put_record(MESSAGE, 0, out, |out| {
         serde_json::to_writer(&mut *out, message).expect("the page's path came from JSON, and the rest is text");
         out.push(0);
         out.extend_from_slice(payload);
@@ -118,12 +123,18 @@ pub fn read_record(source: &mut impl Read) -> io::Result<Option<Record>> {
         return Ok(Some(Record::Message(serde_json::from_slice(&body[..end])?, body.split_off(end + 1))));
     }
     let section = if tag == SETUP_CALL { Section::Setup } else { Section::Frames };
-    Ok(Some(Record::Call(section, Decoder::new(&body).call().map_err(io::Error::other)?)))
+    let mut decoder = Decoder::new(&body);
+    let (mut call, data) = (decoder.call().map_err(io::Error::other)?, decoder.rest());
+    if let Some(last) = call.args.last_mut().filter(|_| !data.is_empty()) {
+        *last = Value::Bytes(data.to_vec());
+    }
+    Ok(Some(Record::Call(section, call)))
 }
 
 pub(crate) fn connect(socket: &Path) -> io::Result<UnixStream> {
     let stream = UnixStream::connect(socket)?;
-    stream.set_write_timeout(Some(SEND_TIMEOUT))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(PATIENCE))?;
     Ok(stream)
 }
 

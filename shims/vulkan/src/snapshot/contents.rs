@@ -11,15 +11,13 @@ use ash::vk::{self, Handle, ImageLayout as Layout};
 use retake_format::{Call, NoteKind, Picture, Section, Value};
 use retake_vulkan_schema::images::Part;
 use retake_vulkan_schema::{Class, Fields, make, texels};
-use retake_vulkan_transfer::{Gpu, Image, Job, Region};
+use retake_vulkan_transfer::{Gpu, Image, JOB_BYTES, Job, Region};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// Staging memory is used and given back in pieces of about this size, which bounds what a capture adds to the game.
-const JOB_BYTES: u64 = 64 << 20;
 pub const CHUNK_BYTES: u64 = 4 << 20;
 /// The layer goes on without a job that takes longer, since it may wait for something that was not foreseen.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -72,26 +70,31 @@ impl Recorder {
         self.contents.queue = vk::Queue::from_raw(queue);
         self.contents.family = objects.get(Class::Queue, queue).map_or(0, |queue| queue.call.u32("queueFamilyIndex"));
         self.contents.is_behind = objects.queues.is_blocked() || !waits.iter().all(is_promised);
-        self.run(waits)
+        self.start(waits)?;
+        self.collect(0)
     }
 
-    fn run(&mut self, waits: &[(vk::Semaphore, Option<u64>)]) -> Result<(), Stop> {
+    fn start(&mut self, waits: &[(vk::Semaphore, Option<u64>)]) -> Result<(), Stop> {
         let mut copies = self.contents.take_open()?;
         // SAFETY: the program is inside a call on this queue, so no other thread has it.
         unsafe { copies.job.submit(self.contents.queue, waits)? };
         self.contents.running.push_back(copies);
-        self.collect()
+        Ok(())
     }
 
-    fn collect(&mut self) -> Result<(), Stop> {
-        while let Some(first) = self.contents.running.front_mut() {
+    /// Stores what the jobs have copied, apart from the latest few.
+    fn collect(&mut self, leave_running: usize) -> Result<(), Stop> {
+        while self.contents.running.len() > leave_running
+            && let Some(first) = self.contents.running.front_mut()
+        {
             if !first.job.wait(if self.contents.is_behind { Duration::ZERO } else { PATIENCE })? {
                 self.contents.is_behind = true;
                 break;
             }
             let Some(Copies { job, calls }) = self.contents.running.pop_front() else { break };
             for (section, call, region) in calls {
-                self.recording.call(section, &call.with("pData", job.bytes(region)));
+                let data = job.bytes(region);
+                self.recording.call_with_data(section, &call.with("dataSize", data.len() as u64), data);
             }
         }
         Ok(())
@@ -99,7 +102,7 @@ impl Recorder {
 
     pub(super) fn collect_the_rest(&mut self) {
         self.contents.is_behind = self.device.objects().queues.is_blocked();
-        if self.collect().is_err() || self.contents.running.iter().any(|copies| !copies.calls.is_empty()) {
+        if self.collect(0).is_err() || self.contents.running.iter().any(|copies| !copies.calls.is_empty()) {
             let detail =
                 "the frame ended while its queue still waited for the program, so some are missing; try --frames 2";
             self.note(NoteKind::Unsupported, "contents of buffers and images", detail);
@@ -108,7 +111,8 @@ impl Recorder {
 
     fn keep_open(&mut self, copies: Copies) -> Result<(), Stop> {
         let is_full = self.contents.open.insert(copies).job.staged_bytes() >= JOB_BYTES;
-        if is_full { self.run(&[]) } else { Ok(()) }
+        // The GPU copies one job's while the one before is written.
+        if is_full { self.start(&[]).and_then(|()| self.collect(1)) } else { Ok(()) }
     }
 
     /// Saves what has been named since the last call, and what the host has changed in the rest.
@@ -146,7 +150,10 @@ impl Recorder {
             }
         }
         occupied.into_iter().for_each(|(memory, range)| self.contents.occupied.entry(memory).or_default().push(range));
-        if self.contents.open.is_some() { self.run(&[]) } else { Ok(()) }
+        if self.contents.open.is_some() {
+            self.start(&[])?;
+        }
+        self.collect(0)
     }
 
     fn size_in_memory(&self, resource: &Object) -> u64 {

@@ -74,7 +74,8 @@ impl Watches {
 
 pub fn store_bytes(recording: &mut Recording, section: Section, buffer: &Object, offset: u64, bytes: &[u8]) {
     for (offset, chunk) in (offset..).step_by(CHUNK_BYTES as usize).zip(bytes.chunks(CHUNK_BYTES as usize)) {
-        recording.call(section, &make!(retakeBufferContents(buffer: buffer.id, offset: offset, pData: chunk)));
+        let call = make!(retakeBufferContents(buffer: buffer.id, offset: offset, dataSize: chunk.len() as u64));
+        recording.call_with_data(section, &call, chunk);
     }
 }
 
