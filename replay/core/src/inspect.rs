@@ -140,7 +140,34 @@ impl Coverage {
         Self { width, height, runs }
     }
 
+    /// Adds the changes in another target of the same draw, if it is as large. A game that does not clear draws much
+    /// the same colours over its last frame, and then only the depth tells.
+    pub fn union(mut self, other: Self) -> Self {
+        if (self.width, self.height) == (other.width, other.height) {
+            self.runs.extend(other.runs);
+            self.runs.sort_by_key(|run| run.start);
+            self.runs.dedup_by(|next, run| {
+                let touches = next.start <= run.end;
+                run.end = if touches { run.end.max(next.end) } else { run.end };
+                touches
+            });
+        }
+        self
+    }
+
     pub fn pixels(&self) -> usize {
         self.runs.iter().map(ExactSizeIterator::len).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pixel_counts_once_if_either_target_changed() {
+        let colour = Coverage::of_changes(4, 2, &[0; 8], &[1, 1, 0, 0, 0, 1, 1, 1]);
+        let depth = Coverage::of_changes(4, 2, &[0; 8], &[0, 1, 1, 0, 0, 0, 1, 0]);
+        assert_eq!(colour.union(depth).runs, [0..3, 5..8]);
     }
 }

@@ -17,8 +17,8 @@ use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{Class, Fields, Script};
 use retake_vulkan_transfer::{Job, Region};
 
-/// Each keeps two copies of its target in memory until its batch has run.
-const DRAWS_A_PASS: usize = 16;
+/// Each keeps two copies of two targets in memory until its batch has run.
+const DRAWS_A_PASS: usize = 12;
 
 pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress) -> Result<Inspection, Error> {
     let script = Script::read(capture)?;
@@ -51,18 +51,24 @@ fn coverage(player: &mut Player, events: &[usize]) -> Result<Vec<Option<Coverage
     let mut covered = Vec::new();
     for chunk in events.chunks(DRAWS_A_PASS) {
         player.progress.report("finding changed pixels", covered.len(), events.len());
-        let mut firsts = Vec::new();
+        let mut watched = Vec::new();
         let read = watch(player, chunk, |stage, moment| {
-            let first = moment.targets.first().copied();
-            firsts.extend(moment.is_after.then_some(first));
-            Ok(vec![first.and_then(|target| stage.read(target.image, target.part).ok().flatten())])
+            // The last is the depth, if there is one.
+            let outer =
+                [moment.targets.first(), moment.targets.iter().skip(1).next_back()].map(|target| target.copied());
+            watched.extend(moment.is_after.then_some(outer));
+            Ok(outer
+                .map(|target| target.and_then(|target| stage.read(target.image, target.part).ok().flatten()))
+                .into())
         })?;
-        let changes = |(target, pair): (Option<Target>, &[Option<Vec<u8>>])| {
-            let (target, [Some(before), Some(after)]) = (target?, pair) else { return None };
+        let changes = |target: Target, before: &[u8], after: &[u8]| {
             let [width, height, _] = target.shape.part_extent(target.part);
             Some(Coverage::of_changes(width, height, pixels::slice(&target, before)?, pixels::slice(&target, after)?))
         };
-        covered.extend(firsts.into_iter().zip(read.chunks(2)).map(changes));
+        for (targets, read) in watched.into_iter().zip(read.chunks(4)) {
+            let of_target = |at: usize| changes(targets[at]?, read[at].as_ref()?, read[2 + at].as_ref()?);
+            covered.push((0..2).filter_map(of_target).reduce(Coverage::union));
+        }
     }
     Ok(covered)
 }
