@@ -9,8 +9,10 @@ use std::{env, fs, path::PathBuf};
 const GL_EXTENSIONS: &[&str] = &[
     "GL_ARB_fragment_program",
     "GL_ARB_vertex_program",
+    "GL_ATI_fragment_shader",
     "GL_EXT_compiled_vertex_array",
     "GL_EXT_texture_compression_s3tc",
+    "GL_EXT_transform_feedback",
 ];
 const GLX_EXTENSIONS: &[&str] = &["GLX_ARB_create_context", "GLX_ARB_create_context_profile"];
 

@@ -1,7 +1,7 @@
 //! Applies the overrides to the registry, giving each command its role and each parameter its kind.
 
 use crate::Error;
-use crate::overrides::{CHANGES, EXTENSIONS, PARAMETERS, ROLES, Row, UNLISTED, UNSUPPORTED};
+use crate::overrides::{CHANGES, EXTENSIONS, PARAMETERS, ROLES, Row, TRAITS, UNLISTED, UNSUPPORTED};
 use crate::registry::{Command, Declaration, Registry};
 use fast_glob::glob_match;
 use std::collections::{HashMap, HashSet};
@@ -20,6 +20,7 @@ pub struct Classified<'a> {
     pub role: String,
     pub change: Option<&'static str>,
     pub listed: bool,
+    pub traits: Vec<&'static str>,
     pub params: Vec<String>,
     pub result: String,
     pub unsupported: Option<&'static str>,
@@ -61,7 +62,7 @@ pub fn all(registry: &Registry) -> Result<Vec<Classified<'_>>, Error> {
     if !unruled.is_empty() {
         return Err(Error::Unruled(unruled));
     }
-    let rows = [EXTENSIONS, UNSUPPORTED, ROLES, CHANGES, UNLISTED, PARAMETERS].into_iter().flatten();
+    let rows = [EXTENSIONS, UNSUPPORTED, ROLES, CHANGES, TRAITS, UNLISTED, PARAMETERS].into_iter().flatten();
     let unmatched: Vec<_> = rows.map(|row| row.pattern).filter(|pattern| !matcher.used.contains(pattern)).collect();
     if unmatched.is_empty() { Ok(commands) } else { Err(Error::Unmatched(unmatched)) }
 }
@@ -130,7 +131,9 @@ fn classify<'a>(
     };
     let change = if replayed { matcher.find(CHANGES, &names).map(|row| row.rule) } else { None };
     let listed = replayed && role != "Delete" && matcher.find(UNLISTED, &names).is_none();
-    Classified { name, command, canonical, role, change, listed, params, result, unsupported, reasons }
+    let rows = TRAITS.chunks(1).filter(|_| replayed);
+    let traits = rows.filter_map(|row| matcher.find(row, &names)).map(|row| row.rule).collect();
+    Classified { name, command, canonical, role, change, listed, traits, params, result, unsupported, reasons }
 }
 
 fn fill_in(rule: &str, param: &Declaration, command: &Command) -> String {

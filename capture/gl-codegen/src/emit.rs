@@ -29,10 +29,11 @@ pub fn commands(commands: &[Classified]) -> String {
         let providers = shared.name("&str", command.providers.iter().map(|provider| format!("{provider:?}")));
         let change = classified.change.and_then(|change| change.split_once(", "));
         let change = change.map_or("None".to_owned(), |(class, part)| format!("Some((Class::{class}, Part::{part}))"));
+        let traits = shared.name("Trait", classified.traits.iter().map(|name| format!("Trait::{name}")));
         let canonical = id_of(classified.canonical);
         rows += &format!(
             "Command {{ id: {id}, canonical: {canonical}, name: {name:?}, params: {params}, result: {result}, \
-             role: Role::{role}, change: {change}, listed: {listed}, providers: {providers} }},\n"
+             role: Role::{role}, change: {change}, listed: {listed}, traits: {traits}, providers: {providers} }},\n"
         );
         ids += &format!("pub const {name}: u32 = {id};\n");
         if name.starts_with("gl") {

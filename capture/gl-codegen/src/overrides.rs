@@ -1,7 +1,7 @@
 //! What `gl.xml` does not say, or says wrongly: a row for each rule, with its reason.
 //!
 //! A pattern is a glob over a command's name without `gl`, with or without its vendor suffix. In each table the first
-//! row that matches holds. Rules are Rust expressions over the types of `retake-gl-schema`.
+//! row that matches holds, except in [`TRAITS`]. Rules are Rust expressions over the types of `retake-gl-schema`.
 
 pub struct Row {
     pub pattern: &'static str,
@@ -39,8 +39,7 @@ pub const EXTENSIONS: &[Row] = &[
 #[rustfmt::skip]
 pub const UNSUPPORTED: &[Row] = &[
     row("EGLImageTarget*", "", "the image belongs to EGL; only textures that are bound to one before the frame are saved"),
-    row("{Accum,Accumx}", "", "EGL has no accumulation buffer to replay it on"),
-    row("{Bitmapx,Map1x,Map2x,PixelMapx,ConvolutionParameterx*,FeedbackBufferx}", "", "no driver implements fixed-point desktop calls"),
+    row("{Accumx,Bitmapx,Map1x,Map2x,PixelMapx,ConvolutionParameterx*,FeedbackBufferx}", "", "no driver implements fixed-point desktop calls"),
     row("{UseShaderProgramEXT,CreateShaderProgramEXT,ActiveProgramEXT}", "", "the withdrawn desktop form of separate shader objects"),
     row("{FramebufferTexture2DMultisampleEXT,TextureRenderbufferEXT,MultiTexRenderbufferEXT}", "", "its state is not saved"),
 ];
@@ -60,7 +59,7 @@ pub const ROLES: &[Row] = &[
     row("{Rect[dfisx]{,v},EvalMesh?,DrawPixels,CopyPixels,Bitmap,DrawTex[fisx]{,v}}", "Draw", "draws without arrays"),
     row("DispatchCompute*", "Dispatch", "compute"),
     row("{Clear,ClearBuffer{f,i,ui}v,ClearBufferfi,ClearNamedFramebuffer*,Clear{,Named}Buffer{,Sub}Data,ClearTex{,Sub}Image}", "Clear", "fills an image or a buffer"),
-    row("{Blit*Framebuffer,Copy*Image*,*Copy*BufferSubData,Generate*Mipmap,{,Compressed}{Tex,Texture,MultiTex}{,Sub}Image?D,{,Named}Buffer{,Sub}Data}", "Transfer", "moves data"),
+    row("{Accum,Blit*Framebuffer,Copy*Image*,*Copy*BufferSubData,Generate*Mipmap,{,Compressed}{Tex,Texture,MultiTex}{,Sub}Image?D,{,Named}Buffer{,Sub}Data}", "Transfer", "moves data"),
     row("{Vertex,Color,SecondaryColor,Normal,TexCoord,MultiTexCoord,VertexAttrib,VertexAttrib[IL],EvalCoord,EvalPoint}{,P}[1-4]*", "Vertex", "allowed between glBegin and glEnd"),
     row("{FogCoord[fdh]{,v},Index{d,f,i,s,ub,x}{,v},EdgeFlag{,v},Material*,ArrayElement,PrimitiveRestartNV,VertexAttribs[1-4]hv}", "Vertex", "allowed between glBegin and glEnd"),
     row("Delete*", "Delete", "ends an object"),
@@ -80,6 +79,23 @@ pub const CHANGES: &[Row] = &[
     row("{ShaderSource,CompileShader,ShaderBinary,SpecializeShader}", "Program, Storage", "changes a shader"),
     row("{,Named}ProgramString", "Assembly, Storage", "replaces the code"),
     row("NewList", "List, Storage", "replaces the list"),
+];
+
+/// Every row that matches holds.
+#[rustfmt::skip]
+pub const TRAITS: &[Row] = &[
+    row("{{,Multi}DrawArrays*,{,Multi}Draw{,Range}Elements*,DrawTransformFeedback*}", "ReadsArrays", "its client arrays must be saved"),
+    row("MultiDraw*", "ManyDraws", "its counts are arrays"),
+    row("DrawTransformFeedback*", "DrawsFeedback", "only the GPU knows its count"),
+    row("{Accum,Blit*Framebuffer,Read{,n}Pixels,CopyPixels,Copy{Tex,Texture,MultiTex}{,Sub}Image?D}", "ReadsTarget", "needs what the read framebuffer holds"),
+    row("{Accum,Blit*Framebuffer}", "WritesTarget", "writes the draw framebuffer, and is no draw or clear"),
+    row("{ClearNamedFramebuffer*,BlitNamedFramebuffer}", "NamesTarget", "works on a framebuffer that need not be bound"),
+    row("*Framebuffer*", "Attaches", "names images without reading them"),
+    row("{*Framebuffer*,BindImageTexture{,s},TransformFeedbackBuffer*}", "OpensToWrites", "later draws may write what it names"),
+    row("BindBuffer*", "BindsBuffers", "its target says whether the GPU may write them"),
+    row("Compressed*Image?D", "Compressed", "its texels may not be replaceable"),
+    row("Map{,Named}Buffer{,Range}", "Maps", "the program gets a pointer"),
+    row("FlushMapped*", "FlushesMap", "publishes a range of a mapping"),
 ];
 
 /// Commands that run at once even while a display list is being compiled: section 21.4.1 of the OpenGL 4.6

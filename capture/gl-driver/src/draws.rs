@@ -6,7 +6,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::Resolve;
 use retake_gl_schema::pixels::element_bytes;
 use retake_gl_schema::size::{PointerState, Size, draw_count};
-use retake_gl_schema::{Args, Source, Value, call};
+use retake_gl_schema::{Args, Source, Trait, Value};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -62,8 +62,7 @@ impl Reach {
 }
 
 pub fn reads_arrays(args: Args) -> bool {
-    args.command.role == retake_gl_schema::Role::Draw
-        && ["Arrays", "Elements", "Feedback"].iter().any(|word| args.command.name.contains(word))
+    args.command.has(Trait::ReadsArrays)
 }
 
 /// The bytes behind a pointer argument, from client memory or from the buffer bound for it.
@@ -106,13 +105,12 @@ pub fn reach(gl: &Gl, args: Args, resolve: &dyn Resolve) -> Option<Reach> {
 }
 
 pub fn restart_index(gl: &Gl, index_bytes: usize) -> Option<i64> {
-    let enabled = |capability: u32| gl.is(&call!(glIsEnabled(capability))) == Some(true);
-    if enabled(GL_PRIMITIVE_RESTART_FIXED_INDEX) {
+    if gl.is_enabled(GL_PRIMITIVE_RESTART_FIXED_INDEX) {
         return Some((1 << (8 * index_bytes.min(4))) - 1);
     }
     let switches =
         [(GL_PRIMITIVE_RESTART, GL_PRIMITIVE_RESTART_INDEX), (GL_PRIMITIVE_RESTART_NV, GL_PRIMITIVE_RESTART_INDEX_NV)];
-    let (_, pname) = switches.into_iter().find(|switch| !gl.profile.es && enabled(switch.0))?;
+    let (_, pname) = switches.into_iter().find(|switch| !gl.profile.es && gl.is_enabled(switch.0))?;
     // As a 32-bit integer, the usual 0xFFFFFFFF would be clamped.
     let wide = gl.get::<i64>(retake_gl_schema::id::glGetInteger64v, &[pname]);
     Some(wide.map_or_else(|| gl.uint(pname), |answer| answer[0] as u32).into())
@@ -123,7 +121,7 @@ fn parts<'a>(gl: &Gl, args: Args<'a>, resolve: &dyn Resolve, index_bytes: Option
         return indirect_parts(gl, args, indirect, resolve, index_bytes);
     }
     let indices = args.value(&["indices"]);
-    if args.command.name.starts_with("glMulti") {
+    if args.command.has(Trait::ManyDraws) {
         let numbers = |names: &[&str]| -> Vec<i32> {
             bytemuck::pod_collect_to_vec(args.value(names).and_then(|value| resolve.bytes(value)).unwrap_or_default())
         };

@@ -80,6 +80,17 @@ pub fn attach_call(target: u32, attachment: u32, image: Image, texture_target: u
     })
 }
 
+/// Gives the bound framebuffer object a new, square RGBA8 renderbuffer, and leaves that bound.
+pub fn attach_canvas(gl: &Gl, side: u32) -> u32 {
+    let image = gl.generate(id::glGenRenderbuffers);
+    gl.run_all(&[
+        call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),
+        call!(glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, side, side)),
+        call!(glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image)),
+    ]);
+    image
+}
+
 /// Where the bound framebuffer's colour outputs go, without the unused ones at the end.
 pub fn draw_buffers(gl: &Gl) -> Vec<u32> {
     let mut buffers: Vec<u32> =

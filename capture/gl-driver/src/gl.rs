@@ -159,6 +159,11 @@ impl Gl {
         (self.take_error().is_none() && self.has(call.command)).then_some(answer)
     }
 
+    /// False where the context has no such capability.
+    pub fn is_enabled(&self, capability: u32) -> bool {
+        self.is(&call!(glIsEnabled(capability))) == Some(true)
+    }
+
     /// The answer of `glGetString` or `glGetStringi`.
     fn string(&self, call: &Call) -> String {
         let address = self.run(call) as *const std::ffi::c_char;

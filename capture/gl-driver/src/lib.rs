@@ -11,6 +11,7 @@ mod gl;
 pub mod images;
 pub mod planted;
 mod profile;
+pub mod queries;
 pub mod state;
 pub mod uniforms;
 

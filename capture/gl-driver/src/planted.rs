@@ -55,15 +55,11 @@ impl<'a> Bench<'a> {
     pub fn new(gl: &'a Gl) -> Option<Self> {
         let program = link(gl, VERTEX, FRAGMENT);
         gl.succeeds(&call!(glUseProgram(program))).then_some(())?;
-        let objects = [id::glGenFramebuffers, id::glGenRenderbuffers, id::glGenVertexArrays]
-            .map(|generator| gl.generate(generator));
-        let [framebuffer, image, array] = objects;
+        let [framebuffer, array] = [id::glGenFramebuffers, id::glGenVertexArrays].map(|maker| gl.generate(maker));
+        gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)));
+        let objects = [framebuffer, crate::framebuffers::attach_canvas(gl, SIDE), array];
         gl.run_all(&(gl.uint(GL_VERTEX_ARRAY_BINDING) == 0).then(|| call!(glBindVertexArray(array))));
         gl.run_all(&[
-            call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),
-            call!(glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, SIDE, SIDE)),
-            call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)),
-            call!(glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image)),
             call!(glViewport(0, 0, SIDE, SIDE)),
             // Adding, so that no driver can drop a layer for being covered.
             call!(glEnable(GL_BLEND)),

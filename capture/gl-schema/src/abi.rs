@@ -50,6 +50,38 @@ fn places(command: &Command) -> impl Iterator<Item = Place> {
     })
 }
 
+fn scatter(command: &Command, words: &Words) -> (Registers, Stack) {
+    let (mut registers, mut stack) = (Registers::default(), Stack::default());
+    for (word, place) in words.iter().zip(places(command)) {
+        match place {
+            Place::Integer(register) => registers.integers[register] = *word,
+            Place::Float(register) => registers.floats[register] = *word,
+            Place::Stack(slot) => stack.0[slot] = *word,
+        }
+    }
+    (registers, stack)
+}
+
+impl Registers {
+    /// `None` for a command that needs the stack too.
+    pub fn holding(command: &Command, words: &Words) -> Option<Self> {
+        places(command).all(|place| !matches!(place, Place::Stack(_))).then(|| scatter(command, words).0)
+    }
+
+    /// # Safety
+    /// These are valid arguments for `function`, and all that it takes.
+    #[inline]
+    pub unsafe fn call(&self, function: usize) {
+        type Any = unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64);
+        let (i, f) = (self.integers, self.floats.map(f64::from_bits));
+        // SAFETY: every argument is where the callee's own signature puts it.
+        unsafe {
+            let function = std::mem::transmute::<usize, Any>(function);
+            function(i[0], i[1], i[2], i[3], i[4], i[5], f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7])
+        }
+    }
+}
+
 /// # Safety
 /// `stack` points at the stack arguments of a call of `command`.
 pub unsafe fn gather(command: &Command, registers: &Registers, stack: *const u64) -> Words {
@@ -70,14 +102,7 @@ pub unsafe fn gather(command: &Command, registers: &Registers, stack: *const u64
 pub unsafe fn invoke(function: usize, command: &Command, words: &Words) -> Returned {
     #[rustfmt::skip]
     type Any = unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64, Stack) -> Returned;
-    let (mut registers, mut stack) = (Registers::default(), Stack::default());
-    for (word, place) in words.iter().zip(places(command)) {
-        match place {
-            Place::Integer(register) => registers.integers[register] = *word,
-            Place::Float(register) => registers.floats[register] = *word,
-            Place::Stack(slot) => stack.0[slot] = *word,
-        }
-    }
+    let (registers, stack) = scatter(command, words);
     let (i, f) = (registers.integers, registers.floats.map(f64::from_bits));
     // SAFETY: every argument is where the callee's own signature puts it.
     unsafe {

@@ -18,6 +18,7 @@ pub struct Command {
     pub change: Option<(Class, Part)>,
     /// Whether a display list compiles it, rather than running it at once.
     pub listed: bool,
+    pub traits: &'static [Trait],
     /// The versions and extensions that have it.
     pub providers: &'static [&'static str],
 }
@@ -124,6 +125,23 @@ pub enum Role {
     Unsupported(&'static str),
 }
 
+/// What else capture and replay must know of a command. The override table gives the reason for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    ReadsArrays,
+    ManyDraws,
+    DrawsFeedback,
+    ReadsTarget,
+    WritesTarget,
+    NamesTarget,
+    Attaches,
+    OpensToWrites,
+    BindsBuffers,
+    Compressed,
+    Maps,
+    FlushesMap,
+}
+
 impl Role {
     /// Whether the GPU may read or write memory because of it.
     pub fn is_work(self) -> bool {
@@ -138,6 +156,10 @@ impl Command {
 
     pub fn named(name: &[u8]) -> Option<&'static Self> {
         COMMANDS.binary_search_by(|command| command.name.as_bytes().cmp(name)).ok().map(|id| &COMMANDS[id])
+    }
+
+    pub fn has(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
     }
 
     pub fn position(&self, param: &str) -> Option<usize> {

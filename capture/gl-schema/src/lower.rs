@@ -41,6 +41,11 @@ impl Lowered {
         self.values = values;
     }
 
+    /// Whether any word points into this, and so is valid only for as long as it lives.
+    pub fn owns_memory(&self) -> bool {
+        !self.new_names.is_empty() || !self.memory.is_empty() || self.values.is_some()
+    }
+
     fn keep<T: bytemuck::Pod>(&mut self, data: &[T]) -> u64 {
         // One more word, of zeros, terminates a string.
         let mut words: Vec<u64> = bytemuck::pod_collect_to_vec(data);

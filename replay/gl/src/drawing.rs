@@ -183,7 +183,7 @@ fn textures(gl: &Gl, uniforms: &[Uniform], is_fixed: bool) -> Vec<Texture> {
         ))
     });
     let fixed_units = (0..if is_fixed { gl.uint(GL_MAX_TEXTURE_UNITS) } else { 0 }).filter(|unit| select(*unit));
-    let is_enabled = |target: &u32| gl.is(&call!(glIsEnabled(*target))) == Some(true);
+    let is_enabled = |target: &u32| gl.is_enabled(*target);
     let enabled = fixed_units.filter_map(|unit| Some((unit, FIXED_TARGETS.into_iter().find(is_enabled)?, true)));
     let mut units: Vec<(u32, u32, bool)> = sampled.chain(enabled).collect();
     units.sort_unstable();

@@ -64,11 +64,6 @@ impl<'a> Script<'a> {
             kinds
                 .and_then(|()| script.take_in(args, position, &mut binding))
                 .map_err(|fault| script.invalid(position, &fault))?;
-            // A damaged blob is better found now than halfway through a frame.
-            args.values
-                .iter()
-                .flat_map(|value| value.children().iter().chain([value]))
-                .try_for_each(|value| capture.bytes(value).map(drop))?;
         }
         script.work = script.stream.work()?;
         Ok(script)

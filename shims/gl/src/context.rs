@@ -21,6 +21,7 @@ pub struct Context {
     pub list: Option<ListInProgress>,
     pub ati: shadow::AtiState,
     pub orphans: shadow::orphans::Orphans,
+    pub layers: shadow::layers::Layers,
     pub marks: live::Marks,
     /// The calls since `glBegin`. Nothing may be asked of the driver until `glEnd`, so they wait here.
     primitive: Option<Vec<Call>>,
@@ -28,7 +29,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(id: u32, group: u32, recipe: Recipe) -> Self {
-        let (extensions, ati, orphans, marks, pending_error, list, primitive) = Default::default();
+        let (extensions, ati, orphans, layers, marks, pending_error, list, primitive) = Default::default();
         Self {
             id,
             group,
@@ -40,6 +41,7 @@ impl Context {
             list,
             ati,
             orphans,
+            layers,
             marks,
             primitive,
         }
@@ -77,7 +79,7 @@ impl Current<'_> {
         self.take_error();
         // Switching it off would be compiled into a display list.
         let may_listen = self.context.list.is_none() && self.gl.has(id::glPushDebugGroup);
-        let listening = may_listen && self.gl.is(&call!(glIsEnabled(GL_DEBUG_OUTPUT))) == Some(true);
+        let listening = may_listen && self.gl.is_enabled(GL_DEBUG_OUTPUT);
         self.gl.run_all(&listening.then(|| call!(glDisable(GL_DEBUG_OUTPUT))));
         let result = work(self);
         self.gl.run_all(&listening.then(|| call!(glEnable(GL_DEBUG_OUTPUT))));

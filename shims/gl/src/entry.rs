@@ -53,7 +53,7 @@ pub fn catch(command: u32) {
     IDLE[command as usize].store(trampoline as *mut (), Relaxed);
 }
 
-/// Too hot to intercept, but two of its answers are changed.
+/// Too hot to intercept, but a few of its answers are changed.
 extern "C" fn get_integers(pname: u32, answer: *mut i32) {
     let command = Command::get(id::glGetIntegerv);
     if crate::hide::changes_integer(pname) {

@@ -1,4 +1,5 @@
 //! Keeps from the program what could not be captured if it used it: some extensions, and program binaries.
+//! Nor does it learn that a context that it asked for without errors has them.
 
 use crate::context::Context;
 use retake_gl_driver::Gl;
@@ -28,7 +29,7 @@ pub fn watches(command: &Command) -> bool {
 }
 
 pub fn changes_integer(pname: u32) -> bool {
-    matches!(pname, GL_NUM_EXTENSIONS | GL_NUM_PROGRAM_BINARY_FORMATS)
+    matches!(pname, GL_NUM_EXTENSIONS | GL_NUM_PROGRAM_BINARY_FORMATS | GL_CONTEXT_FLAGS)
 }
 
 pub fn before(context: &Context, command: &Command, words: &mut Words) {
@@ -39,17 +40,21 @@ pub fn before(context: &Context, command: &Command, words: &mut Words) {
 
 /// The result to give the program.
 pub fn after(context: &Context, command: &Command, words: &Words, result: u64) -> u64 {
-    let count = match (command.id, words[0] as u32) {
+    let answer = match (command.id, words[0] as u32) {
         // SAFETY: the driver returned a terminated string.
         (id::glGetString, GL_EXTENSIONS) if result != 0 => {
             return filtered(unsafe { CStr::from_ptr(result as *const _) });
         }
         (id::glGetIntegerv, GL_NUM_EXTENSIONS) => context.extensions.0.len() as i32,
         (id::glGetIntegerv, GL_NUM_PROGRAM_BINARY_FORMATS) => 0,
+        (id::glGetIntegerv, GL_CONTEXT_FLAGS) if context.recipe.asked_for_no_errors() => {
+            // SAFETY: the driver has just written its own answer there.
+            GL_CONTEXT_FLAG_NO_ERROR_BIT as i32 | unsafe { (words[1] as *const i32).read_unaligned() }
+        }
         _ => return result,
     };
     // SAFETY: the driver has just written its own answer there.
-    unsafe { (words[1] as *mut i32).write_unaligned(count) };
+    unsafe { (words[1] as *mut i32).write_unaligned(answer) };
     result
 }
 

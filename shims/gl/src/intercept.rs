@@ -1,6 +1,6 @@
 //! The path of every call that does not go straight to the driver.
 
-use crate::shadow::orphans;
+use crate::shadow::{layers, orphans};
 use crate::shim::with_shim;
 use crate::{entry, frames, hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
@@ -101,6 +101,9 @@ impl crate::shim::Shim {
             _ if orphans::watches(command) => orphans::after(&mut current, command, words, result),
             _ => hide::after(current.context, command, words, result),
         };
+        if layers::watches(command) {
+            current.context.layers.observe(current.gl, command, words);
+        }
         current.after(command, words, result);
         if live::is_measuring() {
             self.mark_after(command);

@@ -31,6 +31,10 @@ pub struct Scene {
     size: [u32; 2],
     samples: i32,
     single_buffered: bool,
+    /// On GLX only.
+    accumulates: bool,
+    /// On GLX only.
+    without_errors: bool,
     /// What `glGetError` gives after each frame.
     pending_error: u32,
     start: unsafe fn(&Stage) -> Frame,
@@ -47,6 +51,8 @@ impl Scene {
             size,
             samples: 0,
             single_buffered: false,
+            accumulates: false,
+            without_errors: false,
             pending_error: gl::NO_ERROR,
             start,
         }

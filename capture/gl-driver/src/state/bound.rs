@@ -111,9 +111,10 @@ fn indexed_buffers(reader: &mut Reader, &(target, count, [binding, start, size])
     for index in 0..gl.uint(count) {
         let wide = |pname: u32| gl.get::<u64>(id::glGetInteger64i_v, &[pname, index]).map_or(0, |answer| answer[0]);
         let buffer = gl.uint_of(id::glGetIntegeri_v, &[binding, index]);
-        reader.add([match if buffer == 0 { 0 } else { wide(size) } {
-            0 => call!(glBindBufferBase(target, index, buffer)),
-            size => call!(glBindBufferRange(target, index, buffer, wide(start), size)),
+        reader.add([match if buffer == 0 { [0; 2] } else { [start, size].map(wide) } {
+            [0, 0] => call!(glBindBufferBase(target, index, buffer)),
+            [start, 0] => call!(glBindBufferOffsetEXT(target, index, buffer, start)),
+            [start, size] => call!(glBindBufferRange(target, index, buffer, start, size)),
         }]);
     }
 }

@@ -3,11 +3,10 @@
 use super::images::Bound;
 use crate::drawing::{Drawing, STAGES, Uniform};
 use crate::player::Player;
-use retake_format::{Catalog, Scalar};
-use retake_gl_driver::state::{self, Baseline};
+use retake_format::Catalog;
 use retake_gl_driver::{Gl, arrays, buffers};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{CATALOG, Call, Command, Kind, Value, id};
+use retake_gl_schema::{CATALOG, id};
 use retake_replay::Error;
 use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, DrawDetails, Setting, ShaderText};
 
@@ -23,49 +22,16 @@ const INDEXED: [(&str, [u32; 3]); 2] = [
 pub fn read(player: &mut Player, drawing: &Drawing, images: &[Bound]) -> Result<DrawDetails, Error> {
     let images = (0..).zip(images).map(|(id, image)| image.describe(player, id)).collect::<Result<Vec<_>, _>>()?;
     let context = player.stage.context()?;
-    let mut changed = Baseline::new(&context.defaults).changes(state::read(&context.gl));
-    changed.retain(|call| call.command != id::glBindBuffer || call.args[1].as_u64() != Some(0));
     let shaders = drawing.stages.iter().map(|stage| ShaderText {
         stage: STAGES.iter().find(|(kind, _)| *kind == stage.kind).map_or("", |(_, name)| name).to_owned(),
         text: stage.sources.join("\n"),
     });
     Ok(DrawDetails {
-        state: changed.iter().map(setting).chain(drawing.uniforms.iter().map(uniform)).collect(),
+        state: super::state::changed(player)?.into_iter().chain(drawing.uniforms.iter().map(uniform)).collect(),
         shaders: shaders.collect(),
         images: images.into_iter().flatten().collect(),
         buffers: bound_buffers(&context.gl),
     })
-}
-
-fn setting(call: &Call) -> Setting {
-    let command = Command::get(call.command);
-    let values: Vec<String> =
-        command.params.iter().zip(&call.args).map(|(param, value)| shown(param.kind, value)).collect();
-    Setting { group: "Changed state".to_owned(), name: command.name.to_owned(), value: values.join(", ") }
-}
-
-fn shown(kind: Kind, value: &Value) -> String {
-    match (kind, value) {
-        (Kind::Data(Scalar::F32, ..), Value::Bytes(bytes)) => {
-            format!("{:?}", bytemuck::pod_collect_to_vec::<u8, f32>(bytes))
-        }
-        (Kind::Data(Scalar::F64, ..), Value::Bytes(bytes)) => {
-            format!("{:?}", bytemuck::pod_collect_to_vec::<u8, f64>(bytes))
-        }
-        (Kind::Data(Scalar::I32 | Scalar::U32, ..), Value::Bytes(bytes)) => {
-            format!("{:?}", bytemuck::pod_collect_to_vec::<u8, i32>(bytes))
-        }
-        (_, Value::Bytes(bytes)) => format!("{bytes:?}"),
-        (Kind::Enum(group), Value::Uint(number)) => {
-            CATALOG.enumerant(group, *number).map_or(number.to_string(), str::to_owned)
-        }
-        // The driver's names here are not those in the capture's calls.
-        (_, Value::Handle(name @ 1..)) => format!("{name} in this replay"),
-        (_, Value::F32(number)) => number.to_string(),
-        (_, Value::F64(number)) => number.to_string(),
-        (_, Value::Int(number)) => number.to_string(),
-        (_, other) => other.as_u64().map_or("null".to_owned(), |number| number.to_string()),
-    }
 }
 
 fn uniform(uniform: &Uniform) -> Setting {

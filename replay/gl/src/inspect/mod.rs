@@ -2,6 +2,7 @@
 
 mod details;
 mod images;
+mod state;
 
 use crate::drawing::Drawing;
 use crate::player::{Observer, Player};
@@ -16,7 +17,8 @@ pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress)
     let events = request.query.draws().iter().map(|draw| script.event_of_draw(*draw)).collect::<Result<_, _>>()?;
     let mut player = Player::new(&script, request.device.as_deref(), progress)?;
     progress.report("replaying", 0, 0);
-    let mut inspector = Inspector { query: &request.query, events, before: None, covered: Vec::new(), answer: None };
+    let mut inspector =
+        Inspector { query: &request.query, events, before: Vec::new(), covered: Vec::new(), answer: None };
     player.pass(&mut inspector)?;
     Ok(inspector.answer.unwrap_or(Inspection::Coverage(inspector.covered)))
 }
@@ -24,24 +26,25 @@ pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress)
 struct Inspector<'a> {
     query: &'a Query,
     events: Vec<usize>,
-    before: Option<Plane>,
+    before: Vec<Option<Plane>>,
     covered: Vec<Option<Coverage>>,
     answer: Option<Inspection>,
 }
 
-fn first_target(player: &mut Player, event: usize) -> Result<Option<Plane>, Error> {
+/// The first target and, if there are several, the last: that is the depth.
+fn outer_targets(player: &mut Player, event: usize) -> Result<Vec<Option<Plane>>, Error> {
     if player.script.work.outline.events[event].kind != EventKind::Draw {
-        return Ok(None);
+        return Ok(Vec::new());
     }
-    let target = images::targets(player)?.into_iter().next();
-    target.map_or(Ok(None), |target| target.read(player, 0, 0))
+    let mut targets = images::targets(player)?.into_iter();
+    [targets.next(), targets.last()].iter().flatten().map(|target| target.read(player, 0, 0)).collect()
 }
 
 impl Observer for Inspector<'_> {
     fn before(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
         if matches!(self.query, Query::Coverage(_)) && self.events.binary_search(&event).is_ok() {
             player.progress.report("finding changed pixels", self.covered.len(), self.events.len());
-            self.before = first_target(player, event)?;
+            self.before = outer_targets(player, event)?;
         }
         Ok(())
     }
@@ -51,15 +54,13 @@ impl Observer for Inspector<'_> {
             return Ok(());
         }
         if let Query::Coverage(_) = self.query {
-            let planes = self
-                .before
-                .take()
-                .zip(first_target(player, event)?)
-                .filter(|(one, other)| one.bytes.len() == other.bytes.len());
+            let pairs = std::mem::take(&mut self.before).into_iter().zip(outer_targets(player, event)?);
+            let planes = pairs.filter_map(|(before, after)| before.zip(after));
+            let planes = planes.filter(|(one, other)| one.bytes.len() == other.bytes.len());
             let changes = |(before, after): (Plane, Plane)| {
                 Coverage::of_changes(after.width, after.height, &images::top_down(&before), &images::top_down(&after))
             };
-            self.covered.push(planes.map(changes));
+            self.covered.push(planes.map(changes).reduce(Coverage::union));
             return Ok(());
         }
         let drawing = Drawing::current(player)?;

@@ -1,5 +1,6 @@
 //! Makes one call of the capture.
 
+use super::accumulation::accumulates;
 use super::locations::interface_asked;
 use super::names::Resolver;
 use super::{Player, es_on_desktop};
@@ -31,19 +32,28 @@ impl Player<'_> {
         if self.skips(position) {
             return Ok(());
         }
+        if accumulates(args) && self.checks.compiling.is_none() && !self.script.failed(position) {
+            self.accumulate(args)?;
+            if args.command.id == id::glAccum {
+                return Ok(());
+            }
+        }
         let (mut lowered, context) = (self.lower(position)?, self.stage.binding().context);
         let (gl, group) = (self.stage.gl()?, self.script.key(context, Class::Program, 0).0);
         if !self.locations.translate(gl, group, args, &mut lowered.words) {
             return Ok(());
         }
         let function = gl.function(args.command.id).unwrap_or_else(|| egl::load(args.command));
-        let _buffers = self.adapt(position, &mut lowered.words)?;
+        let buffers = self.adapt(position, &mut lowered.words)?;
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
         self.sources.follow(self.stage.gl()?, group, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
+            if buffers.is_empty() && !accumulates(args) {
+                self.keep_shortcut(position, function, &lowered);
+            }
         }
         if matches!(args.command.canonical, id::glBindFramebuffer | id::glDeleteFramebuffers) {
             self.imitate_es()?;

@@ -4,6 +4,7 @@
 //! program's. It also learns what the frame changes. Later passes put that back and then run unchecked, so each equals
 //! the first.
 
+mod accumulation;
 mod checks;
 mod es_on_desktop;
 mod execute;
@@ -11,6 +12,7 @@ mod locations;
 mod names;
 mod pseudo;
 mod rewind;
+mod shortcuts;
 mod state_check;
 
 use crate::drawing::Sources;
@@ -49,6 +51,7 @@ pub struct Player<'a> {
     pub stage: Stage,
     pub progress: &'a Progress,
     pub sources: Sources,
+    accumulation: accumulation::Accumulation,
     names: Names,
     locations: Locations,
     changes: Changes,
@@ -56,6 +59,8 @@ pub struct Player<'a> {
     mappings: pseudo::Mappings,
     /// Where the driver writes what the program read back, by the call's position.
     outputs: HashMap<usize, Vec<u8>>,
+    /// One for each call of the frame.
+    shortcuts: Vec<Option<shortcuts::Shortcut>>,
     /// By kind and subject, so that a fault in every draw is one note.
     notes: BTreeMap<(NoteKind, String), String>,
     passes: usize,
@@ -64,18 +69,22 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(script: &'a Script<'a>, device: Option<&str>, progress: &'a Progress) -> Result<Self, Error> {
         let stage = Stage::new(script, device)?;
+        // A damaged blob is better found now than halfway through a frame.
+        script.stream.capture.unpack_blobs()?;
         let (names, locations, changes, checks, mappings, outputs, notes) = Default::default();
         Ok(Self {
             script,
             sources: Sources::default(),
             stage,
             progress,
+            accumulation: Default::default(),
             names,
             locations,
             changes,
             checks,
             mappings,
             outputs,
+            shortcuts: script.frame_calls().map(|_| None).collect(),
             notes,
             passes: 0,
         })
@@ -92,6 +101,11 @@ impl<'a> Player<'a> {
     pub fn notes(&self) -> Vec<Note> {
         let own = self.notes.iter().map(|((kind, subject), detail)| Note::new(*kind, subject, detail));
         self.stage.notes.iter().cloned().chain(own).collect()
+    }
+
+    /// The capture's name for an object that the current context knows by the driver's.
+    pub fn captured_name(&self, class: Class, live: u64) -> Option<u64> {
+        Some(self.names.captured(self.script.key(self.stage.binding().context, class, live))?.2)
     }
 
     /// Whether the call at this position is left out.
@@ -111,7 +125,7 @@ impl<'a> Player<'a> {
     /// Brings everything to the start of the frame, and makes its first context current.
     pub fn prepare(&mut self) -> Result<(), Error> {
         let script = self.script;
-        self.names.in_frame = false;
+        (self.names.in_frame, self.accumulation) = Default::default();
         if self.is_checking() {
             self.prime()?;
             script
@@ -144,33 +158,36 @@ impl<'a> Player<'a> {
     /// Runs the frame's calls, after [`Self::prepare`].
     pub fn play(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         let script = self.script;
-        let (events, frames) = (&script.work.outline.events, script.stream.capture.frames());
+        let events = &script.work.outline.events;
         let mut event = 0;
         self.names.in_frame = true;
         for position in script.frame_calls() {
             if events.get(event).is_some_and(|next| next.call == position) {
                 observer.before(self, event)?;
             }
-            self.execute(position)?;
+            if self.take_shortcut(position).is_none() {
+                self.execute(position)?;
+                self.show_if_presented(position, observer)?;
+            }
             if script.work.last_calls.get(event) == Some(&position) {
                 observer.after(self, event)?;
                 event += 1;
             }
-            let args = script.args(position);
-            if args.command.id == id::retakePresent {
-                let frame =
-                    frames.partition_point(|frame| frame.calls_end <= position - script.stream.first_frame_call);
-                let (width, height) = self.stage.surface_size(args.uint(0));
-                observer.present(
-                    self,
-                    frame,
-                    args.uint(0),
-                    (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1))),
-                )?;
-            }
         }
         self.passes += 1;
         Ok(())
+    }
+
+    fn show_if_presented(&mut self, position: usize, observer: &mut dyn Observer) -> Result<(), Error> {
+        let (stream, args) = (&self.script.stream, self.script.args(position));
+        if args.command.id != id::retakePresent {
+            return Ok(());
+        }
+        let frames = stream.capture.frames();
+        let frame = frames.partition_point(|frame| frame.calls_end <= position - stream.first_frame_call);
+        let (width, height) = self.stage.surface_size(args.uint(0));
+        let size = (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1)));
+        observer.present(self, frame, args.uint(0), size)
     }
 
     /// llvmpipe picks a frame's rasteriser, and so its rounding, by the draw before it. A masked clear is such a draw,

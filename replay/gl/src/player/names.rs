@@ -1,11 +1,11 @@
 //! The replay's names for the capture's objects.
 
 use crate::script::{Key, Script};
+use foldhash::HashMap;
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::Resolve;
 use retake_gl_schema::{Class, Value, call, id};
-use std::collections::HashMap;
 
 #[derive(Clone, Copy)]
 pub struct Entry {

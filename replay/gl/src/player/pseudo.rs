@@ -179,13 +179,10 @@ impl Player<'_> {
         let (args, query) = (self.script.args(position), self.lower(position)?.words[0]);
         let gl = self.stage.gl()?;
         let program = images::link(gl, images::COVERING_TRIANGLE, "void main() {}");
-        let [framebuffer, image, array] = [id::glGenFramebuffers, id::glGenRenderbuffers, id::glGenVertexArrays]
-            .map(|generator| gl.generate(generator));
-        framebuffers::with_bound(gl, framebuffer, || {
+        let [framebuffer, array] = [id::glGenFramebuffers, id::glGenVertexArrays].map(|maker| gl.generate(maker));
+        let image = framebuffers::with_bound(gl, framebuffer, || {
+            let image = framebuffers::attach_canvas(gl, 1);
             gl.run_all(&[
-                call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),
-                call!(glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1)),
-                call!(glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image)),
                 call!(glBindVertexArray(array)),
                 call!(glUseProgram(program)),
                 call!(glBeginQuery(args.uint(1), query)),
@@ -194,6 +191,7 @@ impl Player<'_> {
                 call!(glUseProgram(0)),
                 call!(glDeleteProgram(program)),
             ]);
+            image
         });
         gl.delete(id::glDeleteFramebuffers, framebuffer);
         gl.delete(id::glDeleteRenderbuffers, image);

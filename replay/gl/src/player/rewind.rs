@@ -5,7 +5,7 @@ use crate::script::{Key, Script, Section};
 use retake_gl_driver::bindings::{self, Subject, whole_texture};
 use retake_gl_driver::{buffers, state};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Class, Part, Role, call, id};
+use retake_gl_schema::{Args, Class, Part, Role, Trait, call, id};
 use retake_replay::Error;
 use std::collections::{HashMap, HashSet};
 
@@ -40,9 +40,7 @@ fn opens_to_the_gpu(args: Args) -> bool {
         GL_PIXEL_PACK_BUFFER,
         GL_QUERY_BUFFER,
     ];
-    let name = args.command.name;
-    ["Framebuffer", "BindImageTexture", "TransformFeedbackBuffer"].iter().any(|word| name.contains(word))
-        || (name.starts_with("glBindBuffer") && WRITTEN.contains(&args.uint(0)))
+    args.command.has(Trait::OpensToWrites) || (args.command.has(Trait::BindsBuffers) && WRITTEN.contains(&args.uint(0)))
 }
 
 /// The other objects that a section names.
@@ -82,7 +80,7 @@ impl Changes {
             {
                 self.parts.extend(held_by(script, section).map(|held| (held, Part::Contents)));
                 // Compressed texels are given with their levels. Any other image with no contents is cleared before use.
-                if section.calls.clone().any(|position| script.args(position).command.name.contains("Compressed")) {
+                if section.calls.clone().any(|position| script.args(position).command.has(Trait::Compressed)) {
                     self.parts.insert((section.object, Part::Storage));
                 }
             }

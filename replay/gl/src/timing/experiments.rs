@@ -51,16 +51,18 @@ impl Laboratory {
     fn change(&mut self, player: &Player, experiment: Experiment) -> Result<Option<Vec<Call>>, Error> {
         let gl = player.stage.gl()?;
         gl.take_error();
-        let is_on = |switch: u32| gl.is(&call!(glIsEnabled(switch))) == Some(true);
         let switch = |switch: u32, on: bool| if on { call!(glEnable(switch)) } else { call!(glDisable(switch)) };
         let (change, undo): (Vec<Call>, Vec<Call>) = match experiment {
             Experiment::Unchanged => Default::default(),
             Experiment::NoPixels => {
                 let [x, y, width, height, ..] = gl.get::<i32>(id::glGetIntegerv, &[GL_SCISSOR_BOX]).unwrap_or_default();
-                let undo = vec![call!(glScissor(x, y, width, height)), switch(GL_SCISSOR_TEST, is_on(GL_SCISSOR_TEST))];
+                let undo = vec![
+                    call!(glScissor(x, y, width, height)),
+                    switch(GL_SCISSOR_TEST, gl.is_enabled(GL_SCISSOR_TEST)),
+                ];
                 (vec![call!(glScissor(0, 0, 1, 1)), switch(GL_SCISSOR_TEST, true)], undo)
             }
-            Experiment::NoBlending => (vec![switch(GL_BLEND, false)], vec![switch(GL_BLEND, is_on(GL_BLEND))]),
+            Experiment::NoBlending => (vec![switch(GL_BLEND, false)], vec![switch(GL_BLEND, gl.is_enabled(GL_BLEND))]),
             Experiment::TinyTextures => {
                 let tiny =
                     *self.tiny_textures.entry(player.stage.binding().context).or_insert_with(|| tiny_texture(gl));
@@ -79,12 +81,12 @@ impl Laboratory {
                 if drawing.stages.iter().any(|stage| stage.kind == GL_FRAGMENT_SHADER) {
                     return Ok(self.variants.switch_to(gl, player.stage.binding().context, &drawing, experiment));
                 }
-                if !gl.profile.fixed_function() || is_on(GL_FRAGMENT_PROGRAM_ARB) {
+                if !gl.profile.fixed_function() || gl.is_enabled(GL_FRAGMENT_PROGRAM_ARB) {
                     return Ok(None);
                 }
                 let [mut off, mut on] =
                     [false, true].map(|on| on_units(gl, &drawing.textures, |texture| switch(texture.target, on)));
-                if experiment == Experiment::ConstantFragment && is_on(GL_FOG) {
+                if experiment == Experiment::ConstantFragment && gl.is_enabled(GL_FOG) {
                     off.push(switch(GL_FOG, false));
                     on.push(switch(GL_FOG, true));
                 }

@@ -39,6 +39,10 @@ pub fn measure(capture: &Capture, request: &MeasureRequest, progress: &Progress)
         if player.skips(event.call) {
             *timing = None;
             player.note(NoteKind::Remark, &event.command, "it is not timed, because the replay leaves it out");
+        } else if event.command == "glAccum" {
+            *timing = None;
+            let detail = "the replay does its work on the CPU, which is not timed but lengthens the frame";
+            player.note(NoteKind::Approximate, &event.command, detail);
         }
     }
     let (frame, repeats) = (summarise(&frames, method.floor_ns), frames.len());

@@ -21,14 +21,11 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(gl: &'a Gl, technique: Technique, floor_ns: u64) -> Self {
-        let [framebuffer, image, texture] =
-            [id::glGenFramebuffers, id::glGenRenderbuffers, id::glGenTextures].map(|maker| gl.generate(maker));
+        let [framebuffer, texture] = [id::glGenFramebuffers, id::glGenTextures].map(|maker| gl.generate(maker));
+        gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)));
+        let image = retake_gl_driver::framebuffers::attach_canvas(gl, TARGET_SIDE);
         let texels = Value::Bytes((0..4 * TEXTURE_SIDE * TEXTURE_SIDE).map(|at| (at % 251) as u8).collect());
         gl.run_all(&[
-            call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),
-            call!(glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, TARGET_SIDE, TARGET_SIDE)),
-            call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)),
-            call!(glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image)),
             call!(glViewport(0, 0, TARGET_SIDE, TARGET_SIDE)),
             call!(glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA)),
             call!(glBindTexture(GL_TEXTURE_2D, texture)),

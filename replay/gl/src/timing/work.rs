@@ -74,7 +74,7 @@ impl Observer for Counter {
                 let (drawing, (pixels, bytes)) = (Drawing::current(player)?, target(player)?);
                 (work.target_pixels, work.target_bytes_per_sample) = (pixels, bytes);
                 work.vertices = vertices.or_else(|| vertices_of(args));
-                work.blending = gl.is(&call!(glIsEnabled(GL_BLEND))) == Some(true);
+                work.blending = gl.is_enabled(GL_BLEND);
                 work.vertex_shader = self.shader(&drawing, GL_VERTEX_SHADER).or_else(|| fixed_vertex(gl));
                 work.fragment_shader =
                     self.shader(&drawing, GL_FRAGMENT_SHADER).or_else(|| fixed_fragment(gl, &drawing));
@@ -138,7 +138,7 @@ fn vertices_of(args: Args) -> Option<u64> {
 /// The framebuffer's pixels, and the bytes that a sample writes.
 fn target(player: &Player) -> Result<(u64, u32), Error> {
     let gl = player.stage.gl()?;
-    let depth_bytes = if gl.is(&call!(glIsEnabled(GL_DEPTH_TEST))) == Some(true) { 4 } else { 0 };
+    let depth_bytes = if gl.is_enabled(GL_DEPTH_TEST) { 4 } else { 0 };
     if gl.uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0 {
         let (width, height) = player.stage.surface_size(player.stage.binding().draw);
         return Ok((u64::from(width) * u64::from(height), 4 + depth_bytes));
@@ -157,12 +157,12 @@ fn target(player: &Player) -> Result<(u64, u32), Error> {
 /// An assembly program's cost is not counted.
 fn fixed(gl: &Gl, assembly: u32, arithmetic: f64, fetches: f64) -> Option<Shader> {
     let cost = ShaderCost { arithmetic, fetches, unknown_loops: false };
-    let is_fixed = gl.profile.fixed_function() && gl.is(&call!(glIsEnabled(assembly))) != Some(true);
+    let is_fixed = gl.profile.fixed_function() && !gl.is_enabled(assembly);
     is_fixed.then(|| Shader { id: identity(format!("{assembly} {arithmetic} {fetches}").as_bytes()), cost: Some(cost) })
 }
 
 fn fixed_vertex(gl: &Gl) -> Option<Shader> {
-    let is_on = |switch: &u32| gl.is(&call!(glIsEnabled(*switch))) == Some(true);
+    let is_on = |switch: &u32| gl.is_enabled(*switch);
     let lights = if is_on(&GL_LIGHTING) { (GL_LIGHT0..=GL_LIGHT7).filter(is_on).count() } else { 0 };
     fixed(gl, GL_VERTEX_PROGRAM_ARB, TRANSFORM + LIGHT * lights as f64, 0.0)
 }

@@ -9,7 +9,7 @@ use crate::shim::Shim;
 use probe::Traits;
 use retake_format::live::SpanKind;
 use retake_format::{Note, NoteKind};
-use retake_gl_schema::{COMMAND_COUNT, COMMANDS, Class, Command, Kind, Role, id};
+use retake_gl_schema::{COMMAND_COUNT, COMMANDS, Class, Command, Kind, Role, Trait, id};
 
 use retake_runtime::{Collector, Entered, now_ns};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -26,15 +26,12 @@ const GATHERED_DRAW_NS: u64 = 20_000;
 
 fn kind_of(command: &Command) -> SpanKind {
     let has = |wanted: fn(Kind) -> bool| command.params.iter().any(|param| wanted(param.kind));
-    let name = Command::get(command.canonical).name;
     match (command.canonical, command.change) {
         (id::glFlush | id::glFenceSync, _) => SpanKind::Submit,
         (id::glFinish | id::glClientWaitSync, _) => SpanKind::Wait,
         (id::glGetProgramiv | id::glGetShaderiv | id::glCreateShaderProgramv, _) => SpanKind::Compile,
         (_, Some((Class::Program | Class::Assembly, _))) => SpanKind::Compile,
-        _ if has(|kind| matches!(kind, Kind::Output(_))) || (command.change.is_some() && name.starts_with("glMap")) => {
-            SpanKind::Wait
-        }
+        _ if has(|kind| matches!(kind, Kind::Output(_))) || command.has(Trait::Maps) => SpanKind::Wait,
         _ if command.role == Role::Transfer && has(|kind| matches!(kind, Kind::Data(..))) => SpanKind::Upload,
         _ if command.role.is_work() || command.role == Role::End => SpanKind::Draw,
         _ => SpanKind::Other,

@@ -1,6 +1,6 @@
 //! The EGL functions that make contexts and windows, bind them and swap. Handles and pointers are plain words here.
 
-use super::{Binding, attributes, destroy_context, functions, make_current, substitute};
+use super::{Attributes, Binding, attributes, destroy_context, functions, make_current, substitute};
 use crate::real;
 use crate::shim::{with_attached_shim, with_shim};
 use retake_runtime::wire::Window;
@@ -25,7 +25,7 @@ pub struct Recipe {
     display: usize,
     config: usize,
     api: u32,
-    list: Vec<i32>,
+    attributes: Attributes,
 }
 
 impl Recipe {
@@ -33,6 +33,7 @@ impl Recipe {
     pub fn create(&self, share: usize) -> usize {
         let create = |list: &[i32]| next::eglCreateContext(self.display, self.config, share, list.as_ptr() as usize);
         let others = self
+            .attributes
             .list
             .chunks(2)
             .filter(|pair| !matches!(pair[0], EGL_CONTEXT_MAJOR_VERSION | EGL_CONTEXT_MINOR_VERSION));
@@ -40,11 +41,15 @@ impl Recipe {
         let bound = next::eglQueryAPI();
         next::eglBindAPI(self.api);
         let context = match if self.api == EGL_OPENGL_ES_API { create(&newer) } else { 0 } {
-            0 => create(&self.list),
+            0 => create(&self.attributes.list),
             context => context,
         };
         next::eglBindAPI(bound);
         context
+    }
+
+    pub fn asked_for_no_errors(&self) -> bool {
+        self.attributes.asked_for_no_errors
     }
 
     pub fn make_current(&self, Binding { context, draw, read }: Binding) -> bool {
@@ -152,8 +157,8 @@ functions! {
             add_platform_window(display, next::eglCreatePlatformWindowSurfaceEXT(display, config, window, list), window)
         }
         fn eglCreateContext(display: usize, config: usize, share: usize, list: usize) -> usize {
-            let recipe = Recipe { display, config, api: next::eglQueryAPI(), list: attributes(list, EGL_NONE) };
-            let context = next::eglCreateContext(display, config, share, recipe.list.as_ptr() as usize);
+            let recipe = Recipe { display, config, api: next::eglQueryAPI(), attributes: attributes(list, EGL_NONE) };
+            let context = next::eglCreateContext(display, config, share, recipe.attributes.list.as_ptr() as usize);
             if context != 0 {
                 with_attached_shim(|shim| shim.add_context(context, super::Recipe::Egl(recipe), share));
             }

@@ -1,6 +1,6 @@
 //! The GLX functions that make contexts, bind them and swap. Handles and pointers are plain words here.
 
-use super::{Binding, attributes, destroy_context, functions, make_current, substitute, swap};
+use super::{Attributes, Binding, attributes, destroy_context, functions, make_current, substitute, swap};
 use crate::real;
 use crate::shim::{with_attached_shim, with_shim};
 use retake_runtime::wire::Window;
@@ -24,7 +24,7 @@ enum Kind {
     },
     Attributes {
         config: usize,
-        list: Vec<i32>,
+        attributes: Attributes,
     },
 }
 
@@ -43,10 +43,14 @@ impl Recipe {
             Kind::Config { config, render_type } => {
                 next::glXCreateNewContext(display, *config, *render_type, share, direct)
             }
-            Kind::Attributes { config, list } => {
-                next::glXCreateContextAttribsARB(display, *config, share, direct, list.as_ptr() as usize)
+            Kind::Attributes { config, attributes } => {
+                next::glXCreateContextAttribsARB(display, *config, share, direct, attributes.list.as_ptr() as usize)
             }
         }
+    }
+
+    pub fn asked_for_no_errors(&self) -> bool {
+        matches!(&self.kind, Kind::Attributes { attributes, .. } if attributes.asked_for_no_errors)
     }
 
     pub fn make_current(&self, Binding { context, draw, read }: Binding) -> bool {
@@ -140,7 +144,7 @@ functions! {
             context
         }
         fn glXCreateContextAttribsARB(display: usize, config: usize, share: usize, direct: i32, list: usize) -> usize {
-            Recipe { display, direct, kind: Kind::Attributes { config, list: attributes(list, 0) } }.create_for_program(share)
+            Recipe { display, direct, kind: Kind::Attributes { config, attributes: attributes(list, 0) } }.create_for_program(share)
         }
         fn glXDestroyContext(display: usize, context: usize) -> () {
             destroy_context(context);

@@ -97,6 +97,13 @@ impl Recipe {
         (context != 0).then_some(context)
     }
 
+    pub fn asked_for_no_errors(&self) -> bool {
+        match self {
+            Self::Glx(recipe) => recipe.asked_for_no_errors(),
+            Self::Egl(recipe) => recipe.asked_for_no_errors(),
+        }
+    }
+
     pub fn make_current(&self, binding: Binding) -> bool {
         match self {
             Self::Glx(recipe) => recipe.make_current(binding),
@@ -142,17 +149,26 @@ fn substitute(name: usize, address: usize) -> usize {
     }
 }
 
-/// The pairs of an attribute list, and its terminator. Both platforms' key for a context without errors is dropped:
-/// the snapshot learns what a context has from its errors.
-fn attributes(list: usize, terminator: i32) -> Vec<i32> {
+/// A context's attribute list, without both platforms' key for a context that has no errors: the snapshot learns what
+/// a context has from its errors.
+#[derive(Clone)]
+struct Attributes {
+    /// With its terminator.
+    list: Vec<i32>,
+    asked_for_no_errors: bool,
+}
+
+fn attributes(list: usize, terminator: i32) -> Attributes {
     const NO_ERROR: i32 = 0x31B3;
+    /// More than there are keys. A driver stops at a key that it does not know, so such a list may have no end.
+    const MAX_PAIRS: usize = 64;
     // SAFETY: the list goes on until its terminator.
     let at = |index: usize| unsafe { (list as *const i32).add(index).read() };
-    let keys = (0..).step_by(2).take_while(|index| list != 0 && at(*index) != terminator);
-    keys.filter(|index| at(*index) != NO_ERROR)
-        .flat_map(|index| [at(index), at(index + 1)])
-        .chain([terminator])
-        .collect()
+    let keys = (0..).step_by(2).take(MAX_PAIRS).take_while(|index| list != 0 && at(*index) != terminator);
+    let (dropped, kept): (Vec<_>, Vec<_>) =
+        keys.map(|index| [at(index), at(index + 1)]).partition(|pair| pair[0] == NO_ERROR);
+    let list = kept.into_iter().flatten().chain([terminator]).collect();
+    Attributes { list, asked_for_no_errors: dropped.iter().any(|pair| pair[1] != 0) }
 }
 
 /// Wraps a call that binds `to`, or releases the thread's context if its context is 0.

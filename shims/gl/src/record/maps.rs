@@ -4,7 +4,7 @@ use super::Recorder;
 use retake_gl_driver::bindings::{Subject, subject};
 use retake_gl_driver::buffers::{self, Mapping};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Class, Part, Role, call, id};
+use retake_gl_schema::{Args, Class, Part, Role, Trait, call, id};
 use retake_runtime::memory::take_changes;
 use std::ops::Range;
 
@@ -66,7 +66,7 @@ impl Recorder<'_> {
             buffers.sort_unstable();
             buffers.into_iter().for_each(|buffer| self.write_changes(buffer, |_| 0..0));
         }
-        if command.name.starts_with("glFlushMapped") {
+        if command.has(Trait::FlushesMap) {
             self.write_changes(self.buffer_of(args), |_| args.count(1)..args.count(1).saturating_add(args.count(2)));
         }
         let ended = match command.canonical {
@@ -86,7 +86,7 @@ impl Recorder<'_> {
     }
 
     pub(super) fn watch_new_mapping(&mut self, args: Args) {
-        if args.command.change.is_none() || !args.command.name.starts_with("glMap") {
+        if !args.command.has(Trait::Maps) {
             return;
         }
         let buffer = self.buffer_of(args);

@@ -2,6 +2,7 @@
 
 mod attribute_stacks;
 pub mod client_arrays;
+mod feedback;
 mod maps;
 
 use crate::context::Context;
@@ -13,7 +14,6 @@ use retake_format::{Note, NoteKind, Picture, Section};
 use retake_gl_driver::Gl;
 use retake_gl_driver::uniforms;
 use retake_gl_schema::abi::Words;
-use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Call, Class, Command, Kind, Role, Value, call, id, raise};
 use retake_runtime::{Boundary, Recording};
 use std::collections::{HashMap, HashSet};
@@ -121,12 +121,15 @@ impl Recorder<'_> {
         }
         self.save_targets_for(args);
         self.write_mapped_changes(args);
+        self.start_counting_feedback(args);
         self.capture.recording.in_flight(Some(command.id));
     }
 
     /// Writes one call, or the calls from a `glBegin` to its `glEnd`, with the error that they raised.
     pub fn after(&mut self, calls: &[Call], error: Option<u32>) {
         self.capture.recording.in_flight(None);
+        let counted = calls.last().and_then(|last| self.counted_feedback(last)).filter(|_| error.is_none());
+        let calls = counted.as_ref().map_or(calls, std::slice::from_ref);
         let Some(last) = calls.last() else { return };
         let args = Args::of(last);
         if self.write_attribute_pop() {
@@ -179,14 +182,6 @@ impl Recorder<'_> {
             self.unsupported(command.name, reason);
         } else if command.params.iter().zip(args.values).any(unread) {
             self.unsupported(command.name, "the size of its data is not known for this format or type");
-        } else if command.canonical == id::glEndTransformFeedback {
-            let feedback = self.gl.uint(GL_TRANSFORM_FEEDBACK_BINDING);
-            self.joined().fed.insert(feedback);
-        } else if command.name.starts_with("glDrawTransformFeedback") && !self.joined().fed.contains(&args.uint(1)) {
-            self.unsupported(
-                command.name,
-                "it draws what an earlier frame fed back, and OpenGL does not tell how much that was",
-            );
         }
     }
 }

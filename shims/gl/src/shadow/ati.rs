@@ -1,5 +1,6 @@
 //! `ATI_fragment_shader`, which has no queries at all.
 
+use super::Shadow;
 use crate::context::Current;
 use retake_gl_schema::{Args, Call, Command, call, id};
 use std::collections::BTreeMap;
@@ -13,8 +14,14 @@ pub struct AtiState {
 }
 
 impl AtiState {
-    pub fn calls(&self) -> impl Iterator<Item = Call> {
-        self.constants.values().cloned().chain((self.bound != 0).then(|| call!(glBindFragmentShaderATI(self.bound))))
+    /// Shader 0 has no name to be saved by, so it is part of the state.
+    pub fn calls(&self, shadow: &Shadow) -> impl Iterator<Item = Call> {
+        let default = shadow.ati_shaders.get(&0).map(|body| [&[call!(glBindFragmentShaderATI(0))], &body[..]].concat());
+        default
+            .into_iter()
+            .flatten()
+            .chain(self.constants.values().cloned())
+            .chain((self.bound != 0).then(|| call!(glBindFragmentShaderATI(self.bound))))
     }
 }
 

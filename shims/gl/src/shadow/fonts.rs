@@ -12,7 +12,7 @@ const ORIGIN: usize = 96;
 
 pub fn font_lists(current: &mut Current, base: u32, count: i32) {
     let gl = current.gl;
-    let (framebuffer, image) = (gl.generate(id::glGenFramebuffers), gl.generate(id::glGenRenderbuffers));
+    let framebuffer = gl.generate(id::glGenFramebuffers);
     let glyph = |name: u32| {
         gl.run_all(&[
             call!(glClear(GL_COLOR_BUFFER_BIT)),
@@ -41,14 +41,12 @@ pub fn font_lists(current: &mut Current, base: u32, count: i32) {
     gl.run(&call!(glPushAttrib(GL_ALL_ATTRIB_BITS)));
     state::pixels::with_neutral_state(gl, || {
         framebuffers::with_bound(gl, framebuffer, || {
+            let image = framebuffers::attach_canvas(gl, SIDE as u32);
             gl.run_all(
                 &[GL_SCISSOR_TEST, GL_BLEND, GL_ALPHA_TEST, GL_FOG, GL_TEXTURE_2D, GL_COLOR_LOGIC_OP]
                     .map(|off| call!(glDisable(off))),
             );
             gl.run_all(&[
-                call!(glBindRenderbuffer(GL_RENDERBUFFER, image)),
-                call!(glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, SIDE, SIDE)),
-                call!(glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image)),
                 call!(glUseProgram(0)),
                 call!(glColorMask(true, true, true, true)),
                 call!(glClearColor(0, 0, 0, 0)),
@@ -62,9 +60,9 @@ pub fn font_lists(current: &mut Current, base: u32, count: i32) {
                 }
                 current.shadow.lists.insert(name, list);
             }
+            gl.delete(id::glDeleteRenderbuffers, image);
         });
     });
     gl.delete(id::glDeleteFramebuffers, framebuffer);
-    gl.delete(id::glDeleteRenderbuffers, image);
     gl.run_all([&call!(glPopAttrib())].into_iter().chain(&previous));
 }

@@ -2,6 +2,7 @@
 
 mod ati;
 mod fonts;
+pub mod layers;
 mod lists;
 pub mod orphans;
 mod programs;
@@ -31,7 +32,7 @@ pub struct Shadow {
 }
 
 pub fn watches(command: &Command) -> bool {
-    orphans::watches(command) || textures::watches(command) || is_rare(command)
+    orphans::watches(command) || layers::watches(command) || textures::watches(command) || is_rare(command)
 }
 
 fn is_rare(command: &Command) -> bool {

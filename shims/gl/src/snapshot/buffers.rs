@@ -1,14 +1,17 @@
 //! Buffer objects, and their mappings.
 
-use super::{Recipe, generate};
+use super::{Recipe, Use, generate};
 use crate::record::{Recorder, Watched};
 use retake_gl_driver::buffers::{self, Buffer};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Part, Value, call, id};
 
+const READ_BY_SHADERS: [u32; 4] =
+    [GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TEXTURE_BUFFER];
+
 impl Recorder<'_> {
     /// Read in the program's own context: nothing that it takes is compiled into a list or seen by a query.
-    pub(super) fn buffer(&mut self, name: u32) -> Option<Recipe> {
+    pub(super) fn buffer(&mut self, name: u32, how: Use) -> Option<Recipe> {
         buffers::exists(self.gl, name).then_some(())?;
         let Buffer { size, usage, storage, mapping } = buffers::describe(self.gl, name);
         let mut recipe = Recipe::default();
@@ -26,10 +29,15 @@ impl Recorder<'_> {
             self.capture.maps.extend(watched.map(|watched| ((self.context.group, name), watched)));
         }
 
+        // Drivers place a buffer, and llvmpipe decides whether to wait for its readers, by the target that it is made on.
+        let target = match how {
+            Use::For(target) if READ_BY_SHADERS.contains(&target) => target,
+            _ => GL_ARRAY_BUFFER,
+        };
         let bind = || call!(glBindBuffer(GL_ARRAY_BUFFER, name));
         let allocation = match storage {
-            Some(flags) => call!(glBufferStorage(GL_ARRAY_BUFFER, size, Value::Null, flags | GL_DYNAMIC_STORAGE_BIT)),
-            None => call!(glBufferData(GL_ARRAY_BUFFER, size, Value::Null, usage)),
+            Some(flags) => call!(glBufferStorage(target, size, Value::Null, flags | GL_DYNAMIC_STORAGE_BIT)),
+            None => call!(glBufferData(target, size, Value::Null, usage)),
         };
         let map = mapping.map(|mapping| {
             let access = mapping.access
@@ -39,7 +47,7 @@ impl Recorder<'_> {
         let contents = [bind(), call!(glBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes))].into_iter().chain(map);
         Some(
             recipe
-                .with(Part::Storage, [generate(id::glGenBuffers, name), bind(), allocation])
+                .with(Part::Storage, [generate(id::glGenBuffers, name), call!(glBindBuffer(target, name)), allocation])
                 .with(Part::Contents, contents),
         )
     }

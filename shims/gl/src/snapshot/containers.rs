@@ -3,9 +3,9 @@
 
 use super::{Recipe, Use, generate};
 use crate::record::Recorder;
-use retake_gl_driver::Gl;
 use retake_gl_driver::framebuffers::{self, Image};
 use retake_gl_driver::state::{self, Baseline, vertex_arrays};
+use retake_gl_driver::{Gl, queries};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Call, Class, Part, call, id};
 
@@ -78,6 +78,7 @@ impl Recorder<'_> {
                 self.save_held(Class::Texture, name.into(), Use::Attached);
                 target = self.capture.texture_targets.get(&(self.context.group, name)).copied().unwrap_or(target);
             }
+            let image = self.context.layers.correct(name, point, image, target);
             calls.extend(framebuffers::attach_call(GL_FRAMEBUFFER, point, image, target));
         }
         storage(id::glGenFramebuffers, name, calls.into_iter().chain(settings))
@@ -105,12 +106,7 @@ impl Recorder<'_> {
         {
             return;
         }
-        // With a query buffer bound, the answers would be written to it.
-        let buffer = gl.uint(GL_QUERY_BUFFER_BINDING);
-        gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, 0))]);
-        let [target, result] =
-            [GL_QUERY_TARGET, GL_QUERY_RESULT].map(|pname| gl.uint_of(id::glGetQueryObjectuiv, &[query, pname]));
-        gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, buffer))]);
+        let [target, result] = queries::ask(gl, query, [GL_QUERY_TARGET, GL_QUERY_RESULT]);
         let target = if target == 0 { GL_SAMPLES_PASSED } else { target };
         if let Some(recipe) = storage(id::glGenQueries, query, [call!(retakeQueryResult(query, target, result != 0))]) {
             self.write_recipe(Class::Query, query, recipe);

@@ -24,6 +24,8 @@ pub struct Joined {
     pub before_pop: Option<Baseline>,
     /// The transform feedback objects that have ended a capture of their own.
     pub fed: HashSet<u32>,
+    /// The query that counts the vertices of the draw in flight.
+    pub counting: Option<u32>,
 }
 
 struct Twin {
@@ -91,7 +93,14 @@ impl Recorder<'_> {
         let recipe = context.recipe.clone();
         let twin = recipe.create_sharing(self.binding.context).map(|handle| Twin { handle, recipe, workshop: None });
         let inherited_attributes = [GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH].map(|depth| gl.uint(depth));
-        let joined = Joined { group: context.group, twin, inherited_attributes, before_pop: None, fed: HashSet::new() };
+        let joined = Joined {
+            group: context.group,
+            twin,
+            inherited_attributes,
+            before_pop: None,
+            fed: HashSet::new(),
+            counting: None,
+        };
         self.capture.joined.insert(context.id, joined);
         let defaults = self.in_twin(self.binding.draw, |workshop| {
             // SAFETY: the twin is current, as it is whenever its workshop is used.
@@ -106,7 +115,7 @@ impl Recorder<'_> {
             call!(retakeContext(context.id, context.group, gl.profile.mask, gl.profile.flags, &*version, &*extensions));
         self.capture.recording.call(Section::Setup, &declaration);
         self.save_default_textures();
-        let settings = context.ati.calls().chain(defaults.unwrap_or_default().changes(state::read(gl)));
+        let settings = context.ati.calls(self.shadow).chain(defaults.unwrap_or_default().changes(state::read(gl)));
         let mut recipe = Recipe::default().with(Part::Settings, settings);
         if gl.uint(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 {
             recipe.gaps.push("transform feedback that began before the frame is not resumed".into());

@@ -18,7 +18,7 @@ pub use targets::Targets;
 use crate::record::Recorder;
 use retake_format::Section;
 use retake_gl_driver::images::Level;
-use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Value, call, id, make};
+use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Trait, Value, call, id, make};
 
 /// The calls that rebuild an object, and what they leave out.
 #[derive(Default)]
@@ -29,18 +29,24 @@ pub struct Recipe {
     flat: Option<Level>,
 }
 
-/// How an object is mentioned, which decides whether an image's contents are needed yet.
+/// How an object is mentioned, which decides whether an image's contents are needed yet, and what a buffer is made for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Attached,
     /// In the state that the capture began with.
     Bound,
+    /// A buffer, on this target.
+    For(u32),
     Any,
 }
 
 impl Use {
-    fn by(args: Args, otherwise: Self) -> Self {
-        if args.command.name.contains("Framebuffer") { Self::Attached } else { otherwise }
+    fn of(class: Class, by: Args, otherwise: Self) -> Self {
+        match by.named(&["target"]) {
+            Some(target) if class == Class::Buffer => Self::For(target as u32),
+            _ if by.command.has(Trait::Attaches) => Self::Attached,
+            _ => otherwise,
+        }
     }
 }
 
@@ -62,7 +68,7 @@ impl Recorder<'_> {
 
     pub fn save_mentioned(&mut self, args: Args) {
         for (class, name) in args.objects() {
-            self.save(class, name, Use::by(args, Use::Any));
+            self.save(class, name, Use::of(class, args, Use::Any));
         }
         match args.command.canonical {
             id::glCallLists => self.save_called_lists(args),
@@ -109,7 +115,7 @@ impl Recorder<'_> {
         let name = name as u32;
         let recipe = match class {
             Class::Texture => self.texture(name),
-            Class::Buffer => self.buffer(name),
+            Class::Buffer => self.buffer(name, how),
             Class::Renderbuffer => self.in_workshop(|workshop| renderbuffers::recipe(workshop, name)).flatten(),
             Class::Sampler => self.in_workshop(|workshop| textures::sampler(&workshop.gl, name)).flatten(),
             Class::Program => self.program(name),
@@ -152,8 +158,8 @@ impl Recorder<'_> {
                     _ if (held, name) == own => {}
                     Class::List if held == Class::List => {}
                     Class::List => _ = self.save(held, name, Use::Any),
-                    Class::Context => self.save_held(held, name, Use::Bound),
-                    _ => self.save_held(held, name, Use::by(Args::of(call), Use::Any)),
+                    Class::Context if held != Class::Buffer => self.save_held(held, name, Use::Bound),
+                    _ => self.save_held(held, name, Use::of(held, Args::of(call), Use::Any)),
                 }
             }
         }

@@ -8,7 +8,7 @@ use crate::record::Recorder;
 use retake_gl_driver::Gl;
 use retake_gl_driver::framebuffers::{self, Image};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Call, Class, Part, Role, call, id};
+use retake_gl_schema::{Args, Call, Class, Part, Role, Trait, id};
 use std::collections::BTreeMap;
 
 const ASPECTS: [(u32, u32); 3] =
@@ -33,30 +33,20 @@ struct Withheld {
     on_a_unit: bool,
 }
 
-fn is_enabled(gl: &Gl, capability: u32) -> bool {
-    gl.is(&call!(glIsEnabled(capability))) == Some(true)
-}
-
-fn reads_framebuffer(args: Args) -> bool {
-    ["ReadPixels", "ReadnPixels", "CopyPixels", "Blit", "CopyTex", "CopyMultiTex"]
-        .iter()
-        .any(|word| args.command.name.contains(word))
-}
-
 fn clears_framebuffer(args: Args) -> bool {
     args.command.role == Role::Clear && args.command.change.is_none()
 }
 
 fn touches(gl: &Gl, args: Args, (aspect, bit): (u32, u32)) -> bool {
     let moves_colour = matches!(args.named(&["format"]).map(|format| format as u32), Some(GL_RGB | GL_RGBA | GL_BGRA));
-    let moves_pixels = reads_framebuffer(args) || args.command.id == id::glDrawPixels;
+    let moves_pixels = args.command.has(Trait::ReadsTarget) || args.command.id == id::glDrawPixels;
     match (aspect, args.named(&["mask"]), args.named(&["buffer"]).map(|buffer| buffer as u32)) {
         (_, Some(mask), _) => mask as u32 & bit != 0,
         (_, _, Some(buffer)) => buffer == aspect || (buffer == GL_DEPTH_STENCIL && aspect != GL_COLOR),
         (GL_COLOR, ..) => true,
         _ if args.command.role == Role::CallList || (moves_pixels && !moves_colour) => true,
-        (GL_DEPTH, ..) => is_enabled(gl, GL_DEPTH_TEST) || is_enabled(gl, GL_DEPTH_BOUNDS_TEST_EXT),
-        _ => is_enabled(gl, GL_STENCIL_TEST),
+        (GL_DEPTH, ..) => gl.is_enabled(GL_DEPTH_TEST) || gl.is_enabled(GL_DEPTH_BOUNDS_TEST_EXT),
+        _ => gl.is_enabled(GL_STENCIL_TEST),
     }
 }
 
@@ -114,7 +104,7 @@ impl Recorder<'_> {
     pub fn save_targets_for(&mut self, args: Args) {
         let (gl, command) = (self.gl, args.command);
         self.capture.targets.renders_conditionally |= command.canonical == id::glBeginConditionalRender;
-        let named = command.role.is_work() && command.name.contains("NamedFramebuffer");
+        let named = command.has(Trait::NamesTarget);
         if named
             || (command.role.is_work() && !clears_framebuffer(args))
             || command.change.is_some_and(|change| change.0 == Class::Texture)
@@ -122,15 +112,15 @@ impl Recorder<'_> {
             self.release_where(|image| named || image.on_a_unit);
         }
         let draws = clears_framebuffer(args)
-            || command.name.contains("Blit")
+            || command.has(Trait::WritesTarget)
             || matches!(command.role, Role::Draw | Role::Begin | Role::CallList);
-        if !(draws || reads_framebuffer(args))
+        if !(draws || args.command.has(Trait::ReadsTarget))
             || (self.capture.targets.withheld.is_empty() && !self.has_unsaved_surface())
         {
             return;
         }
         for (aspect, _) in ASPECTS.into_iter().filter(|aspect| touches(gl, args, *aspect)) {
-            if reads_framebuffer(args) {
+            if args.command.has(Trait::ReadsTarget) {
                 match if named { 0 } else { gl.uint(GL_READ_FRAMEBUFFER_BINDING) } {
                     0 => self.save_surface(self.binding.read, aspect),
                     read => framebuffers::with_bound(gl, read, || self.use_attachments(aspect, |_| false)),
@@ -200,8 +190,8 @@ impl Recorder<'_> {
         };
         let may_do_nothing = self.context.list.is_some()
             || self.capture.targets.renders_conditionally
-            || is_enabled(gl, GL_RASTERIZER_DISCARD)
+            || gl.is_enabled(GL_RASTERIZER_DISCARD)
             || gl.uint(GL_NUM_WINDOW_RECTANGLES_EXT) != 0;
-        unmasked && !may_do_nothing && (covers || !is_enabled(gl, GL_SCISSOR_TEST))
+        unmasked && !may_do_nothing && (covers || !gl.is_enabled(GL_SCISSOR_TEST))
     }
 }

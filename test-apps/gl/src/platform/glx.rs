@@ -6,11 +6,13 @@ use scene_kit::Window;
 use std::ffi::c_void;
 
 const CONTEXT_ES2_PROFILE_BIT: u32 = 4;
+const CONTEXT_OPENGL_NO_ERROR: u32 = 0x31B3;
 
 pub struct Glx {
     window: Window,
     config: usize,
     profile: Profile,
+    without_errors: bool,
 }
 
 fn attributes(pairs: &[(u32, u32)]) -> Vec<i32> {
@@ -25,6 +27,7 @@ impl Glx {
             (glx::BUFFER_SIZE, 24),
             (glx::DEPTH_SIZE, 24),
             (glx::STENCIL_SIZE, 8),
+            (glx::ACCUM_RED_SIZE, u32::from(scene.accumulates)),
             (glx::SAMPLES, scene.samples as u32),
         ]);
         let mut config = std::ptr::null();
@@ -33,7 +36,7 @@ impl Glx {
             config = *configs.as_ref().expect("GLX has a suitable config");
             Some((*glx::GetVisualFromFBConfig(display.cast(), config)).visualid)
         });
-        Self { window, config: config as usize, profile: scene.profile }
+        Self { window, config: config as usize, profile: scene.profile, without_errors: scene.without_errors }
     }
 
     fn display(&self) -> *mut glx::types::Display {
@@ -54,6 +57,7 @@ impl Surface for Glx {
                 (glx::CONTEXT_MAJOR_VERSION_ARB, major as u32),
                 (glx::CONTEXT_MINOR_VERSION_ARB, minor as u32),
                 (glx::CONTEXT_PROFILE_MASK_ARB, profile),
+                (CONTEXT_OPENGL_NO_ERROR, self.without_errors.into()),
             ]);
             glx::CreateContextAttribsARB(self.display(), config, share_with, 1, wanted.as_ptr())
         };
