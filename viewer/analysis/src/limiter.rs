@@ -21,6 +21,8 @@ const FEW_VERTICES: u64 = 300;
 const LARGE_TRIANGLE_PIXELS: u64 = 1024;
 const TRIVIAL_OPERATIONS: f64 = 16.0;
 const PLAIN_OPERATIONS: f64 = 2000.0;
+const STALLED: &str = "It is far from the peak for arithmetic, so it waits: look at its barriers, shared memory and buffer \
+                       accesses, or dispatch fewer invocations.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Limiter {
@@ -137,11 +139,12 @@ impl Evidence<'_> {
         } else {
             (highest.filter(|(_, sol)| *sol >= NEAR_PEAK)?.0, None)
         };
+        let is_stalled = unit == Unit::Compute && highest.is_some_and(|(_, sol)| sol < FAR_FROM_PEAK);
         Some(Limiter {
             unit,
             source: if share.is_some() { Source::Experiment } else { Source::Estimate },
             saving_ns: share.map(|share| (self.gpu_ns as f64 * share / 100.0) as u64),
-            advice: advice(unit),
+            advice: if is_stalled && !sol::is_lower_bound(self.work, unit) { STALLED } else { advice(unit) },
         })
     }
 

@@ -1,5 +1,6 @@
 //! The tabs, and the selection that they share.
 
+mod calls;
 pub mod compare;
 mod draw;
 mod events;
@@ -12,10 +13,7 @@ use crate::dialog::Dialog;
 use crate::document::Document;
 use crate::image::ImageView;
 use crate::task::{Task, Workers};
-use crate::widgets;
 use eframe::egui::{CentralPanel, Context, Key, Panel, ScrollArea, Ui};
-use retake_format::Section;
-use std::ops::Range;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
@@ -53,6 +51,7 @@ pub struct Views {
     axes: [timeline::Axis; 2],
     events: events::Events,
     draw: draw::Inspector,
+    calls: calls::Calls,
     heat: Option<Task<heat::HeatMap>>,
 }
 
@@ -80,25 +79,6 @@ impl Shared<'_> {
     /// The capture's path if it may be replayed; if not, says why.
     fn replayable(&self, ui: &mut Ui) -> Option<std::path::PathBuf> {
         self.document.replayable().inspect_err(|why| _ = ui.weak(*why)).ok().map(Into::into)
-    }
-
-    /// Lists some of the capture's calls, counting the setup first.
-    fn calls(&self, ui: &mut Ui, wanted: Range<usize>) {
-        let Some(capture) = self.document.source.as_ref().map(|source| &*source.capture) else {
-            self.replayable(ui);
-            return;
-        };
-        let (setup, frames) = match (capture.calls(Section::Setup), capture.calls(Section::Frames)) {
-            (Ok(setup), Ok(frames)) => (setup, frames),
-            (Err(error), _) | (_, Err(error)) => return widgets::failure(ui, &error.to_string()),
-        };
-        let lines = wanted.end.min(setup.len() + frames.len()).saturating_sub(wanted.start);
-        widgets::listing(ui, wanted.start, lines, |line| {
-            let at = wanted.start + line;
-            let (section, call) =
-                setup.get(at).map_or_else(|| ("frame", &frames[at - setup.len()]), |call| ("setup", call));
-            format!("{at:>7} {section}  {}", self.workers.host.call_text(capture, call))
-        });
     }
 }
 
@@ -156,7 +136,7 @@ impl Views {
             Tab::Events => self.events.show(ui, &mut shared),
             Tab::Draw => self.draw.show(ui, &mut shared),
             Tab::Heat => heat::show(ui, &mut shared, &mut self.heat),
-            Tab::Calls => shared.calls(ui, 0..usize::MAX),
+            Tab::Calls => self.calls.show(ui, &shared),
             Tab::Compare => compare::show(ui, &mut shared, self.comparison.as_mut(), self.picture.as_mut()),
         });
         // Tasks of views that are out of sight still end.

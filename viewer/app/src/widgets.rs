@@ -8,6 +8,8 @@ use retake_analysis::{Sol, Unit};
 use retake_report::palette;
 
 pub const ROW_HEIGHT: f32 = 22.0;
+/// Keeps a number apart from the text in the next column.
+const NUMBER_PADDING: f32 = 8.0;
 
 pub fn set_style(context: &Context) {
     context.all_styles_mut(|style| {
@@ -120,14 +122,15 @@ impl<'a> Table<'a> {
     /// Only the rows in sight are made.
     pub fn show(self, ui: &mut Ui, mut fill: impl FnMut(&mut TableRow)) -> Clicked {
         let mut clicked = Clicked::default();
-        let fixed: f32 = self.headings.iter().map(|(_, width)| width.abs() + ui.spacing().item_spacing.x).sum();
+        let padded = |width: f32| if width < 0.0 { NUMBER_PADDING - width } else { width };
+        let fixed: f32 = self.headings.iter().map(|(_, width)| padded(*width) + ui.spacing().item_spacing.x).sum();
         let flexible = self.headings.iter().filter(|(_, width)| *width == 0.0).count().max(1) as f32;
         let share = ((ui.available_width() - fixed) / flexible).max(90.0);
         let mut table = TableBuilder::new(ui).id_salt(self.headings[0].0).striped(true).sense(Sense::CLICK);
         table =
             table.cell_layout(Layout::left_to_right(Align::Center)).auto_shrink([false, true]).animate_scrolling(false);
         for (_, width) in self.headings {
-            table = table.column(Column::exact(if *width == 0.0 { share } else { width.abs() }).clip(true));
+            table = table.column(Column::exact(if *width == 0.0 { share } else { padded(*width) }).clip(true));
         }
         if let Some(row) = self.scroll_to {
             table = table.scroll_to_row(row, None);
@@ -160,7 +163,11 @@ pub fn text(row: &mut TableRow, text: impl Into<RichText>) -> egui::Response {
 }
 
 pub fn number(row: &mut TableRow, text: impl Into<RichText>) -> egui::Response {
-    row.col(|ui| _ = ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(text.into()))).1
+    let padded = |ui: &mut Ui| {
+        ui.add_space(NUMBER_PADDING);
+        ui.label(text.into())
+    };
+    row.col(|ui| _ = ui.with_layout(Layout::right_to_left(Align::Center), padded)).1
 }
 
 /// Lines in a fixed font, of which only those in sight are made.

@@ -8,6 +8,7 @@ use crate::widgets::{self, card, headline, unit_meters};
 use eframe::egui::{Ui, vec2};
 use retake_analysis::text::{bytes, count, label, time};
 use retake_analysis::{EventReport, Source};
+use retake_format::EventKind;
 use retake_replay::Inspection;
 use retake_replay::inspect::{Coverage, Query};
 use std::time::{Duration, Instant};
@@ -62,7 +63,9 @@ impl Inspector {
         };
         card(ui, "Selected (arrow keys step)", |ui| {
             headline(ui, event.title());
-            ui.weak(label(replay.place(event), 200));
+            if !replay.place(event).is_empty() {
+                ui.weak(label(replay.place(event), 200));
+            }
             if let Some((ns, spread)) = event.gpu_ns.zip(event.spread_ns) {
                 ui.label(format!("{} ± {}, {:.1}% of the frame", time(ns), time(spread), replay.share(ns)));
             }
@@ -94,7 +97,11 @@ impl Inspector {
             Page::Calls => {
                 let own = analysis.calls[event.event];
                 let earlier = analysis.calls[..event.event].last().filter(|earlier| **earlier < own);
-                shared.calls(ui, earlier.map_or(own.saturating_sub(30), |earlier| earlier + 1)..own.saturating_add(1));
+                super::calls::show_range(
+                    ui,
+                    shared,
+                    earlier.map_or(own.saturating_sub(30), |earlier| earlier + 1)..own.saturating_add(1),
+                );
             }
             Page::Target => {
                 if let Some(image) = self.target(ui, shared, event) {
@@ -125,6 +132,11 @@ impl Inspector {
 
     fn target(&mut self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<&mut ImageView> {
         let (path, draw) = self.ready(ui, shared, event)?;
+        if event.kind == EventKind::Dispatch {
+            ui.weak(
+                "A dispatch has no target; this is the latest draw's. What it writes is under Textures and Buffers.",
+            );
+        }
         let same_path = path.clone();
         let replay =
             || shared.workers.start(move |host, watch| Ok(ImageView::new((&host.target(&path, draw, watch)?).into())));
@@ -139,10 +151,7 @@ impl Inspector {
         };
         if let Some(Some(coverage)) = self.coverage.get_or_insert_with(compare).show(ui) {
             image.pick_out(coverage);
-            ui.weak(format!(
-                "It changed {} pixels of its target, shown just after it.",
-                count(coverage.pixels() as u64)
-            ));
+            ui.weak(format!("Its target just after it, where it changed {} pixels.", count(coverage.pixels() as u64)));
         }
         Some(image)
     }
@@ -151,7 +160,7 @@ impl Inspector {
 fn work(ui: &mut Ui, event: &EventReport) {
     let counts = [
         ("vertices", event.vertices.map(count)),
-        ("primitives", event.primitives.map(count)),
+        (if event.primitives == Some(1) { "primitive" } else { "primitives" }, event.primitives.map(count)),
         ("fragments", event.fragments.map(count)),
         ("invocations", event.invocations.map(count)),
         ("times its target", event.overdraw.map(|times| format!("{times:.2}"))),

@@ -6,8 +6,10 @@ use eframe::egui::{
     Align2, Color32, FontId, Painter, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 use retake_analysis::Unit;
+use retake_analysis::live::Live;
 use retake_analysis::text::{label, time};
 use retake_report::lanes::{Bar, Lane};
+use retake_report::palette;
 
 const LANE_HEIGHT: f32 = 28.0;
 const NAME_WIDTH: f32 = 104.0;
@@ -34,7 +36,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, [live_axis, replay_axis]: &mut [Ax
                 *live_axis = Axis { start_ns: first.start_ns as f64, length_ns: (last.end_ns - first.start_ns) as f64 };
             }
             lanes(ui, &analysis.live_lanes, live_axis, shared);
-            analysis.report.live.iter().for_each(|live| _ = ui.label(&live.summary));
+            analysis.report.live.iter().for_each(|live| idle_causes(ui, live));
         });
         card(ui, "Replay: each event timed alone, laid end to end", |ui| {
             if !analysis.is_measured() {
@@ -47,8 +49,25 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, [live_axis, replay_axis]: &mut [Ax
                 ui.weak("grey: not examined");
             });
         });
-        ui.weak("Scroll to zoom, drag to pan, double-click to see everything. Click a draw to select it.");
+        ui.weak("Scroll to zoom, drag to pan, double-click to see everything. Point at a bar or a gap to see what it is; click a draw to select it.");
     });
+}
+
+/// In the colours of the threads' lanes.
+fn idle_causes(ui: &mut Ui, live: &Live) {
+    ui.label(&live.summary);
+    for cause in live.idle_causes.iter().filter(|cause| cause.percent_of_idle >= 1.0) {
+        ui.horizontal(|ui| {
+            let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+            ui.painter().rect_filled(swatch, 2, colour(palette::cause(cause.cause)));
+            ui.label(format!(
+                "{} idle a frame ({:.0}%): {}",
+                time(cause.ns_per_frame),
+                cause.percent_of_idle,
+                cause.text
+            ));
+        });
+    }
 }
 
 pub fn lanes(ui: &mut Ui, lanes: &[Lane], axis: &mut Axis, shared: &mut Shared) {
@@ -64,7 +83,10 @@ pub fn lanes(ui: &mut Ui, lanes: &[Lane], axis: &mut Axis, shared: &mut Shared) 
         inside.vline(axis.x(area, ns), area.y_range(), visuals.widgets.noninteractive.bg_stroke);
         let decimals = (6.0 - step_ns.log10().floor()).max(0.0) as usize;
         let (at, text) = (pos2(axis.x(area, ns) + 4.0, area.top() + 4.0), format!("{:.decimals$} ms", ns / 1e6));
-        inside.text(at, Align2::LEFT_TOP, text, FontId::proportional(12.0), visuals.weak_text_color());
+        let text = inside.layout_no_wrap(text, FontId::proportional(12.0), visuals.weak_text_color());
+        if at.x + text.size().x <= area.right() {
+            inside.galley(at, text, visuals.weak_text_color());
+        }
     }
     for (row, lane) in (1..).zip(lanes) {
         let top = area.top() + row as f32 * LANE_HEIGHT;
