@@ -12,6 +12,8 @@ use retake_vulkan_schema::{COMMANDS, Class, Fields, Script, cmd, query_result_by
 /// Above any device's limit, and below what would overrun a driver's own arrays by much.
 const MAX_PUSH_CONSTANT_BYTES: u64 = 4096;
 const MAX_BINDINGS: u64 = 64;
+const MAX_BINDING_NUMBER: u64 = 1 << 20;
+const MAX_DESCRIPTORS: u64 = 1 << 24;
 const MAX_QUERIES: u64 = 1 << 24;
 
 type Checked = Result<(), &'static str>;
@@ -323,6 +325,10 @@ impl Bounds<'_> {
             st::VkQueryPoolCreateInfo => {
                 require((1..=MAX_QUERIES).contains(&value.u64("queryCount")), "it has too many queries, or none")
             }
+            st::VkDescriptorSetLayoutBinding => require(
+                value.u64("binding") < MAX_BINDING_NUMBER && value.u64("descriptorCount") <= MAX_DESCRIPTORS,
+                "a binding lies too far, or has too many descriptors",
+            ),
             st::VkDescriptorSetAllocateInfo => {
                 require(value.is("descriptorSetCount", 1), "it must make exactly one set")
             }
