@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 /// The largest error, as a fraction, of a method that tells the truth. Those that do not are off severalfold.
 pub const TOLERANCE: f64 = 0.25;
 const SELF_TEST_ATTEMPTS: usize = 3;
-const MIN_REPEATS: usize = 5;
-const MAX_REPEATS: usize = 25;
-const REPEAT_BUDGET: Duration = Duration::from_secs(3);
+/// Repeats go on until there are this many, or until this long has passed.
+const REPEATS: [(usize, Duration); 3] =
+    [(3, Duration::MAX), (5, Duration::from_secs(10)), (25, Duration::from_secs(3))];
 
 /// The lower quartile less `floor_ns`, with the spread.
 ///
@@ -27,11 +27,11 @@ pub fn summarise_passes(passes: &[Vec<u64>], floor_ns: u64) -> Vec<Timing> {
     (0..passes.first().map_or(0, Vec::len)).map(|position| summarise(&column(position), floor_ns)).collect()
 }
 
-/// Runs `pass` at least five times, and more while that is quick. It is told how many have been done.
+/// Runs `pass` at least three times, and more while that is quick. It is told how many have been done.
 pub fn repeat<T>(mut pass: impl FnMut(usize) -> Result<T, Error>) -> Result<Vec<T>, Error> {
     let start = Instant::now();
     let mut results = Vec::new();
-    while results.len() < MIN_REPEATS || (results.len() < MAX_REPEATS && start.elapsed() < REPEAT_BUDGET) {
+    while REPEATS.iter().any(|(count, budget)| results.len() < *count && start.elapsed() < *budget) {
         results.push(pass(results.len())?);
     }
     Ok(results)
