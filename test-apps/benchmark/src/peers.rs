@@ -1,5 +1,6 @@
 //! What Retake costs, beside the bare program and the other capture tools. The tools take turns within each round.
 
+mod games;
 mod tools;
 
 use crate::planted::Program;
@@ -31,6 +32,10 @@ enum Part {
     ManyDraws,
     /// 400 MiB against 4,000 MiB of textures.
     ManyBytes,
+    /// The frame rates of OpenArena and SuperTuxKart while armed.
+    Games,
+    /// A profile of SuperTuxKart, with experiments.
+    WholeProfile,
 }
 
 pub fn run(program: Program, arguments: &Arguments) -> bool {
@@ -47,6 +52,8 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::Replay => replay(&bench),
         Part::ManyDraws => growth(&bench, "planted --costs overhead", 20),
         Part::ManyBytes => growth(&bench, "large-resources", 100),
+        Part::Games => games::frame_rates(&bench),
+        Part::WholeProfile => games::whole_profile(&bench),
     };
     parts.iter().map(measure).filter(|met| !met).count() == 0
 }
@@ -58,14 +65,18 @@ fn judge(what: &str, figure: f64, limit: f64) -> bool {
 }
 
 fn print_row(title: &str, figures: &[(Tool, f64)]) {
-    let cells: Vec<_> = figures.iter().map(|(tool, figure)| format!("{tool:?} {figure:.2}")).collect();
+    let cell = |(tool, figure): &(Tool, f64)| match figure.is_finite() {
+        true => format!("{tool:?} {figure:.2}"),
+        false => format!("{tool:?} fails"),
+    };
+    let cells: Vec<_> = figures.iter().map(cell).collect();
     println!("{title}: {}", cells.join(", "));
 }
 
 /// Prints the figures, of which the first is Retake's, and judges it against the best of the others.
 fn judge_beside_peers(title: &str, figures: &[(Tool, f64)], limit: f64) -> bool {
     print_row(title, figures);
-    let best = figures[1..].iter().map(|(_, figure)| *figure).reduce(f64::min);
+    let best = figures[1..].iter().map(|(_, figure)| *figure).filter(|figure| figure.is_finite()).reduce(f64::min);
     best.is_some_and(|best| judge("Retake over the best peer", figures[0].1 / best, limit))
 }
 
@@ -115,7 +126,7 @@ fn capture(bench: &Bench) -> bool {
         let (log, file) = bench.capture(tool, "large-resources --load 32");
         let file = bench.trimmed(tool, file);
         let bytes = bench.sandbox.path(&file).metadata().unwrap().len();
-        [pause_ms(&log), bytes as f64 / 1e6, seconds(|| bench.replay(tool, &file, 1))]
+        [pause_ms(&log), bytes as f64 / 1e6, bench.replay(tool, &file, 1)]
     });
     // apitrace records from the launch, so it has no trigger to pause at.
     let pauses: Vec<_> = pauses.into_iter().filter(|(tool, _)| *tool != Tool::Apitrace).collect();
@@ -133,10 +144,10 @@ fn replay(bench: &Bench) -> bool {
         [Tool::Retake].iter().chain(&bench.peers).copied().filter(|tool| *tool != Tool::RenderDoc).collect();
     let [figures] = bench.best(&tools, |tool| {
         let (_, file) = bench.capture(tool, SCENE);
-        let once = seconds(|| bench.replay(tool, &file, 1));
+        let once = bench.replay(tool, &file, 1);
         // gfxrecon-replay cannot loop, so it gets that many frames.
         let file = if tool == Tool::GfxReconstruct { bench.gfxreconstruct_frames(SCENE, LOOPS) } else { file };
-        [1e3 * (seconds(|| bench.replay(tool, &file, LOOPS)) - once) / f64::from(LOOPS - 1)]
+        [1e3 * (bench.replay(tool, &file, LOOPS) - once) / f64::from(LOOPS - 1)]
     });
     judge_beside_peers(&format!("{:?} looped replay, ms a frame", bench.program), &figures, 0.67)
 }
@@ -147,7 +158,7 @@ fn growth(bench: &Bench, scene: &str, load: u32) -> bool {
         let scene = format!("{scene} --load {load}");
         let (mut log, mut file) = Default::default();
         let run = seconds(|| (log, file) = bench.capture(Tool::Retake, &scene));
-        let replay = seconds(|| bench.replay(Tool::Retake, &file, 1));
+        let replay = bench.replay(Tool::Retake, &file, 1);
         let profile = seconds(|| drop(bench.sandbox.retake(&format!("profile {file} --budget 0 --json")).ok()));
         let (pause, extra) = (pause_ms(&log) / 1e3, log.peak_kb.saturating_sub(log.early_kb) / 1024);
         println!(

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Far beyond what any step needs on a busy machine: this only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[track_caller]
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
@@ -42,6 +42,10 @@ impl Running {
 
     pub fn stdout(&self) -> String {
         self.output("out")
+    }
+
+    pub fn stderr(&self) -> String {
+        self.output("err")
     }
 
     /// Waits for `condition`, which the process must live to see.

@@ -3,6 +3,7 @@
 use crate::planted::Program;
 use scene_harness::{Sandbox, program};
 use scene_kit::Log;
+use std::time::Instant;
 
 const CAPTURED: u32 = 6;
 
@@ -24,7 +25,7 @@ pub struct Bench {
     rounds: u32,
 }
 
-fn words(line: &str) -> Vec<String> {
+pub fn words(line: &str) -> Vec<String> {
     line.split_whitespace().map(String::from).collect()
 }
 
@@ -141,7 +142,9 @@ impl Bench {
         self.only_output()
     }
 
-    pub fn replay(&self, tool: Tool, file: &str, loops: u32) {
+    /// In seconds; infinite if a peer cannot replay its own capture.
+    pub fn replay(&self, tool: Tool, file: &str, loops: u32) -> f64 {
+        let start = Instant::now();
         let finished = match tool {
             Tool::Bare => unreachable!("there is no capture"),
             Tool::Retake => self.sandbox.retake(&format!("replay {file} --loop {loops}")),
@@ -151,6 +154,10 @@ impl Bench {
             Tool::Apitrace => self.sandbox.run(&words(&format!("glretrace -b --loop={} {file}", loops - 1))),
             Tool::GfxReconstruct => self.sandbox.run(&["gfxrecon-replay", file]),
         };
+        if tool != Tool::Retake && finished.status != Some(0) {
+            return f64::INFINITY;
+        }
         finished.ok();
+        start.elapsed().as_secs_f64()
     }
 }

@@ -9,18 +9,24 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     let flags = if options.one_time { ONE_TIME } else { REUSABLE };
     let buffers: Vec<_> =
         (0..options.threads).map(|_| gpu.commands_from(gpu.command_pool(), vk::CommandBufferLevel::PRIMARY)).collect();
+    // A driver records into a short buffer several times faster, which leaves a tool less to hide behind.
+    let (repeats, rounds) = match options.discard {
+        true => (options.plan.scaled(1), scene_kit::STORM_CALLS / 4),
+        false => (1, options.plan.scaled(scene_kit::STORM_CALLS / 4)),
+    };
     let storm = move |commands: Commands| {
-        for round in 0..options.plan.scaled(scene_kit::STORM_CALLS / 4) {
+        for round in 0..rounds {
             gpu.cmd_bind_pipeline(*commands, GRAPHICS, spinner);
             commands.constants(&[round]).cell(round);
         }
     };
+    let record = move |commands: Commands| (0..repeats).for_each(|_| _ = commands.record(flags, storm));
     Box::new(move |turn| {
         std::thread::scope(|scope| {
             for commands in &buffers[1..] {
-                scope.spawn(move || commands.record(flags, storm));
+                scope.spawn(move || record(*commands));
             }
-            buffers[0].record(flags, storm);
+            record(buffers[0]);
         });
         if !options.discard {
             buffers.iter().for_each(|commands| gpu.submit(*commands));
