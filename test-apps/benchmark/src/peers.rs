@@ -52,7 +52,7 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::Replay => replay(&bench),
         Part::ManyDraws => growth(&bench, "planted --costs overhead", 20),
         Part::ManyBytes => growth(&bench, "large-resources", 100),
-        Part::Games => games::frame_rates(&bench),
+        Part::Games => games::frame_rates(program),
         Part::WholeProfile => games::whole_profile(&bench),
     };
     parts.iter().map(measure).filter(|met| !met).count() == 0
@@ -60,7 +60,7 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
 
 /// Prints a figure of Retake's beside its limit, and returns whether it is within it.
 fn judge(what: &str, figure: f64, limit: f64) -> bool {
-    println!("  {what}: {figure:.2}, at most {limit}: {}", if figure <= limit { "met" } else { "MISSED" });
+    println!("  {what}: {figure:.3}, at most {limit}: {}", if figure <= limit { "met" } else { "MISSED" });
     figure <= limit
 }
 

@@ -66,11 +66,20 @@ impl Running {
         Finished { command: self.command.clone(), status, stdout: self.stdout(), stderr: self.output("err") }
     }
 
+    /// Stops the process and its descendants, or lets them go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.send(if paused { libc::SIGSTOP } else { libc::SIGCONT });
+    }
+
     pub(crate) fn signal(&mut self, signal: i32) {
+        self.send(signal);
+        self.child.wait().ok();
+    }
+
+    fn send(&mut self, signal: i32) {
         if let Ok(None) = self.child.try_wait() {
             // SAFETY: the child has not been reaped, so the group with its id is still the one that it leads.
             unsafe { libc::kill(-(self.child.id() as i32), signal) };
-            self.child.wait().ok();
         }
     }
 }

@@ -3,73 +3,96 @@
 use super::tools::{Bench, Tool, words};
 use super::{judge, print_row, seconds};
 use crate::planted::Program;
-use scene_harness::{Running, program};
-use std::time::Instant;
+use scene_harness::{Running, Sandbox, program};
+use std::time::{Duration, Instant};
 
-/// Games look for updates, so they get no network; and their settings go to the sandbox.
+/// Games look for updates, so they get no network.
 const PRIVATE: &str = "unshare --map-current-user --net env -u XDG_CONFIG_HOME -u XDG_DATA_HOME SDL_AUDIODRIVER=dummy";
 const ZINK: &str = "MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1";
-const OPENARENA_FRAMES: u32 = 200;
+/// A shared host's speed drifts by more than 2% within a run, so the bare and the armed game take turns this long.
+const TURN: Duration = Duration::from_millis(400);
+const OPENARENA: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
+                         +set timedemo 1 +demo demo088-test1 +wait 60 +echo first-mark +wait 1200 +echo last-mark +quit";
 const KART: &str = "/usr/games/supertuxkart --windowed --screensize=640x480 --no-start-screen --track=hacienda --seed=1 \
                     --numkarts=4 --no-sound --disable-polling --disable-texture-compression --anisotropic=0";
 const KART_SETTINGS: &str = r#"<stkconfig version="8"><enable_internet value="2"/>
     <Video enable_high_definition_textures="2" max_texture_size="256"/></stkconfig>"#;
 
-fn start(bench: &Bench, variables: &str, retake: Option<&str>, game: &str) -> Running {
-    let folder = bench.sandbox.path(".config/supertuxkart/config-0.10");
+/// A run that draws the same frames however long they take.
+struct Course {
+    name: &'static str,
+    /// Words for `env`.
+    surroundings: &'static str,
+    retake_options: &'static str,
+    game: String,
+    /// What the game prints before those frames, and after them.
+    marks: [&'static str; 2],
+}
+
+fn start(sandbox: &Sandbox, surroundings: &str, retake: Option<&str>, game: &str) -> Running {
+    let folder = sandbox.path(".config/supertuxkart/config-0.10");
     std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(folder.join("config.xml"), KART_SETTINGS)).unwrap();
-    let home = vec![format!("HOME={}", bench.sandbox.path("").display())];
+    let home = vec![format!("HOME={}", sandbox.path("").display())];
     let retake = retake.map(|options| [vec![program("retake")], words(&format!("run {options} --"))].concat());
-    bench.sandbox.start(&[words(PRIVATE), words(variables), home, retake.unwrap_or_default(), words(game)].concat())
+    sandbox.start(&[words(PRIVATE), home, words(surroundings), retake.unwrap_or_default(), words(game)].concat())
 }
 
-/// A time demo draws the same frames however long they take. The game says when it passes the two marks.
-fn openarena_ms(bench: &Bench, tool: Tool) -> f64 {
-    let (variables, options) = if bench.program == Program::Gl { ("", "") } else { (ZINK, "--api vulkan") };
-    // The console waits twice in a frame.
-    let game = format!(
-        "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 +set timedemo 1 \
-         +demo demo088-test1 +wait 60 +echo first-mark +wait {} +echo last-mark +quit",
-        2 * OPENARENA_FRAMES
-    );
-    let mut game = start(bench, variables, (tool == Tool::Retake).then_some(options), &game);
-    let [first, last] = ["\nfirst-mark", "\nlast-mark"].map(|mark| {
-        game.until(mark, |game| game.stderr().contains(mark));
-        Instant::now()
+fn kart(program: Program, options: &str) -> String {
+    format!("{KART} --render-driver={} {options}", if program == Program::Gl { "gl" } else { "vulkan" })
+}
+
+/// How long each of the two runs between its marks, in seconds.
+fn race(course: &Course) -> [(Tool, f64); 2] {
+    let has_said = |game: &Running, mark: &str| game.stdout().contains(mark) || game.stderr().contains(mark);
+    let mut runners = [Tool::Bare, Tool::Retake].map(|tool| {
+        let mut sandbox = Sandbox::on_selected_driver(&format!("benchmark-game-{tool:?}"));
+        sandbox.open_display();
+        let retake = (tool == Tool::Retake).then_some(course.retake_options);
+        let mut game = start(&sandbox, course.surroundings, retake, &course.game);
+        game.until(course.marks[0], |game| has_said(game, course.marks[0]));
+        game.set_paused(true);
+        (game, tool, 0.0, sandbox)
     });
-    game.finish();
-    (last - first).as_secs_f64() * 1e3 / f64::from(OPENARENA_FRAMES)
+    while runners.iter().any(|(game, ..)| !has_said(game, course.marks[1])) {
+        for (game, _, taken, _) in runners.iter_mut().filter(|(game, ..)| !has_said(game, course.marks[1])) {
+            let turn = Instant::now();
+            game.set_paused(false);
+            game.until(course.marks[1], |game| turn.elapsed() > TURN || has_said(game, course.marks[1]));
+            game.set_paused(true);
+            *taken += turn.elapsed().as_secs_f64();
+        }
+    }
+    runners.map(|(_, tool, taken, _)| (tool, taken))
 }
 
-fn kart(bench: &Bench, options: &str) -> String {
-    format!("{KART} --render-driver={} {options}", if bench.program == Program::Gl { "gl" } else { "vulkan" })
-}
-
-fn kart_ms(bench: &Bench, tool: Tool) -> f64 {
-    let said =
-        start(bench, "", (tool == Tool::Retake).then_some(""), &kart(bench, "--profile-time=10 --log=0")).finish();
-    let rate =
-        said.stdout.split_once("Average FPS: ").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
-    1e3 / rate.unwrap_or_else(|| -> f64 { panic!("no frame rate from {said}") })
-}
-
-pub fn frame_rates(bench: &Bench) -> bool {
-    let compare = |name: &str, frame_ms: fn(&Bench, Tool) -> f64| {
-        let [figures] = bench.best(&[Tool::Bare, Tool::Retake], |tool| [frame_ms(bench, tool)]);
-        print_row(&format!("{:?} {name}, ms a frame", bench.program), &figures);
+pub fn frame_rates(program: Program) -> bool {
+    let (name, surroundings, retake_options) =
+        if program == Program::Gl { ("OpenArena", "", "") } else { ("OpenArena on Zink", ZINK, "--api vulkan") };
+    let courses = [
+        Course { name, surroundings, retake_options, game: OPENARENA.into(), marks: ["\nfirst-mark", "\nlast-mark"] },
+        Course {
+            name: "SuperTuxKart",
+            surroundings: "stdbuf -oL",
+            retake_options: "",
+            game: kart(program, "--profile-time=1 --log=0"),
+            marks: ["void onStart()", "Average FPS"],
+        },
+    ];
+    let measure = |course: &Course| {
+        let figures = race(course);
+        print_row(&format!("{program:?} {}, s for the same frames", course.name), &figures);
         judge("Retake over bare", figures[1].1 / figures[0].1, 1.02)
     };
-    compare(if bench.program == Program::Gl { "OpenArena" } else { "OpenArena on Zink" }, openarena_ms)
-        & compare("SuperTuxKart", kart_ms)
+    courses.iter().map(measure).filter(|met| !met).count() == 0
 }
 
-pub fn whole_profile(bench: &Bench) -> bool {
-    start(bench, "", Some("--frame 60 --exit --overwrite -o kart.rtk"), &kart(bench, "--race-now")).finish().ok();
+pub fn whole_profile(Bench { sandbox, program, .. }: &Bench) -> bool {
+    start(sandbox, "", Some("--frame 60 --exit --overwrite -o kart.rtk"), &kart(*program, "--race-now")).finish().ok();
     // This leaves the peaks in the cache.
-    bench.sandbox.retake("profile kart.rtk --budget 0").ok();
+    sandbox.retake("profile kart.rtk --budget 0").ok();
     let mut report = serde_json::Value::Null;
-    let taken = seconds(|| report = bench.sandbox.retake("profile kart.rtk --json").json());
+    let taken = seconds(|| report = sandbox.retake("profile kart.rtk --json --save kart.rtp").json());
     let frame = report["frame"]["gpu_ns"].as_f64().unwrap() / 1e9;
-    println!("{:?} a whole profile of SuperTuxKart: {taken:.1} s, for a frame of {:.1} ms", bench.program, 1e3 * frame);
+    println!("{program:?} a whole profile of SuperTuxKart: {taken:.1} s, for a frame of {:.1} ms", 1e3 * frame);
     judge("in frame times", taken / frame, 200.0)
 }
