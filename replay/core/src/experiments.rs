@@ -13,7 +13,7 @@ const NOTABLE_SHARE: f64 = 0.01;
 const MAX_DRAWS: usize = 500;
 /// The first round compiles shaders, and a spread needs two more.
 const MIN_ROUNDS: usize = 3;
-const MAX_ROUNDS: usize = 9;
+const MAX_ROUNDS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -66,6 +66,18 @@ const fn has_lasting_effect(command: u32) -> bool {
     is_barrier(command) || begins_render_pass(command) || command == cmd::vkCmdExecuteCommands
 }
 
+unsafe fn is_barrier_without_images(command: u32, args: &[u64]) -> bool {
+    const IMAGE_BARRIER_COUNT: usize = 8;
+    match command {
+        cmd::vkCmdPipelineBarrier => args[IMAGE_BARRIER_COUNT] as u32 == 0,
+        // SAFETY: the program's own info.
+        cmd::vkCmdPipelineBarrier2 => unsafe {
+            (*(args[1] as *const vk::DependencyInfo)).image_memory_barrier_count == 0
+        },
+        _ => false,
+    }
+}
+
 const fn is_work(command: u32) -> bool {
     let name = COMMANDS[command as usize].name.as_bytes().split_at("vkCmd".len()).1;
     matches!(name, [b'D', b'r', b'a', b'w', ..] | [b'D', b'i', b's', b'p', ..])
@@ -200,7 +212,8 @@ impl Log {
 
     unsafe fn add(&mut self, device: &Device, command: u32, args: &[u64]) {
         self.has_work |= is_work(command);
-        if !self.is_complete && !has_lasting_effect(command) {
+        // SAFETY: the arguments are valid for the command.
+        if !self.is_complete && (!has_lasting_effect(command) || unsafe { is_barrier_without_images(command, args) }) {
             return;
         }
         // SAFETY: the arguments are valid for the command.

@@ -1,9 +1,12 @@
 //! Running, capturing and profiling the planted scene of each API.
 
 use clap::ValueEnum;
-use scene_harness::{Sandbox, program};
+use scene_harness::{Finished, Sandbox, program};
 use scene_kit::planted::Truth;
 use serde_json::Value;
+
+pub const FRAMES: u64 = 20;
+pub const CAPTURED: u64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Program {
@@ -49,16 +52,16 @@ impl Planted {
         if self.program == Program::VulkanOffscreen { "submit" } else { "auto" }
     }
 
-    pub fn monitor(&self, plan: &str) -> Value {
+    pub fn monitor(&self, plan: &str) -> Finished {
         let monitor = format!("monitor --json --boundary {}", self.boundary());
-        self.sandbox.start_retake(&monitor, &self.command(&format!("{plan} --frames 20"))).finish().json()
+        self.sandbox.start_retake(&monitor, &self.command(&format!("{plan} --frames {FRAMES}"))).finish().ok()
     }
 
-    /// Captures frame 10 as `file`.
-    pub fn capture(&self, plan: &str, file: &str) {
+    /// Captures frame [`CAPTURED`] as `file`.
+    pub fn capture(&self, plan: &str, file: &str) -> Finished {
         let boundary = self.boundary();
-        let run = format!("run --frame 10 --exit --boundary {boundary} --overwrite -o {file}");
-        self.sandbox.start_retake(&run, &self.command(&format!("{plan} --frames 20"))).finish().ok();
+        let run = format!("run --frame {CAPTURED} --exit --boundary {boundary} --overwrite -o {file}");
+        self.sandbox.start_retake(&run, &self.command(&format!("{plan} --frames {FRAMES}"))).finish().ok()
     }
 
     pub fn profile(&self, arguments: &str) -> Value {

@@ -105,7 +105,12 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
             record(&recorded[turn.index], &turn.canvas);
         }
         for (index, (commands, (_, sleep))) in recorded[turn.index].iter().zip(&parts).enumerate() {
+            let start = std::time::Instant::now();
             turn.submit_part(*commands, index == 0, index + 1 == parts.len());
+            if gpu.options.clocked {
+                gpu.queue_wait_idle(gpu.queue).unwrap();
+                eprintln!("frame {} had work for {} ns", turn.number, start.elapsed().as_nanos());
+            }
             if let Some(sleep) = sleep {
                 gpu.queue_wait_idle(gpu.queue).unwrap();
                 std::thread::sleep(*sleep);
