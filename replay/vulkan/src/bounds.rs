@@ -2,6 +2,8 @@
 //!
 //! What a shader reads, and what indices and indirect arguments in buffers point to, cannot be checked here.
 
+mod pipelines;
+
 use crate::source::Source;
 use ash::vk::{self, DescriptorType, ImageAspectFlags as Aspect};
 use retake_format::{Call, Value};
@@ -198,6 +200,13 @@ impl Bounds<'_> {
         )
     }
 
+    fn layers(&self, rendering: &Value, view: u64) -> Checked {
+        let shape = self.shape(self.0.info(Class::ImageView, view).u64("image"))?;
+        // With multiview the count is ignored.
+        let layers = if rendering.u32("viewMask") == 0 { rendering.u32("layerCount") } else { 1 };
+        require(layers <= shape.layers.max(shape.extent[2]), "it draws to layers that an attachment lacks")
+    }
+
     fn begin_render_pass(&self, begin: &Value) -> Checked {
         let attachments = self.0.info(Class::RenderPass, begin.u64("renderPass")).items("pAttachments");
         let views = attached_views(begin, self.0);
@@ -338,24 +347,6 @@ impl Bounds<'_> {
             st::VkImageViewCreateInfo | st::VkImageMemoryBarrier | st::VkImageMemoryBarrier2 => {
                 self.range(value.u64("image"), images::range(value.get("subresourceRange")))
             }
-            st::VkSpecializationInfo => {
-                let is_inside = |entry: &Value| fits(entry.u64("offset"), entry.u64("size"), value.u64("dataSize"));
-                require(
-                    value.items("pMapEntries").iter().all(is_inside),
-                    "a specialization constant lies outside its data",
-                )
-            }
-            st::VkGraphicsPipelineCreateInfo if value.u64("renderPass") != 0 => require(
-                value.u64("subpass") < self.0.info(Class::RenderPass, value.u64("renderPass")).u64("subpassCount"),
-                "its subpass does not exist",
-            ),
-            st::VkVertexInputAttributeDescription
-            | st::VkVertexInputAttributeDescription2EXT
-            | st::VkVertexInputBindingDescription
-            | st::VkVertexInputBindingDescription2EXT => require(
-                value.u64("binding").max(value.u64("location")) < MAX_BINDINGS,
-                "a vertex binding or location lies too far",
-            ),
             st::VkRenderingInfo => {
                 let attachments = value
                     .items("pColorAttachments")
@@ -364,7 +355,7 @@ impl Bounds<'_> {
                 attachments
                     .map(|attachment| attachment.u64("imageView"))
                     .filter(|view| *view != 0)
-                    .try_for_each(|view| self.render_area(value, view))
+                    .try_for_each(|view| self.render_area(value, view).and(self.layers(value, view)))
             }
             st::VkPushConstantsInfo => require(
                 fits(value.u64("offset"), value.u64("size"), MAX_PUSH_CONSTANT_BYTES),
@@ -372,7 +363,7 @@ impl Bounds<'_> {
             ),
             st::VkBindDescriptorSetsInfo => self.bind_sets(value),
             _ if value.has("pRegions") => self.copy(value),
-            _ => Ok(()),
+            _ => pipelines::structure(self.0, id, value),
         }
     }
 }

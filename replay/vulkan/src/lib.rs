@@ -15,6 +15,7 @@ mod isolate;
 mod measure;
 mod needs;
 mod objects;
+mod order;
 mod peaks;
 mod placement;
 mod plan;

@@ -145,6 +145,10 @@ impl<'a> Needs<'a> {
                 (value.as_u64().unwrap_or(0), limits.max_color_attachments, "maxColorAttachments")
             }
             "viewportCount" | "scissorCount" => (value.as_u64().unwrap_or(0), limits.max_viewports, "maxViewports"),
+            "groupCountX" | "groupCountY" | "groupCountZ" if user.starts_with("vkCmdDispatch") => {
+                let side = usize::from(field.name.as_bytes()[field.name.len() - 1] - b'X');
+                (value.as_u64().unwrap_or(0), limits.max_compute_work_group_count[side], "maxComputeWorkGroupCount")
+            }
             "vertexAttributeDescriptionCount" => {
                 (value.as_u64().unwrap_or(0), limits.max_vertex_input_attributes, "maxVertexInputAttributes")
             }

@@ -3,7 +3,7 @@
 use crate::source::Source;
 use crate::workshop::{self, Workshop};
 use ash::vk;
-use retake_format::Call;
+use retake_format::{Call, Value};
 use retake_vulkan_schema::schedule::{Work, schedule};
 use retake_vulkan_schema::{Fields, Script, make};
 
@@ -39,6 +39,47 @@ fn commands_may_reach_the_end_of_a_resource_and_no_further() {
     let draws =
         |count: u32| refusal(|buffer, _| make!(vkCmdDrawIndirect(buffer: buffer, drawCount: count, stride: 16)));
     assert_eq!((draws(64), draws(65).is_some()), (None, true));
+}
+
+/// Why the making of one object is refused.
+fn refusal_to_make(creation: Call) -> Option<String> {
+    let mut shop = Workshop::new();
+    shop.add(creation);
+    Source::new(&shop.finish().unwrap(), None).err().map(|error| error.to_string())
+}
+
+#[test]
+fn a_binding_stays_within_what_a_driver_can_index() {
+    let layout = |binding: u32, count: u32| {
+        let bindings = [make!(VkDescriptorSetLayoutBinding { binding: binding, descriptorCount: count })];
+        refusal_to_make(
+            make!(vkCreateDescriptorSetLayout(pCreateInfo: make!(VkDescriptorSetLayoutCreateInfo { pBindings: bindings }))),
+        )
+    };
+    assert_eq!(layout(1000, 1 << 20), None);
+    assert!(layout(u32::MAX, 1).is_some() && layout(0, u32::MAX).is_some());
+}
+
+#[test]
+fn a_pipeline_has_real_stages_samples_and_viewports() {
+    let pipeline = |field: &str, value: Value| {
+        let info = make!(VkGraphicsPipelineCreateInfo {}).with(field, value);
+        refusal_to_make(make!(vkCreateGraphicsPipelines(pCreateInfos: [info])))
+    };
+    let stages = |bits: [u32; 2]| {
+        pipeline("pStages", Value::Array(bits.map(|bit| make!(VkPipelineShaderStageCreateInfo { stage: bit })).into()))
+    };
+    assert_eq!(stages([1, 16]), None);
+    assert!([[1, 1], [1, 17], [1, 32], [0, 16]].into_iter().all(|bits| stages(bits).unwrap().contains("stage")));
+
+    let samples = |count: u32| {
+        pipeline("pMultisampleState", make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: count }))
+    };
+    assert_eq!((samples(4), samples(3).is_some(), samples(128).is_some()), (None, true, true));
+
+    let viewports = |state: Value| pipeline("pViewportState", state);
+    assert_eq!(viewports(make!(VkPipelineViewportStateCreateInfo { pViewports: [make!(VkViewport {})] })), None);
+    assert!(viewports(make!(VkPipelineViewportStateCreateInfo { viewportCount: 1 })).unwrap().contains("viewports"));
 }
 
 #[test]
