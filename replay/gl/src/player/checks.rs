@@ -81,6 +81,7 @@ impl Player<'_> {
         let state: &dyn PointerState = if in_primitive { &NoBuffers } else { resolver.gl };
         check_sizes(args, &resolver, state).map_err(|fault| script.invalid(position, &fault))?;
         if !in_primitive {
+            self.check_index_buffer(position)?;
             self.check_client_arrays(position)?;
             self.provide_output(position)?;
             self.note_change(position)?;
@@ -103,7 +104,7 @@ impl Player<'_> {
             let detail = format!("call {position} raised {} here, and not in the program", enumerant(error));
             self.note(NoteKind::Unsupported, command.name, detail);
         }
-        if command.canonical == id::glCompileShader {
+        if matches!(command.canonical, id::glCompileShader | id::glCompileShaderIncludeARB) {
             self.keep_compiler_log(position)?;
         }
         self.describe_new_mapping(position)
@@ -138,6 +139,18 @@ impl Player<'_> {
             "the frame uses {}, which needs {needed}; {} has {}",
             args.command.name, driver.device, driver.version
         )))
+    }
+
+    /// Mesa follows a null pointer when an indirect draw's index buffer has no storage.
+    fn check_index_buffer(&mut self, position: usize) -> Result<(), Error> {
+        let (args, gl) = (self.script.args(position), self.stage.gl()?);
+        let is_indexed_and_indirect = ["type", "indirect"].iter().all(|name| args.command.position(name).is_some());
+        if is_indexed_and_indirect
+            && gl.uint_of(id::glGetBufferParameteriv, &[GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE]) == 0
+        {
+            return self.skip(position, Some("its index buffer is empty"));
+        }
+        Ok(())
     }
 
     fn check_client_arrays(&mut self, position: usize) -> Result<(), Error> {

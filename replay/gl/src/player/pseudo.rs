@@ -8,7 +8,7 @@ use retake_gl_driver::buffers::{self, Mapping};
 use retake_gl_driver::framebuffers::{self, Image};
 use retake_gl_driver::images::{self, Plane};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, Class, Value, call, id};
+use retake_gl_schema::{Class, Value, call, id};
 use retake_replay::Error;
 use std::collections::HashMap;
 
@@ -47,7 +47,7 @@ impl Player<'_> {
         match args.command.id {
             id::retakeMakeCurrent => self.stage.switch_to(Binding::of(args)).and_then(|()| self.imitate_es()),
             id::retakeLinked => self.confirm_link(position),
-            id::retakeClientArray => self.point_at(args, data),
+            id::retakeClientArray => self.point_at(position, data),
             id::retakeMappedWrite => self.write_mapped(position, data),
             id::retakePaint => self.paint(position, data),
             id::retakeQueryResult => self.give_result(position),
@@ -81,7 +81,8 @@ impl Player<'_> {
         Ok(())
     }
 
-    fn point_at(&mut self, args: Args, data: &[u8]) -> Result<(), Error> {
+    fn point_at(&mut self, position: usize, data: &[u8]) -> Result<(), Error> {
+        let args = self.script.args(position);
         let [kind, index, size, data_type, mode, stride] = [0, 1, 2, 3, 4, 5].map(|position| args.uint(position));
         let is_es_half = data_type == GL_HALF_FLOAT_OES && self.stage.context()?.stands_in_for_es;
         let data_type = if is_es_half { GL_HALF_FLOAT } else { data_type };
@@ -96,13 +97,15 @@ impl Player<'_> {
         // With no buffer bound, an offset is an address.
         let previous_buffer = call!(glBindBuffer(GL_ARRAY_BUFFER, gl.known_uint(GL_ARRAY_BUFFER_BINDING)));
         let pointer = array.pointer_call(Value::Offset(start.wrapping_sub(args.int(6) as u64)));
-        for call in [call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]
-            .into_iter()
-            .chain(pointer)
-            .chain([previous_buffer])
-            .chain(previous_set)
-        {
-            gl.run(&call);
+        gl.run(&call!(glBindBuffer(GL_ARRAY_BUFFER, 0)));
+        let is_taken = match pointer {
+            Some(pointer) if self.is_checking() => gl.succeeds(&pointer),
+            pointer => pointer.map(|pointer| gl.run(&pointer)).is_some(),
+        };
+        [previous_buffer].iter().chain(&previous_set).for_each(|call| _ = gl.run(call));
+        if !is_taken {
+            // The next draw would read wherever the array pointed before.
+            return Err(self.script.invalid(position, "the driver does not take an array of this kind"));
         }
         if self.is_checking() {
             self.checks.client_arrays.insert((kind, index), start..start + data.len() as u64);

@@ -6,6 +6,7 @@ use retake_format::{Call, Capture, Catalog, DataKind, Section, Signature, Value,
 pub fn add(suite: &mut Suite) {
     suite.add("damage-a-thousand-files", a_thousand_files);
     suite.add("damage-forged-gl", forged_gl);
+    suite.add("damage-forged-gl-arrays", forged_gl_arrays);
     suite.add("damage-forged-vulkan", forged_vulkan);
     suite.add("damage-random-forgeries-gl", |sandbox| {
         random_forgeries(sandbox, "gl-scene", "client-arrays");
@@ -17,12 +18,13 @@ fn capture_of(sandbox: &mut Sandbox, scene: &[String]) -> Capture {
     sandbox.open_display();
     sandbox.start_retake(CAPTURE, scene).finish().ok();
     sandbox.close_display();
-    Capture::open(&sandbox.path("frame.rtk")).unwrap()
+    std::fs::rename(sandbox.path("frame.rtk"), sandbox.path("true.rtk")).unwrap();
+    Capture::open(&sandbox.path("true.rtk")).unwrap()
 }
 
 fn a_thousand_files(sandbox: &mut Sandbox) {
     capture_of(sandbox, &[program("gl-scene"), "triangle".into()]);
-    let (whole, mut random) = (std::fs::read(sandbox.path("frame.rtk")).unwrap(), fastrand::Rng::with_seed(1));
+    let (whole, mut random) = (std::fs::read(sandbox.path("true.rtk")).unwrap(), fastrand::Rng::with_seed(1));
     for case in 0..1000 {
         let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
         match case % 5 {
@@ -124,6 +126,25 @@ fn forged_gl(sandbox: &mut Sandbox) {
     assert_refused(sandbox, &capture, "glUseProgram", go_wild);
 }
 
+fn forged_gl_arrays(sandbox: &mut Sandbox) {
+    let make_huge = |value: &mut Value| {
+        if let Value::Int(1..) = value {
+            *value = Value::Int(1 << 20);
+        }
+    };
+    let capture = capture_of(sandbox, &[program("gl-scene"), "display-list-data".into()]);
+    assert_refused(sandbox, &capture, "retakeClientArray", make_huge);
+
+    // Storage with flags that do not exist is not made.
+    let capture = capture_of(sandbox, &[program("gl-scene"), "indirect-draws".into()]);
+    forge(sandbox, &capture, |name, value| {
+        if let ("glBufferStorage", Value::Uint(flags @ ..0x1000)) = (name, value) {
+            *flags = 1 << 20;
+        }
+    });
+    sandbox.retake("replay forged.rtk").says("its index buffer is empty");
+}
+
 fn forged_vulkan(sandbox: &mut Sandbox) {
     let capture = capture_of(sandbox, &vulkan_scene(""));
     assert_refused(sandbox, &capture, "vkCreateShaderModule", shorten);
@@ -138,32 +159,52 @@ fn forged_vulkan(sandbox: &mut Sandbox) {
     sandbox.retake("replay forged.rtk").exits(2).says("vkCmdBindPipeline");
 }
 
-/// Changes one value at a time. `FORGERIES` sets how many, and `FORGED_SCENE` chooses another scene.
+/// Changes one value at a time. `FORGERIES` sets how many, and `FORGED_SCENES` chooses other scenes.
 fn random_forgeries(sandbox: &mut Sandbox, scenes: &str, usual: &str) {
-    let capture = capture_of(sandbox, &[program(scenes), std::env::var("FORGED_SCENE").unwrap_or(usual.into())]);
-    let truth = capture.picture(&capture.frames()[0]).unwrap().unwrap();
-    let (mut values, mut random) = (0, fastrand::Rng::with_seed(2));
-    forge(sandbox, &capture, |_, _| values += 1);
+    let count = std::env::var("FORGERIES").map_or(15, |count| count.parse().unwrap());
+    let mut let_through = Vec::new();
     sandbox.set("RETAKE_HANG_SECONDS", "10");
-    for _ in 0..std::env::var("FORGERIES").map_or(15, |count| count.parse().unwrap()) {
-        let (chosen, mut position) = (random.usize(..values), 0..);
-        forge(sandbox, &capture, |_, value| {
-            if position.next() == Some(chosen) {
-                let number = [0, 1, 1 << 20, u32::MAX.into(), u64::MAX][random.usize(..5)];
-                *value = match (&*value, random.bool()) {
-                    (Value::Bytes(bytes), true) => Value::Bytes(bytes[..bytes.len() / 2].to_vec()),
-                    (Value::Int(_), _) => Value::Int(number as i64),
-                    (Value::Uint(_), _) => Value::Uint(number),
-                    (Value::F32(_), _) => Value::F32(number as f32),
-                    (Value::Handle(_), true) => Value::Handle(number),
-                    (_, true) => Value::Offset(number),
-                    (_, false) => Value::Null,
-                };
+    for scene in std::env::var("FORGED_SCENES").unwrap_or(usual.into()).split(' ') {
+        let capture = capture_of(sandbox, &[program(scenes), scene.into()]);
+        let truth = capture.picture(&capture.frames()[0]).unwrap().unwrap();
+        let (mut values, mut random) = (0, fastrand::Rng::with_seed(2));
+        forge(sandbox, &capture, |_, _| values += 1);
+        for _ in 0..count {
+            let (chosen, mut position, mut change) = (random.usize(..values), 0.., String::new());
+            forge(sandbox, &capture, |command, value| {
+                if position.next() == Some(chosen) {
+                    let forged = another_value(value, &mut random);
+                    change = format!(
+                        "{scene}, value {chosen}, in {command}: {:.40} to {:.40}",
+                        format!("{value:?}"),
+                        format!("{forged:?}")
+                    );
+                    *value = forged;
+                }
+            });
+            let replay = sandbox.retake("replay forged.rtk --screenshot forged.png");
+            assert!(matches!(replay.status, Some(0..=2)) && !replay.stderr.contains("internal fault"), "{replay}");
+            let is_true = replay.status == Some(0) && sandbox.picture("forged.png") == truth;
+            assert!(is_true || replay.stderr.contains("retake: "), "a wrong picture, and not a word from {replay}");
+            // A draw of four billion instances is valid, so a replay that is ended for hanging does not count.
+            if replay.stderr.contains("crashed") {
+                let_through.push(format!("{change}: {}", replay.stderr.trim()));
+                std::fs::copy(sandbox.path("forged.rtk"), sandbox.path(&format!("{scene}-{chosen}.rtk"))).unwrap();
             }
-        });
-        let replay = sandbox.retake("replay forged.rtk --screenshot forged.png");
-        assert!(matches!(replay.status, Some(0..=2)) && !replay.stderr.contains("internal fault"), "{replay}");
-        let is_true = replay.status == Some(0) && sandbox.picture("forged.png") == truth;
-        assert!(is_true || replay.stderr.contains("retake: "), "a wrong picture, and not a word from {replay}");
+        }
+    }
+    assert!(let_through.is_empty(), "these brought the driver down:\n{}", let_through.join("\n"));
+}
+
+fn another_value(value: &Value, random: &mut fastrand::Rng) -> Value {
+    let number = [0, 1, 1 << 20, u32::MAX.into(), u64::MAX][random.usize(..5)];
+    match (value, random.bool()) {
+        (Value::Bytes(bytes), true) => Value::Bytes(bytes[..bytes.len() / 2].to_vec()),
+        (Value::Int(_), _) => Value::Int(number as i64),
+        (Value::Uint(_), _) => Value::Uint(number),
+        (Value::F32(_), _) => Value::F32(number as f32),
+        (Value::Handle(_), true) => Value::Handle(number),
+        (_, true) => Value::Offset(number),
+        (_, false) => Value::Null,
     }
 }
