@@ -7,7 +7,7 @@ pub static CATALOG: GlCatalog = GlCatalog;
 
 /// Value, name, and the groups that it is in.
 static ENUMERANTS: &[(u32, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/enumerants.rs"));
-/// Smaller values mean many things, and are named only within a group.
+/// Smaller values mean many things, and are named only within a group. So are the bits of a mask.
 const FIRST_UNAMBIGUOUS: u32 = 0x200;
 
 pub struct GlCatalog;
@@ -29,7 +29,8 @@ impl Catalog for GlCatalog {
         let from = &ENUMERANTS[ENUMERANTS.partition_point(|known| known.0 < value)..];
         let mut named = from.iter().take_while(|known| known.0 == value);
         let in_group = named.clone().find(|known| known.2.split(',').any(|known| known == group));
-        let found = in_group.or_else(|| named.find(|known| value >= FIRST_UNAMBIGUOUS && !known.1.contains("_BIT")));
+        let is_telling = value >= FIRST_UNAMBIGUOUS && !group.contains("Mask");
+        let found = in_group.or_else(|| named.find(|known| is_telling && !known.1.contains("_BIT")));
         found.map(|known| known.1)
     }
 
