@@ -44,16 +44,14 @@ impl Player<'_> {
             return Ok(());
         }
         let function = gl.function(args.command.id).unwrap_or_else(|| egl::load(args.command));
-        let buffers = self.adapt(position, &mut lowered.words)?;
+        let _buffers = self.adapt(position, &mut lowered.words)?;
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
         self.sources.follow(self.stage.gl()?, group, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
-            if buffers.is_empty() && !accumulates(args) {
-                self.keep_shortcut(position, function, &lowered);
-            }
+            self.keep_shortcut(position, function, &lowered);
         }
         if matches!(args.command.canonical, id::glBindFramebuffer | id::glDeleteFramebuffers) {
             self.imitate_es()?;

@@ -2,6 +2,7 @@
 //! that a frame of many cheap calls costs later passes what it cost the program.
 
 use super::Player;
+use super::accumulation::accumulates;
 use crate::script::Key;
 use retake_gl_schema::abi::Registers;
 use retake_gl_schema::lower::Lowered;
@@ -21,6 +22,8 @@ impl Player<'_> {
         let command = args.command;
         let is_followed = command.result != Kind::Void
             || command.role == Role::Delete
+            || accumulates(args)
+            || args.command.position("bufs").is_some()
             || matches!(command.canonical, id::glLinkProgram | id::glBindFramebuffer | id::glNewList | id::glEndList);
         if function == 0 || is_followed || lowered.owns_memory() {
             return None;
