@@ -158,6 +158,14 @@ functions! {
         }
         fn eglCreateContext(display: usize, config: usize, share: usize, list: usize) -> usize {
             let recipe = Recipe { display, config, api: next::eglQueryAPI(), attributes: attributes(list, EGL_NONE) };
+            if recipe.asked_for_no_errors() {
+                // That is refused beside some other attributes. What would be shared has errors, so it is left out.
+                let trial = next::eglCreateContext(display, config, 0, list);
+                if trial == 0 {
+                    return 0;
+                }
+                recipe.destroy(trial);
+            }
             let context = next::eglCreateContext(display, config, share, recipe.attributes.list.as_ptr() as usize);
             if context != 0 {
                 with_attached_shim(|shim| shim.add_context(context, super::Recipe::Egl(recipe), share));
