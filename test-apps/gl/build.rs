@@ -8,6 +8,7 @@ use std::{env, fs, path::PathBuf};
 
 const GL_EXTENSIONS: &[&str] = &[
     "GL_ARB_fragment_program",
+    "GL_ARB_shading_language_include",
     "GL_ARB_vertex_program",
     "GL_ATI_fragment_shader",
     "GL_EXT_compiled_vertex_array",

@@ -22,6 +22,7 @@ pub struct Context {
     pub ati: shadow::AtiState,
     pub orphans: shadow::orphans::Orphans,
     pub layers: shadow::layers::Layers,
+    pub condition: Option<shadow::condition::Condition>,
     pub marks: live::Marks,
     /// The calls since `glBegin`. Nothing may be asked of the driver until `glEnd`, so they wait here.
     primitive: Option<Vec<Call>>,
@@ -29,7 +30,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(id: u32, group: u32, recipe: Recipe) -> Self {
-        let (extensions, ati, orphans, layers, marks, pending_error, list, primitive) = Default::default();
+        let (extensions, ati, orphans, layers, condition, marks, pending_error, list, primitive) = Default::default();
         Self {
             id,
             group,
@@ -42,6 +43,7 @@ impl Context {
             ati,
             orphans,
             layers,
+            condition,
             marks,
             primitive,
         }

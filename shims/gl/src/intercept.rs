@@ -1,6 +1,6 @@
 //! The path of every call that does not go straight to the driver.
 
-use crate::shadow::{layers, orphans};
+use crate::shadow::{condition, layers, orphans, shaders};
 use crate::shim::with_shim;
 use crate::{entry, frames, hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
@@ -91,6 +91,9 @@ impl crate::shim::Shim {
         if command.role == Role::Delete && orphans::watches(command) {
             orphans::before(&mut current, command, words);
         }
+        if command.canonical == id::glShaderSource {
+            shaders::keep_compiled(&mut current, words[0] as u32);
+        }
         current.before(command, words) || marked || is_always_intercepted(command) || changes_answer(command, words)
     }
 
@@ -103,6 +106,9 @@ impl crate::shim::Shim {
         };
         if layers::watches(command) {
             current.context.layers.observe(current.gl, command, words);
+        }
+        if condition::watches(command) && current.context.list.is_none() {
+            current.context.condition = condition::after(current.context.condition, command, words);
         }
         current.after(command, words, result);
         if live::is_measuring() {

@@ -2,6 +2,7 @@
 //!
 //! That context's state is free to change, so nothing here saves or restores any.
 
+mod blocks;
 mod fetch;
 mod format;
 mod paint;

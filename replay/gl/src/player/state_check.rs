@@ -11,7 +11,9 @@ use retake_replay::Error;
 use std::collections::HashMap;
 
 /// These go through the driver's arithmetic, or are changed on purpose, or cannot be asked for.
-const NOT_COMPARED: [u32; 5] = [
+const NOT_COMPARED: [u32; 7] = [
+    id::glNamedStringARB,
+    id::glBeginConditionalRender,
     id::glWindowPos3f,
     id::glDrawBuffer,
     id::glReadBuffer,

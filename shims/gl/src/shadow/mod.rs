@@ -1,17 +1,20 @@
 //! The little that OpenGL will not tell, kept as it goes by. All of it goes when its object does.
 
 mod ati;
+pub mod condition;
 mod fonts;
 pub mod layers;
 mod lists;
 pub mod orphans;
 mod programs;
+pub mod shaders;
 mod textures;
 
 pub use ati::AtiState;
 pub use fonts::font_lists;
 pub use lists::{List, ListInProgress};
-pub use programs::{Linked, Program, Stage};
+pub use programs::{Linked, Program};
+pub use shaders::Stage;
 pub use textures::Texture;
 
 use crate::context::Current;
@@ -27,17 +30,21 @@ pub struct Shadow {
     pub programs: HashMap<u32, Program>,
     /// Programs and shaders that were deleted while in use, and so still exist.
     doomed: Vec<u32>,
+    pub named_strings: shaders::NamedStrings,
     pub textures: HashMap<u32, Texture>,
     pub ati_shaders: HashMap<u32, Vec<Call>>,
 }
 
 pub fn watches(command: &Command) -> bool {
-    orphans::watches(command) || layers::watches(command) || textures::watches(command) || is_rare(command)
+    [orphans::watches, layers::watches, condition::watches, textures::watches, is_rare]
+        .iter()
+        .any(|watches| watches(command))
 }
 
 fn is_rare(command: &Command) -> bool {
     lists::watches(command)
         || programs::watches(command)
+        || shaders::watches(command)
         || ati::watches(command)
         || command.canonical == id::glTextureView
 }
@@ -65,6 +72,7 @@ pub fn observe(current: &mut Current, calls: Vec<Call>) {
     match Args::of(call).command {
         command if lists::watches(command) => lists::observe(current, call),
         command if programs::watches(command) => programs::observe(current, call),
+        command if shaders::watches(command) => shaders::observe(current, call),
         command if ati::watches(command) => ati::observe(current, call),
         _ => textures::observe(current, call),
     }

@@ -1,17 +1,19 @@
 //! Programs as they were linked. By the time of a capture, their shaders may be changed or gone.
 
-use super::Shadow;
+use super::Stage;
 use crate::context::Current;
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Call, Command, Value, call, id};
 
-/// A program, or a shader that was given as a binary.
+/// A program, or a shader that the driver would not describe truly.
 #[derive(Default)]
 pub struct Program {
     /// The calls that the next link or compile will heed.
     pub settings: Vec<Call>,
     pub linked: Option<Linked>,
+    /// A shader as it was compiled, if its present source does not tell that.
+    pub compiled: Option<Stage>,
 }
 
 #[derive(Default)]
@@ -20,40 +22,6 @@ pub struct Linked {
     pub stages: Vec<Stage>,
     /// The `glProgramBinary` that stood for a link.
     pub binary: Option<Call>,
-}
-
-pub struct Stage {
-    pub kind: u32,
-    source: Vec<u8>,
-    /// `glShaderBinary` and `glSpecializeShader`, in place of source.
-    binary: Vec<Call>,
-}
-
-impl Stage {
-    pub fn of_shader(gl: &Gl, shadow: &Shadow, shader: u32) -> Self {
-        let get = |pname: u32| gl.uint_of(id::glGetShaderiv, &[shader, pname]);
-        let (source, _) = gl.text(id::glGetShaderSource, &[shader], get(GL_SHADER_SOURCE_LENGTH));
-        let binary = shadow.programs.get(&shader).filter(|_| source.is_empty()).map(|known| known.settings.clone());
-        Self { kind: get(GL_SHADER_TYPE), source, binary: binary.unwrap_or_default() }
-    }
-
-    /// The calls that make this shader under a name.
-    pub fn calls(&self, name: u32, compiled: bool) -> Vec<Call> {
-        let handle = || Value::Handle(name.into());
-        let mut calls = vec![Call { result: handle(), ..call!(glCreateShader(self.kind)) }];
-        for mut call in self.binary.iter().cloned() {
-            match Command::get(call.command).canonical {
-                id::glShaderBinary => call.args[..2].clone_from_slice(&[Value::Int(1), Value::Array(vec![handle()])]),
-                _ => call.args[0] = handle(),
-            }
-            calls.push(call);
-        }
-        if !self.source.is_empty() {
-            calls.push(call!(glShaderSource(name, 1, vec![Value::Text(self.source.clone())], Value::Null)));
-            calls.extend(compiled.then(|| call!(glCompileShader(name))));
-        }
-        calls
-    }
 }
 
 impl Program {
@@ -122,9 +90,9 @@ pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
             let name = call.result.as_u64().unwrap_or(0) as u32;
             let source = call.args[2].children().iter().filter_map(Value::as_text).flatten().copied().collect();
             let settings = vec![call!(glProgramParameteri(name, GL_PROGRAM_SEPARABLE, GL_TRUE))];
-            let stages = vec![Stage { kind: args.uint(0), source, binary: Vec::new() }];
+            let stages = vec![Stage::of_source(args.uint(0), source, shadow)];
             let linked = Some(Linked { settings: settings.clone(), stages, binary: None });
-            shadow.programs.insert(name, Program { settings, linked });
+            shadow.programs.insert(name, Program { settings, linked, compiled: None });
         }
         id::glProgramBinary => {
             shadow.programs.entry(args.uint(0)).or_default().linked =

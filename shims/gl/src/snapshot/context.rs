@@ -7,6 +7,7 @@ use super::Recipe;
 use crate::platform::{self, Binding};
 use crate::real;
 use crate::record::Recorder;
+use crate::shadow::condition::Condition;
 use retake_format::{Note, NoteKind, Section};
 use retake_gl_driver::Gl;
 use retake_gl_driver::images::Workshop;
@@ -116,7 +117,11 @@ impl Recorder<'_> {
         self.capture.recording.call(Section::Setup, &declaration);
         self.save_default_textures();
         let settings = context.ati.calls(self.shadow).chain(defaults.unwrap_or_default().changes(state::read(gl)));
-        let mut recipe = Recipe::default().with(Part::Settings, settings);
+        let strings = self.shadow.named_strings.values().cloned();
+        let condition = context.condition.filter(|condition| gl.is(&call!(glIsQuery(condition.query))) == Some(true));
+        condition.inspect(|condition| self.save_query_result(condition.query));
+        let condition = condition.map(|Condition { query, mode }| call!(glBeginConditionalRender(query, mode)));
+        let mut recipe = Recipe::default().with(Part::Settings, strings.chain(settings).chain(condition));
         if gl.uint(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 {
             recipe.gaps.push("transform feedback that began before the frame is not resumed".into());
         }

@@ -36,10 +36,7 @@ impl Recorder<'_> {
     pub(super) fn program(&mut self, name: u32) -> Option<Recipe> {
         let gl = self.gl;
         if gl.is(&call!(glIsShader(name)))? {
-            let compiled = gl.uint_of(id::glGetShaderiv, &[name, GL_COMPILE_STATUS]) != 0;
-            return Some(
-                Recipe::default().with(Part::Storage, Stage::of_shader(gl, self.shadow, name).calls(name, compiled)),
-            );
+            return Some(Recipe::default().with(Part::Storage, Stage::calls_of_shader(gl, self.shadow, name)));
         }
         gl.is(&call!(glIsProgram(name))).filter(|exists| *exists)?;
         let mut storage = vec![Call { result: Value::Handle(name.into()), ..call!(glCreateProgram()) }];

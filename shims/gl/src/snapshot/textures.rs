@@ -128,7 +128,8 @@ fn default_parameters(gl: &Gl, target: u32) -> Baseline {
     defaults
 }
 
-/// The texture bound to `target`, given the texels of each of its faces.
+/// The texture bound to `target`, given the texels of each of its faces. `shadowed` stands in for compressed ones that
+/// could not be read.
 fn assemble(
     gl: &Gl,
     name: u32,
@@ -144,9 +145,10 @@ fn assemble(
     let mut storage: Vec<Call> =
         (name != 0).then(|| generate(id::glGenTextures, name)).into_iter().chain([bind()]).chain(allocation).collect();
     let (mut uploads, mut gaps) = (Vec::new(), Vec::new());
+    let is_shadowed = !shadowed.is_empty() && texels.iter().any(|(face, data)| face.shape.compressed && data.is_none());
     for (face, data) in texels.into_iter().filter(|(face, _)| face.shape.samples == 0) {
         match data {
-            _ if face.shape.compressed && !shadowed.is_empty() => {}
+            _ if face.shape.compressed && is_shadowed => {}
             Some(data) if is_mutable && face.shape.compressed => storage.push(define(gl, face, Some(data))),
             data => {
                 storage.extend((is_mutable && !face.shape.compressed).then(|| define(gl, face, None)));
@@ -160,7 +162,7 @@ fn assemble(
             }
         }
     }
-    if faces.iter().any(|face| face.shape.compressed) {
+    if is_shadowed {
         storage.extend_from_slice(shadowed);
     }
     if !uploads.is_empty() {
@@ -187,7 +189,9 @@ fn read_in_workshop(workshop: &mut Workshop, name: u32, target: u32, shadowed: O
     let faces = faces(&workshop.gl, target);
     let mut read = |face: Face| match face.shape {
         Level { samples: 1.., .. } => None,
-        Level { compressed: true, .. } if workshop.gl.profile.es => None,
+        shape if workshop.gl.profile.es && shape.compressed => {
+            workshop.copy_blocks(name, face.target, face.level, &shape)
+        }
         shape if workshop.gl.profile.es => workshop.fetch_level(name, face.target, face.level, &shape),
         shape => shape.download(&workshop.gl, face.target, face.level),
     };
