@@ -6,8 +6,8 @@ const MS: u64 = 1_000_000;
 /// Measurement before a capture ends after this many frames, or after this long once it has two.
 const MEASURED_FRAMES: u64 = 30;
 const MEASURED_NS: u64 = 200 * MS;
-/// Frames slower than this are measured unasked, so that a request need not wait. That usually costs them nothing;
-/// where it does, it is left off for so many frames.
+/// Frames slower than this are measured unasked, from the second in a row, so that a request need not wait. That
+/// usually costs them nothing; where it does, it is left off for so many frames.
 const SLOW_FRAME_NS: u64 = 80 * MS;
 const BACK_OFF_FRAMES: u64 = 1000;
 /// A program that paused this long before a frame may redraw only on demand, so that frame may be the last.
@@ -27,7 +27,8 @@ pub enum Phase {
 pub struct Schedule {
     frame: u64,
     last_end_ns: Option<u64>,
-    last_frame_ns: u64,
+    /// How many of the last frames were slow.
+    slow_frames: u64,
     /// The first frame of the current run of measured frames, and when it began.
     measured_since: Option<(u64, u64)>,
     frames_to_record: u32,
@@ -62,7 +63,8 @@ impl Schedule {
 
         let frames_to_go = config.frame.and_then(|wanted| wanted.checked_sub(self.frame));
         let near = frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES);
-        let slow = (paused || self.last_frame_ns > SLOW_FRAME_NS) && self.frame >= self.backed_off_until;
+        // One hitch in a fast game is no reason to slow the frames after it.
+        let slow = self.slow_frames + u64::from(paused) >= 2.min(self.frame + 1) && self.frame >= self.backed_off_until;
         if config.monitor || requested || near || slow {
             self.measured_since.get_or_insert((self.frame, now_ns));
             Phase::Measuring
@@ -75,7 +77,8 @@ impl Schedule {
     /// Returns whether this frame was the last of a capture.
     pub fn end_frame(&mut self, now_ns: u64) -> bool {
         self.frame += 1;
-        self.last_frame_ns = self.last_end_ns.map_or(0, |end| now_ns.saturating_sub(end));
+        let is_slow = self.last_end_ns.is_none_or(|end| now_ns.saturating_sub(end) > SLOW_FRAME_NS);
+        self.slow_frames = if is_slow { self.slow_frames + 1 } else { 0 };
         self.last_end_ns = Some(now_ns);
         let last = self.frames_to_record == 1;
         self.frames_to_record = self.frames_to_record.saturating_sub(1);
@@ -148,6 +151,17 @@ mod tests {
         schedule.back_off();
         schedule.end_frame(200 * MS);
         assert_eq!(schedule.begin_frame(&config, 0, 200 * MS), Phase::Idle);
+    }
+
+    #[test]
+    fn a_single_hitch_is_not_followed_by_measuring() {
+        let (config, mut schedule) = (Config::default(), Schedule::default());
+        (0..5).for_each(|frame| _ = schedule.end_frame(frame * 16 * MS));
+        assert_eq!(schedule.begin_frame(&config, 0, 500 * MS), Phase::Idle);
+        schedule.end_frame(516 * MS);
+        assert_eq!(schedule.begin_frame(&config, 0, 516 * MS), Phase::Idle);
+        schedule.end_frame(700 * MS);
+        assert_eq!(schedule.begin_frame(&config, 0, 700 * MS), Phase::Measuring);
     }
 
     #[test]
