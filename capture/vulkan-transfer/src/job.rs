@@ -95,7 +95,7 @@ impl Job {
     }
 
     fn swap_spare(&self, staging: Option<Staging>) -> Option<Staging> {
-        Some(std::mem::replace(&mut *self.spare.upgrade()?.lock().ok()?, staging)).flatten()
+        std::mem::replace(&mut *self.spare.upgrade()?.lock().ok()?, staging)
     }
 
     pub(crate) fn reserve(&mut self, size: u64) -> VkResult<Region> {

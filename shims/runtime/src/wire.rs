@@ -124,9 +124,10 @@ pub fn read_record(source: &mut impl Read) -> io::Result<Option<Record>> {
     }
     let section = if tag == SETUP_CALL { Section::Setup } else { Section::Frames };
     let mut decoder = Decoder::new(&body);
-    let (mut call, data) = (decoder.call().map_err(io::Error::other)?, decoder.rest());
-    if let Some(last) = call.args.last_mut().filter(|_| !data.is_empty()) {
-        *last = Value::Bytes(data.to_vec());
+    let (mut call, data_bytes) = (decoder.call().map_err(io::Error::other)?, decoder.rest().len());
+    if let Some(last) = call.args.last_mut().filter(|_| data_bytes > 0) {
+        body.drain(..body.len() - data_bytes);
+        *last = Value::Bytes(body);
     }
     Ok(Some(Record::Call(section, call)))
 }
