@@ -30,4 +30,4 @@ pub use schema::{Catalog, Field, Meaning, Scalar, Schema, Signature};
 pub use value::{BlobId, Call, DataKind, Section, Value};
 
 #[cfg(feature = "file")]
-pub use {container::VERSION, reader::Capture, reader::StreamSize, writer::Writer};
+pub use {container::VERSION, reader::Capture, reader::Loan, reader::StreamSize, writer::Writer};

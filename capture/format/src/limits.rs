@@ -12,3 +12,6 @@ pub const MAX_INDEX_BYTES: usize = 256 << 20;
 pub const MAX_DATA_BYTES: u64 = 64 << 30;
 /// Pixels along one side of a stored picture.
 pub const MAX_PICTURE_SIDE: u32 = 32768;
+/// A stream up to this size is unpacked whole. A larger one is unpacked in windows of about the second size.
+pub const KEPT_STREAM_BYTES: u64 = 256 << 20;
+pub const WINDOW_BYTES: u64 = 64 << 20;

@@ -2,21 +2,24 @@
 
 mod index;
 mod unpack;
+mod windows;
+
+pub use windows::Loan;
 
 use crate::codec::Decoder;
 use crate::container::{Blob, Index, stream_name};
 use crate::{BlobId, Call, Description, Error, Frame, Picture, Schema, Section, Value};
-use memmap2::MmapMut;
 use std::fs::File;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
+use windows::Windows;
 
 pub struct Capture {
     file: File,
     file_bytes: u64,
     version: u32,
     index: Index,
-    streams: Vec<Lazy<MmapMut>>,
+    windows: Windows,
     calls: [Lazy<Vec<Call>>; 2],
 }
 
@@ -37,8 +40,7 @@ impl Capture {
         let file = File::open(path)?;
         let file_bytes = file.metadata()?.len();
         let (version, index) = index::read(&file, file_bytes)?;
-        let streams = index.streams.iter().map(|_| Lazy::default()).collect();
-        Ok(Self { file, file_bytes, version, index, streams, calls: Default::default() })
+        Ok(Self { file, file_bytes, version, windows: Windows::new(&index), index, calls: Default::default() })
     }
 
     pub fn description(&self) -> &Description {
@@ -96,14 +98,12 @@ impl Capture {
         }
     }
 
-    pub fn blob(&self, id: BlobId) -> Result<&[u8], Error> {
-        let Blob(stream, offset, length, _) = self.blob_row(id)?;
-        Ok(&self.streams[stream].get(|| self.unpack(stream))?[offset as usize..][..length as usize])
-    }
-
-    /// Unpacks every blob now, rather than when it is first asked for.
-    pub fn unpack_blobs(&self) -> Result<(), Error> {
-        (0..self.index.blobs.len() as u32).try_for_each(|id| self.blob(BlobId(id)).map(drop))
+    /// As [`Self::bytes`], for data that is used once. Any other value gives no bytes.
+    pub fn lend_bytes<'a>(&'a self, value: &'a Value) -> Result<Loan<'a>, Error> {
+        match value {
+            Value::Blob(id) => self.lend(*id),
+            _ => Ok(Loan::Kept(self.bytes(value)?.unwrap_or_default())),
+        }
     }
 
     /// A blob's length, without reading it.
@@ -126,8 +126,8 @@ impl Capture {
     }
 
     fn decode(&self, section: Section) -> Result<Vec<Call>, Error> {
-        let stream = self.index.streams.iter().position(|stream| stream.name == stream_name(section));
-        let bytes = stream.map(|stream| self.unpack(stream)).transpose()?;
+        let stream = self.index.streams.iter().find(|stream| stream.name == stream_name(section));
+        let bytes = stream.map(|stream| self.unpack(&stream.name, &stream.chunks)).transpose()?;
         let mut decoder = Decoder::new(bytes.as_deref().unwrap_or_default());
         let mut calls = Vec::new();
         while !decoder.is_finished() {

@@ -175,6 +175,22 @@ fn a_blob_may_span_chunks_and_is_stored_once() {
 }
 
 #[test]
+fn a_large_stream_is_lent_window_by_window_and_kept_when_asked_for_again() {
+    // These lengths put blobs across the ends of chunks and of windows.
+    let blob = |number: u8| [vec![number; 23 << 20], vec![!number; 5]].concat();
+    let count = (limits::KEPT_STREAM_BYTES / (23 << 20) + 1) as u8;
+    let calls: Vec<_> = (0..count).map(|number| Call::new(1, vec![Value::Bytes(blob(number))])).collect();
+    let file = write(&calls, &[]);
+    let capture = Capture::open(file.path()).unwrap();
+    let lend =
+        |number: u8| capture.lend_bytes(&capture.calls(Section::Setup).unwrap()[number as usize].args[0]).unwrap();
+    for number in 0..count {
+        assert!(matches!(lend(number), loan @ Loan::Passing(..) if *loan == blob(number)), "{number}");
+    }
+    assert!(matches!(lend(3), Loan::Kept(bytes) if bytes == blob(3)));
+}
+
+#[test]
 fn a_smooth_image_is_stored_small_and_comes_back_exactly() {
     let texel = |at: u32| (((at % 256).pow(2) + (at / 256).pow(2) * 3) * 37).to_le_bytes();
     let calls =

@@ -45,7 +45,7 @@ impl Link {
         let capture = Arc::new(capture.context("the job was given no capture")??);
         let ahead = Arc::clone(&capture);
         // The job meets any fault again when it asks for the blob.
-        std::thread::spawn(move || ahead.unpack_blobs().ok());
+        std::thread::spawn(move || ahead.unpack_small_streams().ok());
         Ok(capture)
     }
 

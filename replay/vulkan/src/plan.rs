@@ -13,7 +13,6 @@ use retake_vulkan_schema::images::Part;
 use retake_vulkan_schema::layouts::{Creations, attached_views, begins_render_pass, is_barrier, layout, transitions};
 use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Prepared, Role, cmd, event_kinds, make};
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -54,8 +53,8 @@ pub enum Op<'a> {
 
 /// What the host does. It is never timed.
 pub enum Chore<'a> {
-    Buffer { id: u64, offset: u64, bytes: Cow<'a, [u8]> },
-    Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a [u8])> },
+    Buffer { id: u64, offset: u64, data: &'a Value },
+    Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, set: u64 },
     Command(Step),
 }
@@ -265,11 +264,7 @@ impl<'a> Planner<'_, 'a> {
             match call.command {
                 cmd::retakeBufferContents if call.u64("dataSize") > 0 => {
                     let (id, offset) = (call.u64("buffer"), call.u64("offset"));
-                    chores.push(Chore::Buffer {
-                        id,
-                        offset,
-                        bytes: self.objects.addresses.relocate(source.bytes(call.get("pData"))?, offset),
-                    });
+                    chores.push(Chore::Buffer { id, offset, data: call.get("pData") });
                 }
                 cmd::retakeImageLayouts => {
                     let (id, layouts): (_, Vec<_>) =
@@ -283,7 +278,7 @@ impl<'a> Planner<'_, 'a> {
                     }
                 }
                 cmd::retakeImageContents => {
-                    let (id, part) = (call.u64("image"), (part_of(call), source.bytes(call.get("pData"))?));
+                    let (id, part) = (call.u64("image"), (part_of(call), call.get("pData")));
                     // Contents that were copied behind a blocked queue arrive late, when the frame has used the image.
                     if let Some(Chore::Image { parts, .. }) = images.get(&id).map(|chore| &mut chores[*chore]) {
                         parts.push(part);

@@ -90,9 +90,11 @@ impl Stage<'_, '_> {
     }
 
     fn chore(&mut self, chore: &Chore, written: &mut (u64, u64)) -> Result<(), Error> {
-        let device = self.objects.device;
+        let (device, source) = (self.objects.device, self.objects.source);
         match chore {
-            Chore::Buffer { id, offset, bytes } => {
+            Chore::Buffer { id, offset, data } => {
+                let loan = source.lend(data)?;
+                let bytes = &self.objects.addresses.relocate(&loan, *offset);
                 // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
                 if std::mem::replace(written, (*id, offset + bytes.len() as u64)) > (*id, *offset)
                     || self.objects.aliased.contains(&(Class::Buffer, *id))
@@ -105,8 +107,10 @@ impl Stage<'_, '_> {
             }
             Chore::Image { id, layouts, parts } => {
                 self.layouts.insert(*id, layouts.clone());
+                let loans = parts.iter().map(|(_, data)| source.lend(data)).collect::<Result<Vec<_>, _>>()?;
+                let parts: Vec<_> = parts.iter().zip(&loans).map(|((part, _), loan)| (*part, &**loan)).collect();
                 // SAFETY: the layouts and the parts were checked against the image.
-                unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, parts) }
+                unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, &parts) }
                     .map_err(failed("filling an image"))
             }
             Chore::UpdateSets { prepared, .. } => device.call(prepared).map(drop),

@@ -1,6 +1,6 @@
 //! What is replayed: a script, its data, and the order of its work. It needs no device.
 
-use retake_format::{Capture, Outline, Value};
+use retake_format::{Capture, Loan, Outline, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::schedule::{Work, schedule};
 use retake_vulkan_schema::spirv::Requirements;
@@ -48,6 +48,14 @@ impl<'a> Source<'a> {
             (Value::Blob(id), Some(capture)) => capture.blob(*id)?,
             _ => &[],
         })
+    }
+
+    /// The same, for data that is copied at once.
+    pub fn lend<'b>(&'b self, value: &'b Value) -> Result<Loan<'b>, Error> {
+        match self.capture {
+            Some(capture) => Ok(capture.lend_bytes(value)?),
+            None => self.bytes(value).map(Loan::Kept),
+        }
     }
 
     pub fn invalid(&self, position: usize, problem: impl std::fmt::Display) -> Error {

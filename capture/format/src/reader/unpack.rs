@@ -1,6 +1,7 @@
 //! From a stream's chunks to its bytes, on every core.
 
 use super::Capture;
+use super::windows::Window;
 use crate::Error;
 use crate::container::{Blob, Chunk};
 use memmap2::{Advice, MmapMut};
@@ -17,23 +18,26 @@ impl Capture {
         Ok(stored)
     }
 
-    pub(super) fn unpack(&self, position: usize) -> Result<MmapMut, Error> {
-        let stream = &self.index.streams[position];
-        let mut bytes = MmapMut::map_anon(stream.raw_bytes() as usize)
-            .map_err(|_| Error::TooLarge(format!("its {} do not fit in memory", stream.name)))?;
+    pub(super) fn unpack(&self, stream: &str, chunks: &[Chunk]) -> Result<MmapMut, Error> {
+        let mut bytes = MmapMut::map_anon(chunks.iter().map(|chunk| chunk.raw as usize).sum())
+            .map_err(|_| Error::TooLarge(format!("its {stream} do not fit in memory")))?;
         // Faulting in small pages takes longer than decompressing into them. A kernel may decline.
         bytes.advise(Advice::HugePage).ok();
 
         let mut rest = &mut bytes[..];
-        let chunks = stream.chunks.iter().filter_map(|chunk| Some((chunk, rest.split_off_mut(..chunk.raw as usize)?)));
+        let chunks = chunks.iter().filter_map(|chunk| Some((chunk, rest.split_off_mut(..chunk.raw as usize)?)));
         each(chunks.collect(), |(chunk, raw)| match zstd::bulk::decompress_to_buffer(&self.stored(chunk)?, raw) {
             Ok(length) if length == raw.len() => Ok(()),
             _ => Err(Error::damaged(format!("the chunk at byte {} does not unpack", chunk.offset))),
         })?;
+        Ok(bytes)
+    }
 
-        // The index was checked: a stream's blobs lie inside it, in order.
-        let (mut rest, mut end, mut bands) = (&mut bytes[..], 0, Vec::new());
-        for &Blob(_, offset, length, filter) in self.index.blobs.iter().filter(|blob| blob.0 == position) {
+    pub(super) fn unpack_window(&self, window: &Window) -> Result<MmapMut, Error> {
+        let stream = &self.index.streams[window.stream];
+        let mut bytes = self.unpack(&stream.name, &stream.chunks[window.chunks.clone()])?;
+        let (mut rest, mut end, mut bands) = (&mut bytes[..], window.start, Vec::new());
+        for &Blob(_, offset, length, filter) in &window.blobs {
             let blob;
             (blob, rest) = rest[(offset - end) as usize..].split_at_mut(length as usize);
             end = offset + length;

@@ -61,7 +61,8 @@ impl Player<'_> {
 
     pub(super) fn resolver(&mut self) -> Result<Resolver<'_>, Error> {
         let context = self.stage.binding().context;
-        Ok(Resolver { script: self.script, names: &mut self.names, gl: self.stage.gl()?, context, stale: None })
+        let lent = self.loan.as_ref().map(|(blob, loan)| (*blob, &**loan));
+        Ok(Resolver { script: self.script, names: &mut self.names, gl: self.stage.gl()?, context, lent, stale: None })
     }
 
     pub(super) fn lower(&mut self, position: usize) -> Result<Lowered, Error> {

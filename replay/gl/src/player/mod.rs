@@ -20,10 +20,10 @@ use crate::script::{Binding, Script, Section};
 use crate::stage::Stage;
 use locations::Locations;
 use names::Names;
-use retake_format::{Driver, Note, NoteKind};
+use retake_format::{Driver, Loan, Note, NoteKind};
 use retake_gl_driver::state;
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Class, call, id};
+use retake_gl_schema::{Class, Value, call, id};
 use retake_replay::{Error, Progress};
 use rewind::Changes;
 use std::collections::{BTreeMap, HashMap};
@@ -59,6 +59,8 @@ pub struct Player<'a> {
     mappings: pseudo::Mappings,
     /// Where the driver writes what the program read back, by the call's position.
     outputs: HashMap<usize, Vec<u8>>,
+    /// The data of the setup call that is being made. The driver copies it, so it need not be kept.
+    loan: Option<(&'a Value, Loan<'a>)>,
     /// One for each call of the frame.
     shortcuts: Vec<Option<shortcuts::Shortcut>>,
     /// By kind and subject, so that a fault in every draw is one note.
@@ -70,7 +72,7 @@ impl<'a> Player<'a> {
     pub fn new(script: &'a Script<'a>, device: Option<&str>, progress: &'a Progress) -> Result<Self, Error> {
         let stage = Stage::new(script, device)?;
         // A damaged blob is better found now than halfway through a frame.
-        script.stream.capture.unpack_blobs()?;
+        script.stream.capture.unpack_small_streams()?;
         let (names, locations, changes, checks, mappings, outputs, notes) = Default::default();
         Ok(Self {
             script,
@@ -84,6 +86,7 @@ impl<'a> Player<'a> {
             checks,
             mappings,
             outputs,
+            loan: None,
             shortcuts: script.frame_calls().map(|_| None).collect(),
             notes,
             passes: 0,
@@ -214,7 +217,13 @@ impl<'a> Player<'a> {
 
     fn run_section(&mut self, section: &Section) -> Result<(), Error> {
         self.stage.switch_to(section.binding)?;
-        section.calls.clone().try_for_each(|position| self.execute(position))?;
+        for position in section.calls.clone() {
+            let (capture, data) = (self.script.stream.capture, self.script.args(position).values.last());
+            let blob = data.filter(|data| matches!(data, Value::Blob(_)));
+            self.loan = blob.map(|blob| capture.lend_bytes(blob).map(|loan| (blob, loan))).transpose()?;
+            self.execute(position)?;
+        }
+        self.loan = None;
         // Only these two would change what a later section's calls mean.
         if section.object.1 != Class::Context {
             self.stage.gl()?.run_all(&[call!(glBindVertexArray(0)), call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]);

@@ -81,6 +81,7 @@ pub struct Resolver<'a> {
     pub names: &'a mut Names,
     pub gl: &'a Gl,
     pub context: u32,
+    pub lent: Option<(&'a Value, &'a [u8])>,
     /// The first program or shader that the capture never made.
     pub stale: Option<u64>,
 }
@@ -110,6 +111,9 @@ impl Resolve for Resolver<'_> {
     }
 
     fn bytes<'b>(&'b self, value: &'b Value) -> Option<&'b [u8]> {
-        self.script.stream.capture.bytes(value).ok()?
+        match self.lent {
+            Some((blob, bytes)) if blob == value => Some(bytes),
+            _ => self.script.stream.capture.bytes(value).ok()?,
+        }
     }
 }
