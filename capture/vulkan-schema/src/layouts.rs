@@ -20,6 +20,17 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// That of an image barrier, if it changes the layout.
+    pub fn between(image: u64, range: vk::ImageSubresourceRange, [old, new]: [ImageLayout; 2]) -> Option<Self> {
+        // Nothing can write in these layouts, so the program goes on to read what was there. Most drivers keep it.
+        let is_read_next = matches!(
+            new,
+            ImageLayout::PRESENT_SRC_KHR | ImageLayout::SHADER_READ_ONLY_OPTIMAL | ImageLayout::TRANSFER_SRC_OPTIMAL
+        );
+        let discards = old == ImageLayout::UNDEFINED && !is_read_next;
+        (old != new).then_some(Self { image, range, layout: Some(new), discards })
+    }
+
     pub fn apply(&self, shape: &ImageShape, layouts: &mut [ImageLayout]) {
         let Some(layout) = self.layout else { return };
         shape.parts_in(self.range).filter_map(|part| shape.index(part)).for_each(|index| layouts[index] = layout);
@@ -77,9 +88,8 @@ pub fn transitions(call: &Call, objects: &dyn Creations, report: &mut dyn FnMut(
 
 /// From an image memory barrier of either version.
 pub fn barrier(barrier: &Value) -> Option<Transition> {
-    let (old, new) = (layout(barrier, "oldLayout"), layout(barrier, "newLayout"));
-    let (image, range) = (barrier.u64("image"), images::range(barrier.get("subresourceRange")));
-    (old != new).then_some(Transition { image, range, layout: Some(new), discards: old == ImageLayout::UNDEFINED })
+    let layouts = ["oldLayout", "newLayout"].map(|name| layout(barrier, name));
+    Transition::between(barrier.u64("image"), images::range(barrier.get("subresourceRange")), layouts)
 }
 
 fn render_pass(begin: &Value, objects: &dyn Creations, report: &mut dyn FnMut(Transition)) {

@@ -5,13 +5,13 @@
 //! so its log needs no lock.
 
 use crate::device::Device;
+use crate::effects::{self, Effect, has_lasting_effect};
 use crate::tracking::{Object, descriptors};
 use crate::{frames, live, lock, slice};
 use ash::vk;
 use retake_format::Call;
 use retake_runtime::guard::shielded;
 use retake_runtime::thread_number;
-use retake_vulkan_schema::layouts::{begins_render_pass, is_barrier};
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Reader, cmd};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::UnsafeCell;
@@ -55,27 +55,12 @@ pub struct Log {
     pub thread: u32,
     /// For each command: its id, its slots and the bytes of its arrays; or `NEXT_CALL`.
     words: Vec<u64>,
-    /// The commands that hold more than plain arrays, and all that change layouts.
+    /// The commands that hold more than plain arrays, and those that an effect refers to.
     pub calls: Vec<Call>,
+    pub effects: Vec<Effect>,
     /// A pipeline layout may be destroyed while the buffer lives.
     pub layouts: Vec<Arc<Object>>,
     pub unknown: Vec<u32>,
-}
-
-const fn has_lasting_effect(command: u32) -> bool {
-    is_barrier(command) || begins_render_pass(command) || command == cmd::vkCmdExecuteCommands
-}
-
-unsafe fn is_barrier_without_images(command: u32, args: &[u64]) -> bool {
-    const IMAGE_BARRIER_COUNT: usize = 8;
-    match command {
-        cmd::vkCmdPipelineBarrier => args[IMAGE_BARRIER_COUNT] as u32 == 0,
-        // SAFETY: the program's own info.
-        cmd::vkCmdPipelineBarrier2 => unsafe {
-            (*(args[1] as *const vk::DependencyInfo)).image_memory_barrier_count == 0
-        },
-        _ => false,
-    }
 }
 
 const fn is_work(command: u32) -> bool {
@@ -213,7 +198,9 @@ impl Log {
     unsafe fn add(&mut self, device: &Device, command: u32, args: &[u64]) {
         self.has_work |= is_work(command);
         // SAFETY: the arguments are valid for the command.
-        if !self.is_complete && (!has_lasting_effect(command) || unsafe { is_barrier_without_images(command, args) }) {
+        if has_lasting_effect(command) && !unsafe { effects::add_barrier(&mut self.effects, command, args) } {
+            self.effects.push(Effect::OfCall(self.calls.len()));
+        } else if !self.is_complete {
             return;
         }
         // SAFETY: the arguments are valid for the command.
@@ -302,6 +289,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
             (log.has_work, log.usage, log.thread) = (false, info.flags.as_raw(), thread_number());
             log.words.clear();
             log.calls.clear();
+            log.effects.clear();
             log.layouts.clear();
             log.unknown.clear();
         }

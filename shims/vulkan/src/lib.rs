@@ -9,6 +9,7 @@
 mod commands;
 mod copies;
 mod device;
+mod effects;
 mod frames;
 mod hooks;
 mod instance;

@@ -148,7 +148,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
 pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
     let table = &COMMANDS[command as usize];
     // A call that makes several objects may fail for some, and leaves those null.
-    let makes_several = table.fields.iter().any(|field| field.name == "createInfoCount");
+    let makes_several = table.role == Role::Create && table.fields.iter().any(|field| field.name == "createInfoCount");
     if table.returns_status && (result as i32) < 0 && !makes_several {
         return;
     }

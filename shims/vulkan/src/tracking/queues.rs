@@ -3,6 +3,7 @@
 use super::Objects;
 use crate::commands::CommandBuffer;
 use crate::device::Device;
+use crate::effects::Effect;
 use ash::vk::{self, Handle};
 use retake_format::Call;
 use retake_vulkan_schema::layouts::{transitions, waits_for_host};
@@ -74,7 +75,14 @@ impl Objects {
         // SAFETY: a buffer that is being submitted is not recording.
         let log = unsafe { CommandBuffer::of(buffer).log() };
         let (mut has_work, mut found) = (log.has_work, Vec::new());
-        for call in &log.calls {
+        for effect in &log.effects {
+            let call = match effect {
+                Effect::Transition(transition) => {
+                    self.resources.apply(transition);
+                    continue;
+                }
+                Effect::OfCall(position) => &log.calls[*position],
+            };
             if call.command == cmd::vkCmdExecuteCommands {
                 call.numbers("pCommandBuffers").for_each(|inner| has_work |= self.execute(device, inner));
             } else if waits_for_host(call) {

@@ -1,0 +1,16 @@
+//! A texture that each frame takes from the undefined layout and then samples. It relies on the driver keeping the texels.
+
+use crate::support::*;
+
+pub const SCENE: Scene = Scene::new(1, start);
+
+unsafe fn start(gpu: &'static Gpu) -> Frame {
+    let texture = gpu.texture_of(TEXTURE_FORMAT, 16, &pattern(16, 1), Usage::empty());
+    let (viewer, set) = (gpu.pipeline(VIEW), gpu.set(&[Bound::Texture(texture.view)]));
+    Box::new(move |turn| {
+        turn.record(|commands| {
+            commands.transition(texture, Layout::UNDEFINED, Layout::SHADER_READ_ONLY_OPTIMAL);
+            turn.pass(commands, || commands.cell(turn.number).set(set).draw(viewer));
+        })
+    })
+}
