@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 const SLOW_FRAME_NS: u64 = 80_000_000;
 /// A program that could present is taken not to after this many submits of work with no window.
 const SUBMITS_WITHOUT_WINDOW: u32 = 8;
+/// Timing a submit can cost more than a small submit does, so with more of them the frame is not the program's own.
+const MAX_TIMED_SUBMITS: u32 = 2000;
 const LIVE_WAIT: Duration = Duration::from_secs(5);
 
 static CAPTURER: Mutex<Capturer> = Mutex::new(Capturer::new());
@@ -39,6 +41,8 @@ struct Capturer {
     recorder: Option<Recorder>,
     has_window: bool,
     submits_of_work: u32,
+    /// Of this frame, and of the one before it.
+    submits: [u32; 2],
 }
 
 struct WaylandSurface {
@@ -123,6 +127,7 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         // SAFETY: the arguments are those of a submit.
         let call = Call { thread: thread_number(), ..unsafe { reader.call(command, args) } };
         let mut capturer = lock(&CAPTURER);
+        capturer.submits[0] = capturer.submits[0].saturating_add(1);
         capturer.begin_frame(device);
         capturer.record(device, |recorder| recorder.submit(&call, &reader.unknown));
         let is_recorded = capturer.recorder_of(device).is_some();
@@ -199,6 +204,7 @@ impl Capturer {
             recorder: None,
             has_window: false,
             submits_of_work: 0,
+            submits: [0; 2],
         }
     }
 
@@ -236,7 +242,9 @@ impl Capturer {
         let Some(session) = &mut self.session else { return IS_ARMED.store(false, Relaxed) };
         let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
         IS_ARMED.store(phase != Phase::Idle && !session.config().monitor, Relaxed);
-        live::set_measuring(phase == Phase::Measuring);
+        live::set_measuring(
+            phase == Phase::Measuring && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor),
+        );
         match &mut self.recorder {
             Some(recorder) if !Arc::ptr_eq(&recorder.device, device) => {
                 let detail = "the frame also uses a second device, whose work is left out";
@@ -249,6 +257,12 @@ impl Capturer {
                 };
                 settle_timers();
                 COLLECTOR.attach(&mut recording);
+                if self.submits[1] > MAX_TIMED_SUBMITS {
+                    let detail = format!(
+                        "frames of more than {MAX_TIMED_SUBMITS} submits are not measured: timing would slow them several times"
+                    );
+                    recording.note(Note::new(NoteKind::Remark, "live timeline", detail));
+                }
                 self.recorder = Some(Recorder::new(Arc::clone(device), recording));
                 IS_RECORDING.store(true, Relaxed);
             }
@@ -305,7 +319,8 @@ impl Capturer {
         let Some(session) = &mut self.session else { return };
         let number = session.frame();
         self.recorder.iter_mut().for_each(|recorder| recorder.end_frame(number, boundary));
-        COLLECTOR.end_frame(number, self.phase.take() == Some(Phase::Measuring));
+        COLLECTOR.end_frame(number, self.phase.take() == Some(Phase::Measuring) && live::is_measuring());
+        self.submits = [0, self.submits[0]];
         session.heed_cost(&COLLECTOR);
         if session.config().monitor {
             COLLECTOR.send_if_due(session, collect_timers());

@@ -24,6 +24,7 @@ fn main() {
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
     suite.add("until-draw", until_draw);
+    suite.add("too-many-submits-to-time", too_many_submits_to_time);
     suite.run()
 }
 
@@ -77,4 +78,15 @@ fn until_draw(sandbox: &mut Sandbox) {
     assert_same(&last, &truth, "the last draw");
     assert!(first != second && first.width == second.width, "the first draw's picture should lack the second draw");
     sandbox.retake("replay frame.rtk --until-draw 3 --screenshot 3.png").exits(2);
+}
+
+fn too_many_submits_to_time(sandbox: &mut Sandbox) {
+    sandbox.open_display();
+    for (load, is_measured) in [(10, true), (2000, false)] {
+        let game = subject("many-submits").with(&format!("--frames 8 --load {load}"));
+        sandbox.start_retake("run --frame 6 --overwrite -o frame.rtk", &game).finish().ok();
+        let report = sandbox.retake("profile frame.rtk --budget 0 --json").json();
+        assert_eq!(report["live"].is_object(), is_measured, "{report}");
+        assert_eq!(report.to_string().contains("submits are not measured"), !is_measured, "{report}");
+    }
 }
