@@ -46,6 +46,7 @@ mod refused_contexts;
 mod renderbuffers;
 mod replaced_source;
 mod restarted_elements;
+mod rigid_modelview;
 mod shared_contexts;
 mod single_buffered;
 mod storage_updates;

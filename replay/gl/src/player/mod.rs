@@ -222,6 +222,11 @@ impl<'a> Player<'a> {
             let blob = data.filter(|data| matches!(data, Value::Blob(_)));
             self.loan = blob.map(|blob| capture.lend_bytes(blob).map(|loan| (blob, loan))).transpose()?;
             self.execute(position)?;
+            if section.object.1 == Class::Context && self.script.args(position).command.id == id::glLoadMatrixf {
+                // Mesa takes a loaded matrix for a general one until a draw has seen it, even after glLoadIdentity,
+                // and inverts those with other rounding. The program's had been drawn with.
+                self.stage.gl()?.run_all([&call!(glDrawArrays(GL_POINTS, 0, 0))]);
+            }
         }
         self.loan = None;
         // Only these two would change what a later section's calls mean.
