@@ -144,7 +144,19 @@ pub unsafe fn immediate_triangle(steps: u32) {
     gl::End();
 }
 
+/// As a swap would show it. llvmpipe's `glReadPixels` does not resolve a multisampled window, so a blit does.
 pub unsafe fn read_picture(size: [u32; 2]) -> Picture {
+    let ([width, height], mut samples) = (size.map(|side| side as i32), 0);
+    gl::BindFramebuffer(gl::FRAMEBUFFER, 0);
+    gl::GetIntegerv(gl::SAMPLES, &mut samples);
+    if samples > 0 {
+        let (resolved, texture) = (framebuffer(), empty_texture(gl::TEXTURE_2D));
+        gl::TexStorage2D(gl::TEXTURE_2D, 1, gl::RGBA8, width, height);
+        gl::FramebufferTexture2D(gl::FRAMEBUFFER, gl::COLOR_ATTACHMENT0, gl::TEXTURE_2D, texture, 0);
+        gl::BindFramebuffer(gl::READ_FRAMEBUFFER, 0);
+        gl::BlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl::COLOR_BUFFER_BIT, gl::NEAREST);
+        gl::BindFramebuffer(gl::READ_FRAMEBUFFER, resolved);
+    }
     let mut rgba = vec![0u8; (size[0] * size[1] * 4) as usize];
     gl::ReadPixels(0, 0, size[0] as i32, size[1] as i32, gl::RGBA, gl::UNSIGNED_BYTE, rgba.as_mut_ptr().cast());
     picture::from_rows(size, rgba.chunks(size[0] as usize * 4).rev(), [0, 1, 2])

@@ -128,6 +128,28 @@ impl Workshop {
             let shape = Level { samples: 0, ..Level::of_surface(&self.gl, width, height) };
             return self.with_blit(&shape, aspect, |workshop, copy| workshop.fetch_flat(&shape, copy, aspect));
         }
+        let is_multisampled = aspect == GL_COLOR && self.gl.uint(GL_SAMPLES) > 0;
+        let resolved = is_multisampled.then(|| self.resolved_colour(width, height)).flatten();
+        resolved.or_else(|| self.read_pixels(width, height, aspect))
+    }
+
+    /// Where a swap shows the mean of a pixel's samples, llvmpipe's `glReadPixels` gives the first.
+    fn resolved_colour(&mut self, width: u32, height: u32) -> Option<Plane> {
+        // ES resolves only to the same format.
+        let has_alpha = Level::of_surface(&self.gl, width, height).colour[3] > 0;
+        let (internal_format, alpha) = if has_alpha { (GL_RGBA8, 8) } else { (GL_RGB8, 0) };
+        let (colour, numbers) = ([8, 8, 8, alpha], GL_UNSIGNED_NORMALIZED);
+        let shape = Level { width, height, internal_format, colour, numbers, ..Level::default() };
+        self.with_blit(&shape, GL_COLOR, |workshop, copy| {
+            workshop.with_framebuffer(GL_READ_FRAMEBUFFER, |workshop| {
+                let point = GL_COLOR_ATTACHMENT0;
+                workshop.gl.run(&call!(glFramebufferTexture2D(GL_READ_FRAMEBUFFER, point, GL_TEXTURE_2D, copy, 0)));
+                workshop.read_pixels(width, height, GL_COLOR)
+            })
+        })
+    }
+
+    fn read_pixels(&self, width: u32, height: u32, aspect: u32) -> Option<Plane> {
         let data_type = if aspect == GL_DEPTH { GL_FLOAT } else { GL_UNSIGNED_BYTE };
         let transfer = Plane::transfer(aspect, data_type);
         let mut bytes = vec![0_u8; transfer.bytes(width as usize * height as usize)];
