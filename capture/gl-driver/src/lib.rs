@@ -13,6 +13,7 @@ pub mod planted;
 mod profile;
 pub mod queries;
 pub mod state;
+pub mod subroutines;
 pub mod uniforms;
 
 pub use gl::Gl;

@@ -1,6 +1,6 @@
 //! A linked program's interface: where the driver put each variable, and what the uniforms hold.
 
-use crate::Gl;
+use crate::{Gl, subroutines};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Command, IntoValue, Kind, Value, call, id, make};
 
@@ -21,7 +21,7 @@ const SETTERS: &[(u32, u32)] = &[
     (GL_DOUBLE_MAT3x2, id::glUniformMatrix3x2dv), (GL_DOUBLE_MAT3, id::glUniformMatrix3dv), (GL_DOUBLE_MAT3x4, id::glUniformMatrix3x4dv),
     (GL_DOUBLE_MAT4x2, id::glUniformMatrix4x2dv), (GL_DOUBLE_MAT4x3, id::glUniformMatrix4x3dv), (GL_DOUBLE_MAT4, id::glUniformMatrix4dv),
 ];
-const MAX_NAME_BYTES: u32 = 1024;
+pub(crate) const MAX_NAME_BYTES: u32 = 1024;
 
 /// A uniform outside any block, or one element of an array of them.
 struct Uniform {
@@ -75,18 +75,20 @@ fn storage_blocks(gl: &Gl, program: u32) -> std::ops::Range<u32> {
     0..if gl.has(id::glShaderStorageBlockBinding) { count() } else { 0 }
 }
 
+pub(crate) fn answered(query: Call, answer: impl IntoValue) -> Call {
+    Call { result: answer.into_value(), ..query }
+}
+
 /// Queries with this driver's answers, from which replay learns how its own differ.
 pub fn locations(gl: &Gl, program: u32) -> Vec<Call> {
-    let answered = |call: Call, answer: Value| Call { result: answer, ..call };
     let mut calls = vec![call!(retakeLinked(program))];
     for Uniform { name, location, .. } in uniforms(gl, program) {
-        calls.push(answered(call!(glGetUniformLocation(program, Value::Text(name))), location.into_value()));
+        calls.push(answered(call!(glGetUniformLocation(program, Value::Text(name))), location));
     }
     for index in uniform_blocks(gl, program) {
         let (name, _) = gl.text(id::glGetActiveUniformBlockName, &[program, index], MAX_NAME_BYTES);
         calls.extend(
-            (!name.is_empty())
-                .then(|| answered(call!(glGetUniformBlockIndex(program, Value::Text(name))), index.into_value())),
+            (!name.is_empty()).then(|| answered(call!(glGetUniformBlockIndex(program, Value::Text(name))), index)),
         );
     }
     for index in storage_blocks(gl, program) {
@@ -94,8 +96,9 @@ pub fn locations(gl: &Gl, program: u32) -> Vec<Call> {
             gl.text(id::glGetProgramResourceName, &[program, GL_SHADER_STORAGE_BLOCK, index], MAX_NAME_BYTES);
         let query =
             |name: Vec<u8>| call!(glGetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, Value::Text(name)));
-        calls.extend((!name.is_empty()).then(|| answered(query(name), index.into_value())));
+        calls.extend((!name.is_empty()).then(|| answered(query(name), index)));
     }
+    calls.extend(subroutines::numbering(gl, program));
     gl.take_error();
     calls
 }

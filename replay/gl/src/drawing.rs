@@ -4,6 +4,7 @@ use crate::player::Player;
 use retake_format::Catalog;
 use retake_gl_driver::Gl;
 use retake_gl_driver::bindings::bound_texture;
+use retake_gl_driver::subroutines::program_at;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, CATALOG, Value, call, id};
 use retake_replay::Error;
@@ -110,13 +111,8 @@ impl Drawing {
     pub fn current(player: &Player) -> Result<Self, Error> {
         let gl = player.stage.gl()?;
         let group = player.script.key(player.stage.binding().context, retake_gl_schema::Class::Program, 0).0;
-        let (whole, pipeline) = (gl.uint(GL_CURRENT_PROGRAM), gl.uint(GL_PROGRAM_PIPELINE_BINDING));
         let stage = |(kind, _): (u32, &str)| {
-            let program = if whole == 0 && pipeline != 0 {
-                gl.uint_of(id::glGetProgramPipelineiv, &[pipeline, kind])
-            } else {
-                whole
-            };
+            let program = program_at(gl, kind);
             let own = player.sources.0.get(&(group, program))?.iter().filter(|(stage, _)| *stage == kind);
             let sources: Vec<_> = own.map(|(_, source)| Rc::clone(source)).collect();
             (!sources.is_empty()).then_some(Stage { kind, program, sources })

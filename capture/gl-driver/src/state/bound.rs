@@ -3,7 +3,7 @@
 use super::reader::{Getters, Reader, Setting};
 use super::{pixels, vertex_arrays};
 use crate::bindings::BUFFER_TARGETS;
-use crate::{Gl, framebuffers};
+use crate::{Gl, framebuffers, subroutines};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, call, id};
 
@@ -28,10 +28,6 @@ const QUERY_TARGETS: [u32; 19] = [
     GL_TESS_EVALUATION_SHADER_INVOCATIONS, GL_GEOMETRY_SHADER_INVOCATIONS, GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED,
     GL_FRAGMENT_SHADER_INVOCATIONS, GL_COMPUTE_SHADER_INVOCATIONS, GL_CLIPPING_INPUT_PRIMITIVES, GL_CLIPPING_OUTPUT_PRIMITIVES,
 ];
-#[rustfmt::skip]
-const STAGES: [u32; 6] = [
-    GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER,
-];
 
 pub(super) fn read(reader: &mut Reader) {
     let gl = reader.gl;
@@ -55,7 +51,7 @@ pub(super) fn read(reader: &mut Reader) {
     for target in [GL_VERTEX_PROGRAM_ARB, GL_FRAGMENT_PROGRAM_ARB] {
         reader.add(reader.call(assembly, &[target], &[GL_PROGRAM_BINDING_ARB], id::glBindProgramARB, &[target]));
     }
-    subroutines(reader);
+    subroutines::selection(gl).into_iter().for_each(|call| reader.add([call]));
     for (target, query) in active_queries(gl) {
         reader.add([call!(glBeginQuery(target, query))]);
     }
@@ -119,22 +115,8 @@ fn indexed_buffers(reader: &mut Reader, &(target, count, [binding, start, size])
     }
 }
 
-fn subroutines(reader: &mut Reader) {
-    let gl = reader.gl;
-    for stage in STAGES {
-        let program = match (gl.uint(GL_CURRENT_PROGRAM), gl.uint(GL_PROGRAM_PIPELINE_BINDING)) {
-            (0, 0) => return,
-            (0, pipeline) => gl.uint_of(id::glGetProgramPipelineiv, &[pipeline, stage]),
-            (program, _) => program,
-        };
-        let locations = gl.uint_of(id::glGetProgramStageiv, &[program, stage, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS]);
-        let chosen: Vec<u32> =
-            (0..locations).map(|location| gl.uint_of(id::glGetUniformSubroutineuiv, &[stage, location])).collect();
-        reader.add((locations > 0).then(|| call!(glUniformSubroutinesuiv(stage, locations, &chosen[..]))));
-    }
-}
-
-fn active_queries(gl: &Gl) -> Vec<(u32, u32)> {
+/// Each with its target.
+pub fn active_queries(gl: &Gl) -> Vec<(u32, u32)> {
     let active = QUERY_TARGETS.map(|target| (target, gl.uint_of(id::glGetQueryiv, &[target, GL_CURRENT_QUERY])));
     active.into_iter().filter(|(_, query)| *query != 0).collect()
 }

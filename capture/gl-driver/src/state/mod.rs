@@ -14,7 +14,7 @@ mod texture_units;
 pub mod textures;
 pub mod vertex_arrays;
 
-pub use bound::{feedback_buffers, framebuffer_selection};
+pub use bound::{active_queries, feedback_buffers, framebuffer_selection};
 pub use reader::Setting;
 
 use crate::{Gl, framebuffers};

@@ -44,14 +44,16 @@ impl Player<'_> {
             return Ok(());
         }
         let function = gl.function(args.command.id).unwrap_or_else(|| egl::load(args.command));
-        let _buffers = self.adapt(position, &mut lowered.words)?;
+        let replaced = self.adapt(position, &mut lowered.words)?;
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
         self.sources.follow(self.stage.gl()?, group, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
-            self.keep_shortcut(position, function, &lowered);
+            if replaced.is_empty() {
+                self.keep_shortcut(position, function, &lowered);
+            }
         }
         if matches!(args.command.canonical, id::glBindFramebuffer | id::glDeleteFramebuffers) {
             self.imitate_es()?;
@@ -81,10 +83,14 @@ impl Player<'_> {
         }
     }
 
-    /// Changes the arguments that depend on where the call is made. What it returns must outlive the call.
+    /// Changes the arguments that depend on where the call is made. It returns any array that it has replaced, which
+    /// must outlive the call.
     fn adapt(&mut self, position: usize, words: &mut Words) -> Result<Vec<u32>, Error> {
         let (args, result) = self.script.stream.calls[position];
-        let last = args.values.len().saturating_sub(1);
+        let (script, last) = (self.script, args.values.len().saturating_sub(1));
+        let given = || -> Result<Vec<u32>, Error> {
+            Ok(bytemuck::pod_collect_to_vec(script.stream.capture.bytes(&args.values[last])?.unwrap_or_default()))
+        };
         if let Some(output) = self.outputs.get_mut(&position) {
             words[last] = output.as_mut_ptr() as u64;
         }
@@ -105,20 +111,24 @@ impl Player<'_> {
             id::glDrawBuffers | id::glNamedFramebufferDrawBuffers | id::glFramebufferDrawBuffersEXT
                 if !self.stage.gl()?.profile.es =>
             {
-                let given: Vec<u32> = bytemuck::pod_collect_to_vec(
-                    self.script.stream.capture.bytes(&args.values[last])?.unwrap_or_default(),
-                );
                 let sided = |buffer: u32| match buffer {
                     GL_FRONT => GL_FRONT_LEFT,
                     GL_BACK => GL_BACK_LEFT,
                     other => other,
                 };
-                let buffers = given
+                let buffers = given()?
                     .into_iter()
                     .map(|buffer| self.surface_buffer(buffer, true).map(sided))
                     .collect::<Result<Vec<_>, _>>()?;
                 words[last] = buffers.as_ptr() as u64;
                 return Ok(buffers);
+            }
+            id::glUniformSubroutinesuiv if !script.failed(position) => {
+                let group = script.key(self.stage.binding().context, Class::Program, 0).0;
+                if let Some(chosen) = self.locations.subroutines(self.stage.gl()?, group, args.uint(0), &given()?) {
+                    words[1..3].copy_from_slice(&[chosen.len() as u64, chosen.as_ptr() as u64]);
+                    return Ok(chosen);
+                }
             }
             _ => {}
         }

@@ -23,7 +23,6 @@ impl Player<'_> {
         let is_followed = command.result != Kind::Void
             || command.role == Role::Delete
             || accumulates(args)
-            || args.command.position("bufs").is_some()
             || matches!(command.canonical, id::glLinkProgram | id::glBindFramebuffer | id::glNewList | id::glEndList);
         if function == 0 || is_followed || lowered.owns_memory() {
             return None;

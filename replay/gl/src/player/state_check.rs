@@ -11,12 +11,13 @@ use retake_replay::Error;
 use std::collections::HashMap;
 
 /// These go through the driver's arithmetic, or are changed on purpose, or cannot be asked for.
-const NOT_COMPARED: [u32; 7] = [
+const NOT_COMPARED: [u32; 8] = [
     id::glNamedStringARB,
     id::glBeginConditionalRender,
     id::glWindowPos3f,
     id::glDrawBuffer,
     id::glReadBuffer,
+    id::glUniformSubroutinesuiv,
     id::glBindFragmentShaderATI,
     id::glSetFragmentShaderConstantATI,
 ];

@@ -1,7 +1,7 @@
 //! A draw's program, linked again with another fragment shader.
 
 use crate::drawing::Drawing;
-use retake_gl_driver::{Gl, framebuffers, uniforms};
+use retake_gl_driver::{Gl, framebuffers, subroutines, uniforms};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Value, call};
 use retake_replay::experiments::Experiment;
@@ -17,15 +17,16 @@ type Key = (u32, Vec<Rc<str>>, usize, u32);
 pub struct Variants(HashMap<Key, Option<u32>>);
 
 impl Variants {
-    /// Makes the variant current, with the draw's uniforms. Returns the calls that undo that.
+    /// Makes the variant current, with the draw's uniforms and subroutines. Returns the calls that undo that.
     pub fn switch_to(&mut self, gl: &Gl, context: u32, drawing: &Drawing, experiment: Experiment) -> Option<Vec<Call>> {
         let outputs = framebuffers::draw_buffers(gl).len().max(1);
         let sources = drawing.stages.iter().flat_map(|stage| stage.sources.iter().cloned()).collect();
         let key = (context, sources, outputs, experiment as u32);
         let variant = (*self.0.entry(key).or_insert_with(|| link(gl, drawing, experiment, outputs)))?;
-        let undo = vec![call!(glUseProgram(gl.uint(GL_CURRENT_PROGRAM)))];
+        let (undo, choices) = (subroutines::restore_program(gl), subroutines::choices(gl));
         gl.succeeds(&call!(glUseProgram(variant))).then(|| {
             drawing.programs().into_iter().for_each(|program| gl.run_all(&uniforms::copy(gl, program, variant)));
+            subroutines::choose(gl, &choices);
             undo
         })
     }

@@ -34,10 +34,8 @@ pub fn font_lists(current: &mut Current, base: u32, count: i32) {
         let origin = ORIGIN as f32;
         Some(call!(glBitmap(width, height, ORIGIN - left, ORIGIN - bottom, x - origin, y - origin, bits)))
     };
-    let previous = [
-        call!(glBindRenderbuffer(GL_RENDERBUFFER, gl.uint(GL_RENDERBUFFER_BINDING))),
-        call!(glUseProgram(gl.uint(GL_CURRENT_PROGRAM))),
-    ];
+    let mut previous = retake_gl_driver::subroutines::restore_program(gl);
+    previous.push(call!(glBindRenderbuffer(GL_RENDERBUFFER, gl.uint(GL_RENDERBUFFER_BINDING))));
     gl.run(&call!(glPushAttrib(GL_ALL_ATTRIB_BITS)));
     state::pixels::with_neutral_state(gl, || {
         framebuffers::with_bound(gl, framebuffer, || {

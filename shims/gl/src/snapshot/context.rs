@@ -130,6 +130,11 @@ impl Recorder<'_> {
         }
         self.write_recipe(Class::Context, context.id, recipe);
 
+        // What a timer reads is never the same twice.
+        for (_, query) in state::active_queries(gl).into_iter().filter(|(target, _)| *target != GL_TIME_ELAPSED) {
+            let detail = "it was running when the frame began, and counts from zero in a replay";
+            self.capture.recording.note(Note::new(NoteKind::Approximate, format!("query {query}"), detail));
+        }
         for (extension, reason) in HIDDEN_EXTENSIONS.iter().filter(|hidden| gl.profile.has(hidden.0)) {
             self.capture.recording.note(Note::new(NoteKind::Hidden, *extension, *reason));
         }

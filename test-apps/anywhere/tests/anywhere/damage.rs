@@ -1,7 +1,8 @@
 //! Damaged and forged captures are refused, or replayed for what they are: never a crash, a hang or a silent lie.
 
+use crate::forging::{capture_of, forge};
 use crate::*;
-use retake_format::{Call, Capture, Catalog, DataKind, Section, Signature, Value, Writer};
+use retake_format::{Capture, Value};
 
 pub fn add(suite: &mut Suite) {
     suite.add("damage-a-thousand-files", a_thousand_files);
@@ -12,14 +13,6 @@ pub fn add(suite: &mut Suite) {
         random_forgeries(sandbox, "gl-scene", "client-arrays");
     });
     suite.add("damage-random-forgeries-vulkan", |sandbox| random_forgeries(sandbox, "vulkan-scene", "triangle"));
-}
-
-fn capture_of(sandbox: &mut Sandbox, scene: &[String]) -> Capture {
-    sandbox.open_display();
-    sandbox.start_retake(CAPTURE, scene).finish().ok();
-    sandbox.close_display();
-    std::fs::rename(sandbox.path("frame.rtk"), sandbox.path("true.rtk")).unwrap();
-    Capture::open(&sandbox.path("true.rtk")).unwrap()
 }
 
 fn a_thousand_files(sandbox: &mut Sandbox) {
@@ -40,54 +33,6 @@ fn a_thousand_files(sandbox: &mut Sandbox) {
         let refusal = sandbox.run(&["prlimit", "--as=200000000", &program("retake"), command, "damaged.rtk"]).exits(2);
         assert!(refusal.stderr.lines().count() == 1 && refusal.stdout.is_empty(), "{refusal}");
     }
-}
-
-/// A capture's own schema, as the catalog for writing it again.
-struct OwnSchema<'a>(&'a Capture);
-
-impl Catalog for OwnSchema<'_> {
-    fn command(&self, id: u32) -> Option<Signature> {
-        self.0.schema().commands.get(id as usize).cloned()
-    }
-
-    fn structure(&self, id: u32) -> Option<Signature> {
-        self.0.schema().structures.get(id as usize).cloned()
-    }
-
-    fn enumerant(&self, group: &str, value: u64) -> Option<&str> {
-        self.0.schema().enumerant(group, value)
-    }
-
-    fn data_kind(&self, _: u32) -> DataKind {
-        DataKind::Other
-    }
-}
-
-/// Writes `forged.rtk`, well-formed in every way. `edit` sees each value that has no other inside it, with its command.
-fn forge(sandbox: &Sandbox, capture: &Capture, mut edit: impl FnMut(&str, &mut Value)) {
-    fn visit(capture: &Capture, value: &mut Value, edit: &mut dyn FnMut(&mut Value)) {
-        if let Value::Blob(id) = value {
-            *value = Value::Bytes(capture.blob(*id).unwrap().to_vec());
-        }
-        match value {
-            Value::Array(values) | Value::Struct(_, values) => {
-                values.iter_mut().for_each(|inner| visit(capture, inner, edit))
-            }
-            leaf => edit(leaf),
-        }
-    }
-    let catalog = OwnSchema(capture);
-    let mut writer = Writer::create(&sandbox.path(""), &catalog).unwrap();
-    for section in [Section::Setup, Section::Frames] {
-        for call in capture.calls(section).unwrap() {
-            let (name, mut call): (_, Call) = (capture.command_name(call), call.clone());
-            call.args.iter_mut().for_each(|value| visit(capture, value, &mut |leaf| edit(name, leaf)));
-            writer.call(section, call).unwrap();
-        }
-    }
-    let frame = &capture.frames()[0];
-    writer.end_frame(frame.number, capture.picture(frame).unwrap().as_ref()).unwrap();
-    writer.finish(capture.description().clone()).unwrap().persist(sandbox.path("forged.rtk")).unwrap();
 }
 
 fn shorten(value: &mut Value) {
@@ -189,7 +134,7 @@ fn random_forgeries(sandbox: &mut Sandbox, scenes: &str, usual: &str) {
             // A draw of four billion instances is valid, so a replay that is ended for hanging does not count.
             if replay.stderr.contains("crashed") {
                 let_through.push(format!("{change}: {}", replay.stderr.trim()));
-                std::fs::copy(sandbox.path("forged.rtk"), sandbox.path(&format!("{scene}-{chosen}.rtk"))).unwrap();
+                std::fs::copy(sandbox.path("forged.rtk"), sandbox.path(format!("{scene}-{chosen}.rtk"))).unwrap();
             }
         }
     }

@@ -6,8 +6,10 @@ mod attaching;
 mod damage;
 mod explaining;
 mod faults;
+mod forging;
 mod hotkeys;
 mod installing;
+mod numbering;
 mod remote;
 
 use scene_harness::{Finished, Running, Sandbox, Suite, program};
@@ -18,7 +20,16 @@ const CAPTURE: &str = "run --frame 3 -o frame.rtk";
 
 fn main() {
     let mut suite = Suite::new("anywhere");
-    for add in [attaching::add, damage::add, explaining::add, faults::add, hotkeys::add, installing::add, remote::add] {
+    for add in [
+        attaching::add,
+        damage::add,
+        explaining::add,
+        faults::add,
+        hotkeys::add,
+        installing::add,
+        numbering::add,
+        remote::add,
+    ] {
         add(&mut suite);
     }
     suite.run()

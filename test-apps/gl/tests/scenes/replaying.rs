@@ -9,6 +9,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("until-draw-on-other-targets", until_draw_on_other_targets);
     suite.add("replay-in-a-window", replay_in_a_window);
     suite.add("dump-names-calls-and-groups", dump_names_calls_and_groups);
+    suite.add("earlier-query-is-named", earlier_query_is_named);
 }
 
 /// One cell of the bottom row.
@@ -55,4 +56,9 @@ fn dump_names_calls_and_groups(sandbox: &mut Sandbox) {
     }
     assert!(!dump.contains('\u{1b}'), "a label's escape character reached the terminal");
     assert!(sandbox.retake("dump frame.rtk --json").json().to_string().contains("glPushDebugGroup"));
+}
+
+fn earlier_query_is_named(sandbox: &mut Sandbox) {
+    subject("earlier-query", "").capture(sandbox);
+    sandbox.retake("replay frame.rtk").ok().says("it was running when the frame began");
 }
