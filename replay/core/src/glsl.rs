@@ -1,29 +1,44 @@
-//! Estimates what a GLSL shader costs, by reading it once as a compiler would, without checking it.
+//! Estimates what a GLSL shader costs, by reading it as a compiler would, without checking it.
 //!
 //! It follows the widths of values and the values of constants, which is enough to count components and most loops.
 //! It takes any text, in time that follows its length.
 
+mod language;
 mod preprocess;
 mod rewrite;
 
 pub use rewrite::{constant_fragment, without_fetches};
 
 use crate::ShaderCost;
+use language::{built_in, fold, is_name, precedence, width_of};
 use std::collections::HashMap;
 
 /// Deeper nesting is skipped.
 const MAX_DEPTH: usize = 200;
+/// Each reading follows calls one step further into functions that are defined after their callers.
+const MAX_READINGS: usize = 16;
+
+/// Each one's cost, and the width of its result.
+type Functions<'a> = HashMap<&'a str, (ShaderCost, f64)>;
 
 /// The cost of `main`. Loops often count to a uniform, so `uniform` gives the current value of one by name: `steps` for
 /// a scalar, `size.y` for a vector's component or a structure's field.
 pub fn estimate(source: &str, uniform: &dyn Fn(&str) -> Option<f64>) -> ShaderCost {
     let source = preprocess::without_comments(source);
     let tokens = preprocess::tokens(&source);
-    let mut reader = Reader::new(&tokens, uniform);
-    while !reader.rest.is_empty() {
-        reader.statement();
+    let main = |functions: &Functions| functions.get("main").map(|(cost, _)| *cost).unwrap_or_default();
+    let mut earlier = Functions::new();
+    for _ in 0..MAX_READINGS {
+        let mut reader = Reader { earlier, ..Reader::new(&tokens, uniform) };
+        while !reader.rest.is_empty() {
+            reader.statement();
+        }
+        if !reader.has_prototypes || reader.functions == reader.earlier {
+            return main(&reader.functions);
+        }
+        earlier = reader.functions;
     }
-    reader.functions.get("main").map(|(cost, _)| *cost).unwrap_or_default()
+    ShaderCost { unknown_loops: true, ..main(&earlier) }
 }
 
 /// The value of a preprocessor condition, in which unknown names are 0.
@@ -44,16 +59,18 @@ struct Reader<'a> {
     rest: &'a [&'a str],
     uniform: &'a dyn Fn(&str) -> Option<f64>,
     variables: HashMap<&'a str, Operand>,
-    /// Each one's cost, and the width of its result.
-    functions: HashMap<&'a str, (ShaderCost, f64)>,
+    functions: Functions<'a>,
+    /// What the reading before this one found, which is what a prototype stands for.
+    earlier: Functions<'a>,
+    has_prototypes: bool,
     cost: ShaderCost,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
     fn new(rest: &'a [&'a str], uniform: &'a dyn Fn(&str) -> Option<f64>) -> Self {
-        let (variables, functions, cost) = Default::default();
-        Self { rest, uniform, variables, functions, cost, depth: 0 }
+        let (variables, functions, earlier, cost) = Default::default();
+        Self { rest, uniform, variables, functions, earlier, has_prototypes: false, cost, depth: 0 }
     }
 
     fn next(&mut self) -> &'a str {
@@ -106,9 +123,37 @@ impl<'a> Reader<'a> {
             self.cost.unknown_loops |= count.is_none();
         } else if self.eat("while") {
             self.cost.unknown_loops |= self.primary().number != Some(0.0);
+        } else if self.eat("subroutine") {
+            self.subroutine();
         } else {
             self.declaration_or_expression();
         }
+    }
+
+    /// A type of subroutine, and each uniform of that type, counts as a function as dear as the dearest of the type.
+    fn subroutine(&mut self) {
+        if self.eat("uniform") {
+            let kind = self.next();
+            let function = self.functions.get(kind).copied().unwrap_or_default();
+            for name in self.names_up_to(";") {
+                self.functions.insert(name, function);
+            }
+        } else if self.eat("(") {
+            let kinds = self.names_up_to(")");
+            let name = self.rest.iter().take_while(|token| **token != "(").last().copied().unwrap_or_default();
+            self.declaration_or_expression();
+            let (cost, width) = self.functions.get(name).copied().unwrap_or_default();
+            for kind in kinds {
+                self.functions.entry(kind).and_modify(|known| *known = (known.0.dearer(cost), width));
+            }
+        } else {
+            self.declaration_or_expression();
+        }
+    }
+
+    fn names_up_to(&mut self, end: &str) -> Vec<&'a str> {
+        let tokens = std::iter::from_fn(|| (!self.rest.is_empty() && !self.eat(end)).then(|| self.next()));
+        tokens.filter(|token| is_name(token)).collect()
     }
 
     fn declaration_or_expression(&mut self) {
@@ -116,6 +161,10 @@ impl<'a> Reader<'a> {
         while matches!(self.rest, [first, second, ..] if is_name(first) && is_name(second) && width_of(first).is_none())
         {
             self.next();
+        }
+        // Outside any function there are no calls, so this one returns a structure or an array.
+        if self.depth == 1 && matches!(self.rest, [name, "(", ..] if is_name(name) && *name != "layout") {
+            return self.function(1.0);
         }
         let (&[kind, name, ..], Some(width)) = (self.rest, width_of(self.peek())) else {
             self.expression(0);
@@ -125,8 +174,8 @@ impl<'a> Reader<'a> {
         if !is_name(name) {
             self.expression(0);
         } else if self.rest.get(2) == Some(&"(") {
-            self.function(name, width);
-            return;
+            self.eat(kind);
+            return self.function(width);
         } else {
             self.eat(kind);
             loop {
@@ -144,15 +193,22 @@ impl<'a> Reader<'a> {
         self.eat(";");
     }
 
-    fn function(&mut self, name: &'a str, width: f64) {
-        self.rest = &self.rest[3..];
+    /// A prototype or a definition, from its name on.
+    fn function(&mut self, width: f64) {
+        let name = self.next();
         while !self.rest.is_empty() && !self.eat(")") {
             if let Some(width) = width_of(self.next()) {
                 self.variables.insert(self.peek(), Operand { width, number: None });
             }
         }
-        let cost = self.apart();
-        self.functions.insert(name, (cost, width));
+        if self.peek() == "{" {
+            let cost = self.apart();
+            self.functions.insert(name, (cost, width));
+        } else {
+            self.has_prototypes = true;
+            let later = self.earlier.get(name).copied().unwrap_or((ShaderCost::default(), width));
+            self.functions.entry(name).or_insert(later);
+        }
     }
 
     /// Reads `(int i = A; i < B; i += C)` and its kin.
@@ -243,6 +299,10 @@ impl<'a> Reader<'a> {
                 operand = Operand { width, number };
             } else if self.eat("[") {
                 self.list("]");
+            } else if self.functions.contains_key(name) && self.eat("(") {
+                // One of an array of subroutines.
+                let arguments = self.list(")");
+                operand = self.call(name, &arguments);
             } else if !self.eat("++") && !self.eat("--") {
                 break;
             }
@@ -289,77 +349,10 @@ impl<'a> Reader<'a> {
             return Operand { width, number: None };
         }
         let wide = arguments.iter().map(|argument| argument.width).fold(1.0, f64::max);
-        let slow = ShaderCost::TRANSCENDENTAL;
-        let (arithmetic, width) = match name {
-            "textureSize" | "imageSize" | "textureQueryLevels" | "layout" => (0.0, 2.0),
-            _ if ["texture", "texelFetch", "shadow", "image", "subpassLoad"].iter().any(|f| name.starts_with(f)) => {
-                self.cost.fetches += 1.0;
-                (0.0, 4.0)
-            }
-            "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "pow" | "exp" | "exp2"
-            | "log" | "log2" | "sqrt" | "inversesqrt" => (slow * wide, wide),
-            "dot" => (2.0 * wide, 1.0),
-            "length" | "distance" => (2.0 * wide + slow, 1.0),
-            "normalize" | "refract" => (3.0 * wide + slow, wide),
-            "ftransform" => (32.0, 4.0),
-            "mix" | "cross" | "mod" => (3.0 * wide, wide),
-            "clamp" | "fma" => (2.0 * wide, wide),
-            "smoothstep" | "reflect" | "inverse" => (6.0 * wide, wide),
-            _ => (wide, wide),
-        };
-        self.cost.arithmetic += arithmetic;
+        let (cost, width) = built_in(name, wide);
+        self.cost.add(cost, 1.0);
         Operand { width, number: None }
     }
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_alphabetic() || c == '_')
-}
-
-/// The components of a built-in type.
-fn width_of(kind: &str) -> Option<f64> {
-    match kind.trim_start_matches(['i', 'u', 'b', 'd']).as_bytes() {
-        _ if matches!(kind, "void" | "float" | "double" | "int" | "uint" | "bool") => Some(1.0),
-        [b'v', b'e', b'c', size @ b'2'..=b'4'] => Some(f64::from(size - b'0')),
-        [b'm', b'a', b't', size @ b'2'..=b'4'] | [b'm', b'a', b't', size @ b'2'..=b'4', b'x', _] => {
-            Some(f64::from(size - b'0').powi(2))
-        }
-        _ => None,
-    }
-}
-
-/// 0 for what is no binary operator.
-fn precedence(operator: &str) -> u8 {
-    match operator {
-        "=" | "+=" | "-=" | "*=" | "/=" | "^=" | "|=" => 1,
-        "?" | ":" => 2,
-        "||" => 3,
-        "&&" => 4,
-        "|" | "^" | "&" => 5,
-        "==" | "!=" | "<" | ">" | "<=" | ">=" => 6,
-        "<<" | ">>" => 7,
-        "+" | "-" => 8,
-        "*" | "/" | "%" => 9,
-        _ => 0,
-    }
-}
-
-fn fold(operator: &str, left: f64, right: f64) -> Option<f64> {
-    Some(match operator {
-        "+" => left + right,
-        "-" => left - right,
-        "*" => left * right,
-        "/" => left / right,
-        "<" => f64::from(left < right),
-        ">" => f64::from(left > right),
-        "<=" => f64::from(left <= right),
-        ">=" => f64::from(left >= right),
-        "==" => f64::from(left == right),
-        "!=" => f64::from(left != right),
-        "&&" => f64::from(left != 0.0 && right != 0.0),
-        "||" => f64::from(left != 0.0 || right != 0.0),
-        _ => return None,
-    })
 }
 
 #[cfg(test)]
@@ -402,6 +395,32 @@ mod tests {
             #if defined(B) || __VERSION__ < 300\n c = sin(c);\n#elif defined A\n c += c;\n#else\n c = cos(c);\n#endif
             if (b) c.x += 1.0; else { c.xy += c.yx; } }";
         assert_eq!(cost(source), (5.0, 0.0, false));
+    }
+
+    #[test]
+    fn a_function_counts_wherever_it_is_defined_and_whatever_it_returns() {
+        let main = "void main() { c = outer(p).tint; }";
+        let outer = "Light outer(vec2 at) { return Light(inner(at)[0] * inner(at)[1]); }";
+        let inner = "vec4[2] inner(vec2 at) { return vec4[2](texture(t, at), texture(t, sin(at))); }";
+        let prototypes = "Light outer(vec2 at); vec4[2] inner(vec2 at);";
+        let in_order = cost(&[inner, outer, main].concat());
+        assert!(in_order.0 > 32.0 && (in_order.1, in_order.2) == (4.0, false), "{in_order:?}");
+        assert_eq!(cost(&[prototypes, main, outer, inner].concat()), in_order);
+        assert_eq!(cost(&[inner, outer, prototypes, main].concat()), in_order);
+    }
+
+    #[test]
+    fn a_subroutine_uniform_counts_as_the_dearest_of_its_type() {
+        let source = "subroutine vec4 Shade(vec2 at); layout(location = 1) subroutine uniform Shade one, many[2];
+            void main() { c = one(p) * many[1](p); }
+            layout(index = 0) subroutine(Shade) vec4 dear(vec2 at) { return sin(texture(t, at)); }
+            subroutine(Shade) vec4 cheap(vec2 at) { return vec4(1); }";
+        assert_eq!(cost(source), (2.0 * 32.0 + 4.0, 2.0, false));
+    }
+
+    #[test]
+    fn a_function_that_calls_itself_gives_a_lower_bound() {
+        assert!(cost("float f(float x); float f(float x) { return f(x) * x; } void main() { f(1.0); }").2);
     }
 
     #[test]
