@@ -76,6 +76,10 @@ fn print_row(title: &str, figures: &[(Tool, f64)]) {
 /// Prints the figures, of which the first is Retake's, and judges it against the best of the others.
 fn judge_beside_peers(title: &str, figures: &[(Tool, f64)], limit: f64) -> bool {
     print_row(title, figures);
+    if figures.iter().any(|(_, figure)| *figure <= 0.0) {
+        println!("  lost in noise: MISSED");
+        return false;
+    }
     let best = figures[1..].iter().map(|(_, figure)| *figure).filter(|figure| figure.is_finite()).reduce(f64::min);
     best.is_some_and(|best| judge("Retake over the best peer", figures[0].1 / best, limit))
 }
@@ -137,18 +141,22 @@ fn capture(bench: &Bench) -> bool {
 }
 
 fn replay(bench: &Bench) -> bool {
-    const LOOPS: u32 = 21;
+    const LOOPS: u32 = 61;
     const SCENE: &str = "call-storm --load 50";
     // The target is set against the two tools that are built for replaying at speed.
     let tools: Vec<_> =
         [Tool::Retake].iter().chain(&bench.peers).copied().filter(|tool| *tool != Tool::RenderDoc).collect();
-    let [figures] = bench.best(&tools, |tool| {
+    // The best of each is taken before they are subtracted: the least difference would be the noisiest.
+    let [once, looped] = bench.best(&tools, |tool| {
         let (_, file) = bench.capture(tool, SCENE);
         let once = bench.replay(tool, &file, 1);
         // gfxrecon-replay cannot loop, so it gets that many frames.
         let file = if tool == Tool::GfxReconstruct { bench.gfxreconstruct_frames(SCENE, LOOPS) } else { file };
-        [1e3 * (bench.replay(tool, &file, LOOPS) - once) / f64::from(LOOPS - 1)]
+        [once, bench.replay(tool, &file, LOOPS)]
     });
+    let each_loop =
+        |((tool, once), (_, looped)): ((Tool, f64), (Tool, f64))| (tool, 1e3 * (looped - once) / f64::from(LOOPS - 1));
+    let figures: Vec<_> = once.into_iter().zip(looped).map(each_loop).collect();
     judge_beside_peers(&format!("{:?} looped replay, ms a frame", bench.program), &figures, 0.67)
 }
 
