@@ -11,6 +11,10 @@ const PRIVATE: &str = "unshare --map-current-user --net env -u XDG_CONFIG_HOME -
 const ZINK: &str = "MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1";
 /// A shared host's speed drifts by more than 2% within a run, so the bare and the armed game take turns this long.
 const TURN: Duration = Duration::from_millis(400);
+/// SuperTuxKart's seed does not settle everything: some runs take another course, and nearly twice as long. The number
+/// that it prints after these words tells them apart.
+const COURSE_MARK: &str = "Number of frames: ";
+const TRIES: usize = 6;
 const OPENARENA: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
                          +set timedemo 1 +demo demo088-test1 +wait 60 +echo first-mark +wait 1200 +echo last-mark +quit";
 const KART: &str = "/usr/games/supertuxkart --windowed --screensize=640x480 --no-start-screen --track=hacienda --seed=1 \
@@ -41,8 +45,8 @@ fn kart(program: Program, options: &str) -> String {
     format!("{KART} --render-driver={} {options}", if program == Program::Gl { "gl" } else { "vulkan" })
 }
 
-/// How long each of the two runs between its marks, in seconds.
-fn race(course: &Course) -> [(Tool, f64); 2] {
+/// How long each of the two runs between its marks, in seconds. `None` if they drew different frames.
+fn race(course: &Course) -> Option<[(Tool, f64); 2]> {
     let has_said = |game: &Running, mark: &str| game.stdout().contains(mark) || game.stderr().contains(mark);
     let mut runners = [Tool::Bare, Tool::Retake].map(|tool| {
         let mut sandbox = Sandbox::on_selected_driver(&format!("benchmark-game-{tool:?}"));
@@ -62,7 +66,10 @@ fn race(course: &Course) -> [(Tool, f64); 2] {
             *taken += turn.elapsed().as_secs_f64();
         }
     }
-    runners.map(|(_, tool, taken, _)| (tool, taken))
+    let [bare, armed] = runners.each_ref().map(|(game, ..)| {
+        game.stdout().split_once(COURSE_MARK).and_then(|(_, rest)| rest.split(' ').next()).map(String::from)
+    });
+    (bare == armed).then(|| runners.map(|(_, tool, taken, _)| (tool, taken)))
 }
 
 pub fn frame_rates(program: Program) -> bool {
@@ -79,7 +86,7 @@ pub fn frame_rates(program: Program) -> bool {
         },
     ];
     let measure = |course: &Course| {
-        let figures = race(course);
+        let figures = (0..TRIES).find_map(|_| race(course)).expect("the game takes the same course twice");
         print_row(&format!("{program:?} {}, s for the same frames", course.name), &figures);
         judge("Retake over bare", figures[1].1 / figures[0].1, 1.02)
     };
