@@ -60,9 +60,14 @@ impl Plane {
             _ => self.bytes.clone(),
         };
         let step = if self.aspect == GL_COLOR { 4 } else { 1 };
-        let pixels = channels.chunks_exact(step * self.width as usize).rev().flat_map(|row| row.chunks_exact(step));
-        let rgb = pixels.flat_map(|pixel| [0, 1, 2].map(|channel| pixel[channel % step])).collect();
-        Picture { width: self.width, height: self.height, rgb }
+        let mut pixels: Vec<[u8; 3]> = Vec::with_capacity(channels.len() / step);
+        for row in channels.chunks_exact(step * self.width as usize).rev() {
+            match self.aspect {
+                GL_COLOR => pixels.extend(row.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue])),
+                _ => pixels.extend(row.iter().map(|grey| [*grey; 3])),
+            }
+        }
+        Picture { width: self.width, height: self.height, rgb: pixels.into_flattened() }
     }
 }
 
