@@ -82,10 +82,15 @@ pub fn store_bytes(recording: &mut Recording, section: Section, buffer: &Object,
 impl Recorder {
     /// Stores what has been written to one memory, or to all. What has just been mapped is copied for the next time.
     pub(super) fn compare(&mut self, objects: &Objects, memory: Option<u64>) {
-        let watches = self.watches.mapped.range_mut(memory.map_or(0..=u64::MAX, |memory| memory..=memory));
-        for watch in watches.flat_map(|(_, watches)| watches) {
-            let mapped = objects.mapped(&watch.memory, &watch.range).filter(|_| objects.is_live(&watch.resource));
-            let (start, live) = mapped.unwrap_or_default();
+        let memories = memory.map_or(0..=u64::MAX, |memory| memory..=memory);
+        // A frame may make and destroy a buffer for each of thousands of submits.
+        let forget_destroyed = |_: &u64, watches: &mut Vec<Watch>| {
+            watches.retain(|watch| objects.is_live(&watch.resource));
+            watches.is_empty()
+        };
+        self.watches.mapped.extract_if(memories.clone(), forget_destroyed).for_each(drop);
+        for watch in self.watches.mapped.range_mut(memories).flat_map(|(_, watches)| watches) {
+            let (start, live) = objects.mapped(&watch.memory, &watch.range).unwrap_or_default();
             if (start, live.len()) != (watch.start, watch.copy.len()) {
                 (watch.start, watch.copy) = (start, live.to_vec());
                 continue;
