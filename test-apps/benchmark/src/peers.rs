@@ -141,7 +141,8 @@ fn capture(bench: &Bench) -> bool {
 }
 
 fn replay(bench: &Bench) -> bool {
-    const LOOPS: u32 = 61;
+    // Enough to take several times as long as starting does, or its noise would decide.
+    let loops: u32 = if bench.program == Program::Gl { 401 } else { 61 };
     const SCENE: &str = "call-storm --load 50";
     // The target is set against the two tools that are built for replaying at speed.
     let tools: Vec<_> =
@@ -151,11 +152,11 @@ fn replay(bench: &Bench) -> bool {
         let (_, file) = bench.capture(tool, SCENE);
         let once = bench.replay(tool, &file, 1);
         // gfxrecon-replay cannot loop, so it gets that many frames.
-        let file = if tool == Tool::GfxReconstruct { bench.gfxreconstruct_frames(SCENE, LOOPS) } else { file };
-        [once, bench.replay(tool, &file, LOOPS)]
+        let file = if tool == Tool::GfxReconstruct { bench.gfxreconstruct_frames(SCENE, loops) } else { file };
+        [once, bench.replay(tool, &file, loops)]
     });
     let each_loop =
-        |((tool, once), (_, looped)): ((Tool, f64), (Tool, f64))| (tool, 1e3 * (looped - once) / f64::from(LOOPS - 1));
+        |((tool, once), (_, looped)): ((Tool, f64), (Tool, f64))| (tool, 1e3 * (looped - once) / f64::from(loops - 1));
     let figures: Vec<_> = once.into_iter().zip(looped).map(each_loop).collect();
     judge_beside_peers(&format!("{:?} looped replay, ms a frame", bench.program), &figures, 0.67)
 }
