@@ -149,7 +149,8 @@ fn replay(bench: &Bench) -> bool {
         [Tool::Retake].iter().chain(&bench.peers).copied().filter(|tool| *tool != Tool::RenderDoc).collect();
     // The best of each is taken before they are subtracted: the least difference would be the noisiest.
     let [once, looped] = bench.best(&tools, |tool| {
-        let (_, file) = bench.capture(tool, SCENE);
+        // glretrace loops the trimmed frame, but not the last of this program's whole trace.
+        let file = bench.trimmed(tool, bench.capture(tool, SCENE).1);
         let once = bench.replay(tool, &file, 1);
         // gfxrecon-replay cannot loop, so it gets that many frames.
         let file = if tool == Tool::GfxReconstruct { bench.gfxreconstruct_frames(SCENE, loops) } else { file };

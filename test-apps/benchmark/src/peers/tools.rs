@@ -157,7 +157,11 @@ impl Bench {
         if tool != Tool::Retake && finished.status != Some(0) {
             return f64::INFINITY;
         }
-        finished.ok();
-        start.elapsed().as_secs_f64()
+        let (taken, said) = (start.elapsed().as_secs_f64(), finished.ok().stdout);
+        if tool == Tool::Apitrace {
+            let frames = said.split_once("Rendered ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+            assert!(frames >= Some(loops), "glretrace did not loop {loops} times: {said}");
+        }
+        taken
     }
 }
