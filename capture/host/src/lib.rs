@@ -1,0 +1,11 @@
+//! What the launcher and the replayer both need of the machine that they run on.
+
+#![forbid(unsafe_code)]
+
+mod paths;
+mod private_folder;
+mod process;
+
+pub use paths::{folder_of, with_suffix};
+pub use private_folder::{PrivateFolderError, private_folder};
+pub use process::describe_end;
