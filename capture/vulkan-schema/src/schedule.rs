@@ -22,7 +22,7 @@ pub enum Work {
     Batch(Vec<usize>),
 }
 
-struct Held {
+struct PendingBatch {
     waits: Vec<(u64, u64)>,
     /// It runs after this call.
     host_event: Option<usize>,
@@ -36,7 +36,7 @@ struct Scheduler<'a> {
     /// The positions at which the host sets each event.
     event_sets: HashMap<u64, Vec<usize>>,
     timelines: HashMap<u64, u64>,
-    queues: BTreeMap<u64, VecDeque<Held>>,
+    queues: BTreeMap<u64, VecDeque<PendingBatch>>,
     commands: usize,
     work: Vec<Work>,
 }
@@ -78,7 +78,7 @@ impl Scheduler<'_> {
                         self.flatten(buffer, position, 0, &mut commands)?;
                     }
                     let host_event = self.host_event(&commands, position);
-                    let held = Held { waits: batch.waits, host_event, commands, signals: batch.signals };
+                    let held = PendingBatch { waits: batch.waits, host_event, commands, signals: batch.signals };
                     self.queues.entry(call.u64("queue")).or_default().push_back(held);
                 }
                 self.release(position);
@@ -131,7 +131,7 @@ impl Scheduler<'_> {
         sets.filter_map(awaited).max()
     }
 
-    fn is_ready(&self, batch: &Held, now: usize) -> bool {
+    fn is_ready(&self, batch: &PendingBatch, now: usize) -> bool {
         let is_reached = |&(semaphore, value): &(u64, u64)| {
             let kind = self.script.info(Class::Semaphore, semaphore).chained(st::VkSemaphoreTypeCreateInfo);
             let reached = self.timelines.get(&semaphore).copied().unwrap_or(0).max(kind.u64("initialValue"));

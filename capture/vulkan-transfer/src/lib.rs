@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex};
 pub struct Gpu {
     device: Arc<ash::Device>,
     memory: vk::PhysicalDeviceMemoryProperties,
-    programs: RefCell<HashMap<samples::Purpose, samples::Program>>,
+    programs: RefCell<HashMap<samples::PipelineKey, samples::Program>>,
     /// The staging memory of a finished job, for the next: new memory costs more than the copy into it.
     spare: Arc<Mutex<Option<job::Staging>>>,
 }

@@ -16,7 +16,7 @@ macro_rules! shader {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Purpose {
+pub struct PipelineKey {
     writes: bool,
     format: vk::Format,
     aspect: Aspect,
@@ -134,8 +134,8 @@ impl Job {
 
 impl Program {
     fn get(gpu: &Gpu, image: &Image, aspect: Aspect, writes: bool) -> VkResult<Self> {
-        let purpose = Purpose { writes, format: image.shape.format.vk(), aspect, samples: image.shape.samples };
-        if let Some(program) = gpu.programs.borrow().get(&purpose) {
+        let key = PipelineKey { writes, format: image.shape.format.vk(), aspect, samples: image.shape.samples };
+        if let Some(program) = gpu.programs.borrow().get(&key) {
             return Ok(*program);
         }
         let [read, write] = match (aspect, image.shape.format.components[0].numeric) {
@@ -151,18 +151,18 @@ impl Program {
             &[(Stage::COMPUTE, read)]
         };
         let (mut program, mut stages) = (Self::default(), Vec::new());
-        let built = program.build(&gpu.device, purpose, shaders, &mut stages);
+        let built = program.build(&gpu.device, key, shaders, &mut stages);
         // SAFETY: a pipeline does not need its modules.
         stages.iter().for_each(|stage| unsafe { gpu.device.destroy_shader_module(stage.module, None) });
         built.inspect_err(|_| program.destroy(&gpu.device))?;
-        gpu.programs.borrow_mut().insert(purpose, program);
+        gpu.programs.borrow_mut().insert(key, program);
         Ok(program)
     }
 
     fn build(
         &mut self,
         device: &ash::Device,
-        purpose: Purpose,
+        key: PipelineKey,
         shaders: &[(Stage, &[u8])],
         stages: &mut Vec<vk::PipelineShaderStageCreateInfo>,
     ) -> VkResult<()> {
@@ -180,8 +180,8 @@ impl Program {
             self.set_layout = device.create_descriptor_set_layout(&info, None)?;
             let info = vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&constants);
             self.layout = device.create_pipeline_layout(&info.set_layouts(&[self.set_layout]), None)?;
-            if purpose.writes {
-                return self.build_writer(device, purpose, stages);
+            if key.writes {
+                return self.build_writer(device, key, stages);
             }
             let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(self.layout);
             self.pipeline =
@@ -193,16 +193,16 @@ impl Program {
     fn build_writer(
         &mut self,
         device: &ash::Device,
-        purpose: Purpose,
+        key: PipelineKey,
         stages: &[vk::PipelineShaderStageCreateInfo],
     ) -> VkResult<()> {
-        let (samples, general) = (vk::SampleCountFlags::from_raw(purpose.samples), vk::ImageLayout::GENERAL);
+        let (samples, general) = (vk::SampleCountFlags::from_raw(key.samples), vk::ImageLayout::GENERAL);
         // The default operations are to load and to store.
-        let attachment = vk::AttachmentDescription::default().format(purpose.format).samples(samples);
+        let attachment = vk::AttachmentDescription::default().format(key.format).samples(samples);
         let attachments = [attachment.initial_layout(general).final_layout(general)];
         let target = [vk::AttachmentReference { attachment: 0, layout: general }];
         let blends = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let subpasses = [match purpose.aspect {
+        let subpasses = [match key.aspect {
             Aspect::COLOR => vk::SubpassDescription::default().color_attachments(&target),
             _ => vk::SubpassDescription::default().depth_stencil_attachment(&target[0]),
         }];
@@ -215,10 +215,10 @@ impl Program {
             .compare_op(vk::CompareOp::ALWAYS)
             .reference(0xff);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(purpose.aspect == Aspect::DEPTH)
-            .depth_write_enable(purpose.aspect == Aspect::DEPTH)
+            .depth_test_enable(key.aspect == Aspect::DEPTH)
+            .depth_write_enable(key.aspect == Aspect::DEPTH)
             .depth_compare_op(vk::CompareOp::ALWAYS)
-            .stencil_test_enable(purpose.aspect == Aspect::STENCIL)
+            .stencil_test_enable(key.aspect == Aspect::STENCIL)
             .front(set_bits)
             .back(set_bits);
         let input = vk::PipelineVertexInputStateCreateInfo::default();

@@ -2,7 +2,7 @@
 
 use crate::objects::Objects;
 use crate::plan::Step;
-use ash::vk::{self, DynamicState, PipelineBindPoint, ShaderStageFlags as Stage};
+use ash::vk::{self, DynamicState, PipelineBindPoint, ShaderStageFlags as ShaderStage};
 use retake_format::Value;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{Class, Fields, NULL, cmd, st};
@@ -56,8 +56,11 @@ impl Bound {
             cmd::vkCmdBindShadersEXT => {
                 for (stage, shader) in call.numbers("pStages").zip(call.numbers("pShaders").chain(std::iter::repeat(0)))
                 {
-                    *if stage as u32 == Stage::COMPUTE.as_raw() { &mut self.compute } else { &mut self.graphics } =
-                        None;
+                    *if stage as u32 == ShaderStage::COMPUTE.as_raw() {
+                        &mut self.compute
+                    } else {
+                        &mut self.graphics
+                    } = None;
                     self.shaders.insert(stage as u32, shader);
                 }
             }
@@ -79,8 +82,8 @@ impl Bound {
         self.graphics.iter().flat_map(|bind| objects.pipeline_parts(bind.call.u64("pipeline"))).collect()
     }
 
-    pub fn shader<'a>(&self, objects: &'a Objects, stage: Stage) -> Option<StageCode<'a>> {
-        let info = match if stage == Stage::COMPUTE { &self.compute } else { &self.graphics } {
+    pub fn shader<'a>(&self, objects: &'a Objects, stage: ShaderStage) -> Option<StageCode<'a>> {
+        let info = match if stage == ShaderStage::COMPUTE { &self.compute } else { &self.graphics } {
             Some(bind) => {
                 let parts = objects.pipeline_parts(bind.call.u64("pipeline")).into_iter();
                 parts

@@ -4,7 +4,7 @@
 
 mod pipelines;
 
-use crate::source::Source;
+use crate::checked_script::CheckedScript;
 use ash::vk::{self, DescriptorType, ImageAspectFlags as Aspect};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::images::{self, ImageShape, Part};
@@ -28,7 +28,7 @@ fn fits(start: u64, count: u64, limit: u64) -> bool {
     start.checked_add(count).is_some_and(|end| end <= limit)
 }
 
-pub fn check(source: &Source, call: &Call) -> Checked {
+pub fn check(source: &CheckedScript, call: &Call) -> Checked {
     let bounds = Bounds(source.script);
     let mut checked = bounds.call(call);
     call.visit(&mut |_, value| {

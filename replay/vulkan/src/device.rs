@@ -1,6 +1,6 @@
 //! Opens a device that is as like the captured one as it can be.
 
-use crate::features::{self, Offers};
+use crate::features::{self, FeatureSet};
 use crate::{failed, placement};
 use ash::vk::{self, Handle};
 use retake_format::Driver;
@@ -28,8 +28,8 @@ pub struct Device {
     pub timestamp_bits: u32,
     pub queue: vk::Queue,
     /// What is enabled here, and what was in the captured program.
-    pub offers: Offers,
-    pub captured: Offers,
+    pub offers: FeatureSet,
+    pub captured: FeatureSet,
     pub gpu: ManuallyDrop<Gpu>,
     /// Pipelines that are no longer used. They last as long as the device, because lavapipe 22 goes on reading the
     /// last one that it drew with.
@@ -94,7 +94,7 @@ impl Device {
         let (Some(described), Some(creation)) = (first(cmd::retakeDevice), first(cmd::vkCreateDevice)) else {
             return Err(Error::Invalid("it does not describe its device".into()));
         };
-        let captured = Offers::of_creation(creation.info(), described.u32("apiVersion"));
+        let captured = FeatureSet::of_creation(creation.info(), described.u32("apiVersion"));
         let instance = Instance::new(described.u32("apiVersion"))?;
         let devices = instance.devices()?;
         let names: Vec<_> =
@@ -122,7 +122,7 @@ impl Device {
         let extensions = extensions
             .filter(|extension| extension.headless && extension.hidden.is_none() && captured.has(extension.name));
         let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
-        let mut offers = Offers::new(properties.api_version.min(instance.version), &extensions);
+        let mut offers = FeatureSet::new(properties.api_version.min(instance.version), &extensions);
         let features = features::enable(&instance, physical, &captured, &mut offers)?;
         let queue = make!(VkDeviceQueueCreateInfo { queueFamilyIndex: family, pQueuePriorities: [1.0] });
         let info = make!(VkDeviceCreateInfo {

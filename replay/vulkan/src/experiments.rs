@@ -3,7 +3,7 @@
 use crate::bound::{Bound, StageCode};
 use crate::objects::Objects;
 use crate::plan::{Plan, Step, Unit};
-use crate::player::{Observer, Player, Stage};
+use crate::player::{CommandRecorder, Observer, Player};
 use crate::timers::{Method, Stopwatch, sole_event};
 use ash::vk::{self, DynamicState};
 use retake_format::{Call, Value};
@@ -13,7 +13,7 @@ use retake_spirv::Module;
 use retake_vulkan_schema::{Fields, cmd, make, st};
 use std::rc::Rc;
 
-struct Trial<'e> {
+struct ExperimentPass<'e> {
     experiment: Experiment,
     events: &'e [usize],
     method: Method,
@@ -30,34 +30,34 @@ pub fn pass(
 ) -> Result<Vec<Option<u64>>, Error> {
     let all = player.objects.source.outline.events.len();
     let stopwatch = Stopwatch::new(&mut player.objects, all)?;
-    let mut trial = Trial { experiment, events, method, stopwatch };
-    player.play(plan, &mut trial)?;
-    let laps = trial.stopwatch.laps(&player.objects)?;
+    let mut observer = ExperimentPass { experiment, events, method, stopwatch };
+    player.play(plan, &mut observer)?;
+    let laps = observer.stopwatch.laps(&player.objects)?;
     Ok(events.iter().map(|event| laps.iter().find(|lap| lap.0 == *event).map(|lap| lap.1)).collect())
 }
 
-impl Observer for Trial<'_> {
-    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+impl Observer for ExperimentPass<'_> {
+    fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         let mut bound = Bound::default();
-        self.stopwatch.queries.prepare(stage);
+        self.stopwatch.queries.prepare(recorder);
         for unit in units {
-            unit.iter().for_each(|step| bound.follow(stage.objects, step));
+            unit.iter().for_each(|step| bound.follow(recorder.objects, step));
             let Some(event) = sole_event(unit).filter(|event| self.events.binary_search(event).is_ok()) else {
-                stage.run(unit);
+                recorder.run(unit);
                 continue;
             };
-            let change = change(stage.objects, &bound, self.experiment)?;
+            let change = change(recorder.objects, &bound, self.experiment)?;
             if let Some((changed, original)) = &change {
-                stage.call(changed.clone(), original.position)?;
+                recorder.call(changed.clone(), original.position)?;
             }
             let is_timed = change.is_some() || self.experiment == Experiment::Unchanged;
             if is_timed {
-                self.stopwatch.time(stage, self.method, event, |stage| stage.run(unit));
+                self.stopwatch.time(recorder, self.method, event, |recorder| recorder.run(unit));
             }
-            change.iter().for_each(|(_, original)| stage.step(original));
+            change.iter().for_each(|(_, original)| recorder.step(original));
             // Later draws must meet the same depths.
             if !is_timed || self.experiment == Experiment::NoPixels {
-                stage.run(unit);
+                recorder.run(unit);
             }
         }
         Ok(())

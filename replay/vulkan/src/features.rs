@@ -17,9 +17,9 @@ const UNWANTED_FEATURES: [&str; 3] =
     ["protectedMemory", "bufferDeviceAddressCaptureReplay", "bufferDeviceAddressMultiDevice"];
 
 #[derive(Default)]
-pub struct Offers(BTreeSet<&'static str>);
+pub struct FeatureSet(BTreeSet<&'static str>);
 
-impl Offers {
+impl FeatureSet {
     pub fn new(version: u32, extensions: &[&'static str]) -> Self {
         let versions = VERSIONS.iter().take(vk::api_version_minor(version) as usize + 1);
         Self(versions.chain(extensions).copied().collect())
@@ -92,8 +92,8 @@ pub fn prepare(info: Value) -> Result<Prepared, Error> {
 pub fn enable(
     instance: &Instance,
     physical: vk::PhysicalDevice,
-    captured: &Offers,
-    offers: &mut Offers,
+    captured: &FeatureSet,
+    offers: &mut FeatureSet,
 ) -> Result<Value, Error> {
     let is_usable = |id: &u32| {
         let structure = &STRUCTURES[*id as usize];

@@ -33,7 +33,7 @@ pub fn isolate(
         let mut events = taken.iter().filter_map(|step| step.event);
         let events = events.next().map_or(0..0, |first| first..events.next_back().unwrap_or(first) + 1);
         if first.begins_pass() && wanted(events) {
-            let mut cutter = Cutter {
+            let mut splitter = PassSplitter {
                 objects,
                 begin: first,
                 subpass: 0,
@@ -41,7 +41,7 @@ pub fn isolate(
                 inside: Vec::new(),
                 out: &mut isolated,
             };
-            cutter.cut(taken)?;
+            splitter.cut(taken)?;
         } else {
             isolated.extend(taken.iter().map(|step| vec![Rc::clone(step)]));
         }
@@ -63,7 +63,7 @@ fn pass_length(steps: &[Rc<Step>]) -> usize {
     steps.iter().position(is_last).map_or(steps.len(), |last| last + 1)
 }
 
-struct Cutter<'c, 'a> {
+struct PassSplitter<'c, 'a> {
     objects: &'c mut Objects<'a>,
     begin: &'c Rc<Step>,
     subpass: usize,
@@ -74,7 +74,7 @@ struct Cutter<'c, 'a> {
     out: &'c mut Vec<Unit>,
 }
 
-impl<'c> Cutter<'c, '_> {
+impl<'c> PassSplitter<'c, '_> {
     fn cut(&mut self, mut steps: &'c [Rc<Step>]) -> Result<(), Error> {
         let mut drawing = [Rc::clone(self.begin), Rc::clone(self.begin)];
         while let Some(step) = steps.first() {

@@ -7,6 +7,7 @@ mod adapt;
 mod addresses;
 mod bound;
 mod bounds;
+mod checked_script;
 mod device;
 mod experiments;
 mod features;
@@ -21,24 +22,23 @@ mod placement;
 mod plan;
 mod player;
 mod resources;
+mod script_builder;
 mod self_test;
-mod source;
 #[cfg(test)]
 mod tests;
 mod timers;
 mod until;
 mod work;
-mod workshop;
 
 pub use inspect::inspect;
 pub use measure::measure;
 
+use checked_script::CheckedScript;
 use device::{Device, Instance};
 use player::Player;
 use retake_format::{Capture, Driver};
 use retake_replay::{Error, OnPass, Progress, ReplayRequest, Replayed};
 use retake_vulkan_schema::Script;
-use source::Source;
 
 /// Best first.
 pub fn devices() -> Result<Vec<Driver>, Error> {
@@ -52,7 +52,7 @@ pub fn replay(
     on_pass: &mut OnPass,
 ) -> Result<Replayed, Error> {
     let script = Script::read(capture)?;
-    let source = Source::new(&script, Some(capture))?;
+    let source = CheckedScript::new(&script, Some(capture))?;
     let until = request.until_draw.map(|draw| source.event_of_draw(draw)).transpose()?;
     let device = Device::new(&script, request.device.as_deref())?;
     let mut player = Player::new(&device, &source, progress)?;

@@ -1,8 +1,8 @@
 //! Times a capture: the frames as a whole, and each event by the method that the self-test trusts.
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::player::Player;
-use crate::source::Source;
 use crate::timers::{Method, time_batches, time_events};
 use crate::{experiments, peaks, self_test, work};
 use ash::vk;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub fn measure(capture: &Capture, request: &MeasureRequest, progress: &Progress) -> Result<Measurements, Error> {
     let script = Script::read(capture)?;
-    let source = Source::new(&script, Some(capture))?;
+    let source = CheckedScript::new(&script, Some(capture))?;
     let device = Device::new(&script, request.device.as_deref())?;
     let mut player = Player::new(&device, &source, progress)?;
     let methods = if can_time_in_pass(&script) { &[Method::InPass, Method::Isolated][..] } else { &[Method::Isolated] };

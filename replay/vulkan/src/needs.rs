@@ -2,8 +2,8 @@
 //!
 //! Programs enable more than they use, so a need is taken from the calls and the shaders, not from the device's info.
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
-use crate::source::Source;
 use ash::vk;
 use retake_format::{Call, Value};
 use retake_replay::Error;
@@ -57,7 +57,7 @@ const FEATURES: &[Rule] = &[
     ("provokingVertexMode", is_on, "provokingVertexLast"),
 ];
 
-pub struct Needs<'a> {
+pub struct SupportCheck<'a> {
     device: &'a Device,
     /// What is lacking, and the first thing that needs it.
     lacking: BTreeMap<String, String>,
@@ -65,8 +65,8 @@ pub struct Needs<'a> {
     rules: Vec<&'static Rule>,
 }
 
-impl<'a> Needs<'a> {
-    pub fn new(device: &'a Device, source: &Source) -> Self {
+impl<'a> SupportCheck<'a> {
+    pub fn new(device: &'a Device, source: &CheckedScript) -> Self {
         let rules = FEATURES.iter().filter(|rule| device.captured.has(rule.2) && !device.offers.has(rule.2)).collect();
         let mut needs = Self { device, lacking: BTreeMap::new(), rules };
         for shader in &source.shaders {

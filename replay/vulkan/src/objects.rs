@@ -2,8 +2,8 @@
 
 use crate::addresses::Addresses;
 use crate::bounds::{binding_counts, set_layout};
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
-use crate::source::Source;
 use ash::vk::{self, DescriptorType, Handle};
 use retake_format::{BlobId, Call, Note, Value};
 use retake_replay::Error;
@@ -21,7 +21,7 @@ const MAX_FILLED_DESCRIPTORS: u64 = 4096;
 
 pub struct Objects<'a> {
     pub device: &'a Device,
-    pub source: &'a Source<'a>,
+    pub source: &'a CheckedScript<'a>,
     /// Each with its handle and the call that made it here.
     made: HashMap<(Class, u64), (u64, Call)>,
     order: Vec<(Class, u64)>,
@@ -34,7 +34,7 @@ pub struct Objects<'a> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(device: &'a Device, source: &'a Source<'a>) -> Self {
+    pub fn new(device: &'a Device, source: &'a CheckedScript<'a>) -> Self {
         let (made, order, variants, addresses, aliased, notes) = Default::default();
         Self { device, source, made, order, variants, addresses, aliased, notes }
     }
@@ -192,9 +192,9 @@ impl<'a> Objects<'a> {
             objects.create_own(make!(vkCreateSampler(pCreateInfo: make!(VkSamplerCreateInfo {}))))
         })?;
         let view = self.cached("placeholder view".into(), |objects| {
-            let image = objects.create_own(crate::workshop::image(1, vk::ImageUsageFlags::SAMPLED))?;
+            let image = objects.create_own(crate::script_builder::image(1, vk::ImageUsageFlags::SAMPLED))?;
             crate::resources::give_memory(objects, &[(Class::Image, image)])?;
-            objects.create_own(crate::workshop::view(image))
+            objects.create_own(crate::script_builder::view(image))
         })?;
         Ok(make!(VkDescriptorImageInfo { sampler: sampler, imageView: view, imageLayout: vk::ImageLayout::GENERAL }))
     }

@@ -1,12 +1,12 @@
 //! The workloads that find a device's peak rates. Each is one batch of a script, whose work is repeated to scale it.
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::plan::Op;
 use crate::player::{Player, Presenting};
-use crate::source::Source;
+use crate::script_builder::{self, SIDE, ScriptBuilder};
 use crate::timers::{Method, Stopwatch};
-use crate::workshop::{self, SIDE, Workshop};
-use ash::vk::{self, DescriptorType, ShaderStageFlags as Stage};
+use ash::vk::{self, DescriptorType, ShaderStageFlags as ShaderStage};
 use retake_format::Call;
 use retake_replay::peaks::{Peaks, Sample, Workload, cached_or_measured};
 use retake_replay::{Error, MeasureRequest, Progress};
@@ -29,15 +29,15 @@ macro_rules! shader {
 }
 
 pub fn peaks(device: &Device, request: &MeasureRequest, progress: &Progress) -> Result<Peaks, Error> {
-    let mut shop = Workshop::new();
-    let parts = Parts::new(&mut shop);
+    let mut builder = ScriptBuilder::new();
+    let parts = Parts::new(&mut builder);
     let units = Workload::ALL.map(|workload| {
-        let (commands, units) = parts.workload(&mut shop, workload);
-        shop.submit(commands);
+        let (commands, units) = parts.workload(&mut builder, workload);
+        builder.submit(commands);
         units
     });
-    let (script, quiet) = (shop.finish()?, Progress::default());
-    let (source, mut player) = (Source::new(&script, None)?, None);
+    let (script, quiet) = (builder.finish()?, Progress::default());
+    let (source, mut player) = (CheckedScript::new(&script, None)?, None);
     cached_or_measured("vulkan", &device.driver(), request, progress, |workload, scale| {
         let player = match &mut player {
             Some(player) => player,
@@ -76,47 +76,49 @@ struct Parts {
 }
 
 impl Parts {
-    fn new(shop: &mut Workshop) -> Self {
+    fn new(builder: &mut ScriptBuilder) -> Self {
         let (image, layout) = (
-            shop.add(workshop::image(TEXTURE_SIDE, vk::ImageUsageFlags::SAMPLED)),
+            builder.add(script_builder::image(TEXTURE_SIDE, vk::ImageUsageFlags::SAMPLED)),
             vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         );
         let texels: Vec<_> =
             (0..4 * TEXTURE_SIDE * TEXTURE_SIDE).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
-        shop.setup.push(make!(retakeImageLayouts(image: image, pLayouts: [layout])));
-        shop.setup
+        builder.setup.push(make!(retakeImageLayouts(image: image, pLayouts: [layout])));
+        builder
+            .setup
             .push(make!(retakeImageContents(image: image, aspect: vk::ImageAspectFlags::COLOR, pData: &texels[..])));
-        let view = shop.add(workshop::view(image));
+        let view = builder.add(script_builder::view(image));
         let sampler = make!(VkSamplerCreateInfo { magFilter: vk::Filter::LINEAR, minFilter: vk::Filter::LINEAR });
-        let sampler = shop.add(make!(vkCreateSampler(pCreateInfo: sampler)));
+        let sampler = builder.add(make!(vkCreateSampler(pCreateInfo: sampler)));
         let buffer = make!(VkBufferCreateInfo { size: COPY_BYTES, usage: vk::BufferUsageFlags::STORAGE_BUFFER });
-        let buffers = [(); 2].map(|()| shop.add(make!(vkCreateBuffer(pCreateInfo: &buffer))));
+        let buffers = [(); 2].map(|()| builder.add(make!(vkCreateBuffer(pCreateInfo: &buffer))));
 
         let (sampled, stored) = (DescriptorType::COMBINED_IMAGE_SAMPLER, DescriptorType::STORAGE_BUFFER);
-        let bindings = [(0, sampled, Stage::FRAGMENT), (1, stored, Stage::COMPUTE)].map(|(number, kind, stage)| {
-            make!(VkDescriptorSetLayoutBinding {
-                binding: number,
-                descriptorType: kind,
-                descriptorCount: 1,
-                stageFlags: stage
-            })
-        });
-        let set_layout = shop.add(make!(vkCreateDescriptorSetLayout(pCreateInfo: make!(VkDescriptorSetLayoutCreateInfo { pBindings: bindings }))));
-        let set = shop.add(make!(vkAllocateDescriptorSets(pAllocateInfo: make!(VkDescriptorSetAllocateInfo { pSetLayouts: [set_layout] }))));
+        let bindings =
+            [(0, sampled, ShaderStage::FRAGMENT), (1, stored, ShaderStage::COMPUTE)].map(|(number, kind, stage)| {
+                make!(VkDescriptorSetLayoutBinding {
+                    binding: number,
+                    descriptorType: kind,
+                    descriptorCount: 1,
+                    stageFlags: stage
+                })
+            });
+        let set_layout = builder.add(make!(vkCreateDescriptorSetLayout(pCreateInfo: make!(VkDescriptorSetLayoutCreateInfo { pBindings: bindings }))));
+        let set = builder.add(make!(vkAllocateDescriptorSets(pAllocateInfo: make!(VkDescriptorSetAllocateInfo { pSetLayouts: [set_layout] }))));
         let texture = make!(VkDescriptorImageInfo { sampler: sampler, imageView: view, imageLayout: layout });
         let storage = make!(VkDescriptorBufferInfo { buffer: buffers[0], range: COPY_BYTES });
-        shop.setup.push(make!(vkUpdateDescriptorSets(pDescriptorWrites: [
+        builder.setup.push(make!(vkUpdateDescriptorSets(pDescriptorWrites: [
             make!(VkWriteDescriptorSet { dstSet: set, descriptorType: sampled, pImageInfo: [texture] }),
             make!(VkWriteDescriptorSet { dstSet: set, dstBinding: 1, descriptorType: stored, pBufferInfo: [storage] }),
         ])));
-        let layout = shop.add(
+        let layout = builder.add(
             make!(vkCreatePipelineLayout(pCreateInfo: make!(VkPipelineLayoutCreateInfo { pSetLayouts: [set_layout] }))),
         );
         Self { layout, set, buffers }
     }
 
     /// Its commands, and the units of work that they do.
-    fn workload(&self, shop: &mut Workshop, workload: Workload) -> (Vec<Call>, f64) {
+    fn workload(&self, builder: &mut ScriptBuilder, workload: Workload) -> (Vec<Call>, f64) {
         let arithmetic = |code| {
             Module::parse(code)
                 .and_then(|module| module.cost("main", &Inputs::default()))
@@ -137,12 +139,12 @@ impl Parts {
             Workload::Draws => (tiny, flat, 3, DRAWS, DRAWS as f64),
             Workload::ComputeArithmetic => {
                 let info = make!(VkComputePipelineCreateInfo {
-                    stage: shop.stage(Stage::COMPUTE, heavy_compute),
+                    stage: builder.stage(ShaderStage::COMPUTE, heavy_compute),
                     layout: self.layout
                 });
                 let binds = self.bind(
                     vk::PipelineBindPoint::COMPUTE,
-                    shop.add(make!(vkCreateComputePipelines(pCreateInfos: [info]))),
+                    builder.add(make!(vkCreateComputePipelines(pCreateInfos: [info]))),
                 );
                 let dispatch = make!(vkCmdDispatch(groupCountX: GROUPS, groupCountY: 1, groupCountZ: 1));
                 return (
@@ -153,14 +155,14 @@ impl Parts {
             Workload::Bytes => {
                 let [from, to] = self.buffers;
                 // Memory that was never written may all be one page of zeros.
-                shop.setup.push(make!(retakeBufferContents(buffer: from, pData: &vec![1; COPY_BYTES as usize][..])));
+                builder.setup.push(make!(retakeBufferContents(buffer: from, pData: &vec![1; COPY_BYTES as usize][..])));
                 let copy = make!(vkCmdCopyBuffer(srcBuffer: from, dstBuffer: to, pRegions: [make!(VkBufferCopy { size: COPY_BYTES })]));
                 return (vec![copy], 2.0 * COPY_BYTES as f64);
             }
         };
-        let pipeline = shop.pipeline(self.layout, vertex, fragment, workload == Workload::BlendedPixels);
+        let pipeline = builder.pipeline(self.layout, vertex, fragment, workload == Workload::BlendedPixels);
         let draws = vec![make!(vkCmdDraw(vertexCount: vertices, instanceCount: 1)); draws];
-        (shop.in_pass(self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline).into_iter().chain(draws)), units)
+        (builder.in_pass(self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline).into_iter().chain(draws)), units)
     }
 
     fn bind(&self, point: vk::PipelineBindPoint, pipeline: u64) -> [Call; 2] {

@@ -2,7 +2,7 @@
 
 use crate::adapt::{self, adapt};
 use crate::bounds::{dynamic_descriptors, part_of};
-use crate::needs::Needs;
+use crate::needs::SupportCheck;
 use crate::objects::Objects;
 use crate::order::Order;
 use crate::resources;
@@ -46,13 +46,13 @@ pub type Unit = Vec<Rc<Step>>;
 
 #[derive(Clone)]
 pub enum Op<'a> {
-    Chore(Rc<Chore<'a>>),
+    Host(Rc<HostOp<'a>>),
     Batch(Vec<Unit>),
     Present(u64),
 }
 
 /// What the host does. It is never timed.
-pub enum Chore<'a> {
+pub enum HostOp<'a> {
     Buffer { id: u64, offset: u64, data: &'a Value },
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, set: u64 },
@@ -62,7 +62,7 @@ pub enum Chore<'a> {
 #[derive(Clone, Default)]
 pub struct Plan<'a> {
     /// Each with whether the frames undo it, so that it must be done before every pass.
-    pub setup: Rc<Vec<(Chore<'a>, bool)>>,
+    pub setup: Rc<Vec<(HostOp<'a>, bool)>>,
     pub frames: Vec<Vec<Op<'a>>>,
 }
 
@@ -126,7 +126,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     make_objects(objects, &mut adapted, progress)?;
     let mut planner = Planner { objects, adapted, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
     let mut setup = Vec::new();
-    planner.add_chores(0..source.script.setup_calls, &mut setup)?;
+    planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
     let mut frames = Vec::new();
     for frame in &source.frames {
         let mut ops = Vec::new();
@@ -139,31 +139,31 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
                     ops.push(Op::Present(source.script.calls[*position].u64("image")))
                 }
                 Work::Host(_) => {
-                    let mut chores = Vec::new();
-                    planner.add_chores(
+                    let mut host_ops = Vec::new();
+                    planner.add_host_ops(
                         run.iter()
                             .filter_map(|work| if let Work::Host(position) = work { Some(*position) } else { None }),
-                        &mut chores,
+                        &mut host_ops,
                     )?;
-                    planner.written.extend(chores.iter().filter_map(Chore::target));
-                    ops.extend(chores.into_iter().map(|chore| Op::Chore(Rc::new(chore))));
+                    planner.written.extend(host_ops.iter().filter_map(HostOp::target));
+                    ops.extend(host_ops.into_iter().map(|host_op| Op::Host(Rc::new(host_op))));
                 }
             }
         }
         frames.push(ops);
     }
     // Zeroing an image must not wipe what was just written through its alias.
-    setup.sort_by_key(|chore| !matches!(chore, Chore::Image { parts, .. } if parts.is_empty()));
-    let setup = setup.into_iter().map(|chore| {
-        let is_undone = chore.target().is_none_or(|target| planner.is_written(target));
-        (chore, is_undone)
+    setup.sort_by_key(|host_op| !matches!(host_op, HostOp::Image { parts, .. } if parts.is_empty()));
+    let setup = setup.into_iter().map(|host_op| {
+        let is_undone = host_op.target().is_none_or(|target| planner.is_written(target));
+        (host_op, is_undone)
     });
     Ok(Plan { setup: Rc::new(setup.collect()), frames })
 }
 
 /// The calls that stand for each of the script's, of those that reach the driver as they are.
 fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
-    let (script, mut needs) = (objects.source.script, Needs::new(objects.device, objects.source));
+    let (script, mut needs) = (objects.source.script, SupportCheck::new(objects.device, objects.source));
     let adapt_one = |call: &Call| {
         let is_made = match COMMANDS[call.command as usize].role {
             Role::Create => call.created().is_some_and(|(class, _)| !NOT_MADE.contains(&class)),
@@ -219,7 +219,7 @@ fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: &Pro
     })
 }
 
-impl Chore<'_> {
+impl HostOp<'_> {
     fn target(&self) -> Option<(Class, u64)> {
         match self {
             Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
@@ -256,7 +256,11 @@ impl<'a> Planner<'_, 'a> {
         shaders_may_write || self.written.contains(&key) || self.objects.aliased.contains(&key)
     }
 
-    fn add_chores(&mut self, positions: impl Iterator<Item = usize>, chores: &mut Vec<Chore<'a>>) -> Result<(), Error> {
+    fn add_host_ops(
+        &mut self,
+        positions: impl Iterator<Item = usize>,
+        host_ops: &mut Vec<HostOp<'a>>,
+    ) -> Result<(), Error> {
         let source = self.objects.source;
         let mut images = HashMap::new();
         for position in positions {
@@ -264,7 +268,7 @@ impl<'a> Planner<'_, 'a> {
             match call.command {
                 cmd::retakeBufferContents if call.u64("dataSize") > 0 => {
                     let (id, offset) = (call.u64("buffer"), call.u64("offset"));
-                    chores.push(Chore::Buffer { id, offset, data: call.get("pData") });
+                    host_ops.push(HostOp::Buffer { id, offset, data: call.get("pData") });
                 }
                 cmd::retakeImageLayouts => {
                     let (id, layouts): (_, Vec<_>) =
@@ -273,14 +277,14 @@ impl<'a> Planner<'_, 'a> {
                     let is_only_an_alias = self.objects.aliased.contains(&(Class::Image, id))
                         && layouts.iter().all(|layout| *layout == Layout::UNDEFINED);
                     if !is_only_an_alias {
-                        images.insert(id, chores.len());
-                        chores.push(Chore::Image { id, layouts, parts: Vec::new() });
+                        images.insert(id, host_ops.len());
+                        host_ops.push(HostOp::Image { id, layouts, parts: Vec::new() });
                     }
                 }
                 cmd::retakeImageContents => {
                     let (id, part) = (call.u64("image"), (part_of(call), call.get("pData")));
                     // Contents that were copied behind a blocked queue arrive late, when the frame has used the image.
-                    if let Some(Chore::Image { parts, .. }) = images.get(&id).map(|chore| &mut chores[*chore]) {
+                    if let Some(HostOp::Image { parts, .. }) = images.get(&id).map(|host_op| &mut host_ops[*host_op]) {
                         parts.push(part);
                     } else {
                         let detail = "the host changed it while its queue was waiting, and the change is not replayed";
@@ -293,16 +297,16 @@ impl<'a> Planner<'_, 'a> {
                 }
                 cmd::vkCreateQueryPool => {
                     let reset = make!(vkCmdResetQueryPool(queryPool: call.get("pQueryPool"), queryCount: call.info().get("queryCount")));
-                    chores.push(Chore::Command(Step::new(self.objects, reset, position, None)?));
+                    host_ops.push(HostOp::Command(Step::new(self.objects, reset, position, None)?));
                 }
                 cmd::vkResetQueryPool | cmd::vkUpdateDescriptorSets => {
                     for call in std::mem::take(&mut self.adapted[position]) {
                         let (set, step) = (call.info().u64("dstSet"), Step::new(self.objects, call, position, None)?);
                         let is_update = step.call.command == cmd::vkUpdateDescriptorSets;
-                        chores.push(if is_update {
-                            Chore::UpdateSets { prepared: step.prepared, set }
+                        host_ops.push(if is_update {
+                            HostOp::UpdateSets { prepared: step.prepared, set }
                         } else {
-                            Chore::Command(step)
+                            HostOp::Command(step)
                         });
                     }
                 }

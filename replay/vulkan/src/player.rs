@@ -1,10 +1,10 @@
 //! Makes passes over a plan. An [`Observer`] adds what it wants to see: timestamps, queries or read-backs.
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::failed;
 use crate::objects::Objects;
-use crate::plan::{self, Chore, Layouts, Op, Plan, Step, Unit, track_layouts};
-use crate::source::Source;
+use crate::plan::{self, HostOp, Layouts, Op, Plan, Step, Unit, track_layouts};
 use ash::vk::{self, Handle, ImageLayout};
 use retake_format::{Call, Note, NoteKind, Picture};
 use retake_replay::{Error, Progress};
@@ -22,8 +22,8 @@ pub trait Observer {
     }
 
     /// Records a batch. Its start and end are outside any render pass.
-    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
-        units.iter().for_each(|unit| stage.run(unit));
+    fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
+        units.iter().for_each(|unit| recorder.run(unit));
         Ok(())
     }
 
@@ -42,14 +42,14 @@ impl Observer for Presenting {
 }
 
 /// A command buffer that is being recorded.
-pub struct Stage<'s, 'a> {
+pub struct CommandRecorder<'s, 'a> {
     pub objects: &'s mut Objects<'a>,
     pub job: Job,
     layouts: &'s mut Layouts,
     progress: &'s Progress,
 }
 
-impl Stage<'_, '_> {
+impl CommandRecorder<'_, '_> {
     pub fn run(&mut self, steps: &[Rc<Step>]) {
         steps.iter().for_each(|step| self.step(step));
     }
@@ -89,10 +89,10 @@ impl Stage<'_, '_> {
         Ok(regions.map_err(failed("reading an image"))?.pop())
     }
 
-    fn chore(&mut self, chore: &Chore, written: &mut (u64, u64)) -> Result<(), Error> {
+    fn host_op(&mut self, host_op: &HostOp, written: &mut (u64, u64)) -> Result<(), Error> {
         let (device, source) = (self.objects.device, self.objects.source);
-        match chore {
-            Chore::Buffer { id, offset, data } => {
+        match host_op {
+            HostOp::Buffer { id, offset, data } => {
                 let loan = source.lend(data)?;
                 let bytes = &self.objects.addresses.relocate(&loan, *offset);
                 // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
@@ -105,7 +105,7 @@ impl Stage<'_, '_> {
                 unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, *id)?, *offset, bytes) }
                     .map_err(failed("filling a buffer"))
             }
-            Chore::Image { id, layouts, parts } => {
+            HostOp::Image { id, layouts, parts } => {
                 self.layouts.insert(*id, layouts.clone());
                 let loans = parts.iter().map(|(_, data)| source.lend(data)).collect::<Result<Vec<_>, _>>()?;
                 let parts: Vec<_> = parts.iter().zip(&loans).map(|((part, _), loan)| (*part, &**loan)).collect();
@@ -113,8 +113,8 @@ impl Stage<'_, '_> {
                 unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, &parts) }
                     .map_err(failed("filling an image"))
             }
-            Chore::UpdateSets { prepared, .. } => device.call(prepared).map(drop),
-            Chore::Command(step) => {
+            HostOp::UpdateSets { prepared, .. } => device.call(prepared).map(drop),
+            HostOp::Command(step) => {
                 self.step(step);
                 Ok(())
             }
@@ -131,7 +131,7 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(device: &'a Device, source: &'a Source<'a>, progress: &'a Progress) -> Result<Self, Error> {
+    pub fn new(device: &'a Device, source: &'a CheckedScript<'a>, progress: &'a Progress) -> Result<Self, Error> {
         let mut objects = Objects::new(device, source);
         let plan = Rc::new(plan::build(&mut objects, progress)?);
         Ok(Self { objects, progress, plan, layouts: Layouts::new(), has_played: false })
@@ -157,17 +157,17 @@ impl<'a> Player<'a> {
     /// Restores what the last pass changed, and runs the frames. Returns what each presented, if that was asked for.
     pub fn play(&mut self, plan: &Plan, observer: &mut dyn Observer) -> Result<Vec<Option<Picture>>, Error> {
         let is_first = !std::mem::replace(&mut self.has_played, true);
-        self.chores(plan.setup.iter().filter(|(_, is_undone)| is_first || *is_undone).map(|(chore, _)| chore))?;
+        self.host_ops(plan.setup.iter().filter(|(_, is_undone)| is_first || *is_undone).map(|(host_op, _)| host_op))?;
         let mut pictures = Vec::new();
         for frame in &plan.frames {
             let mut picture = None;
-            for run in frame.chunk_by(|one, next| matches!((one, next), (Op::Chore(_), Op::Chore(_)))) {
+            for run in frame.chunk_by(|one, next| matches!((one, next), (Op::Host(_), Op::Host(_)))) {
                 match &run[0] {
-                    Op::Chore(_) => self.chores(
-                        run.iter().filter_map(|op| if let Op::Chore(chore) = op { Some(&**chore) } else { None }),
+                    Op::Host(_) => self.host_ops(
+                        run.iter().filter_map(|op| if let Op::Host(host_op) = op { Some(&**host_op) } else { None }),
                     )?,
                     Op::Batch(units) => {
-                        let job = self.record(|stage| observer.batch(stage, units))?.0;
+                        let job = self.record(|recorder| observer.batch(recorder, units))?.0;
                         observer.finished(&job)?;
                     }
                     Op::Present(image) if observer.presents() => picture = self.picture(*image)?,
@@ -180,26 +180,29 @@ impl<'a> Player<'a> {
     }
 
     /// Records a command buffer and runs it to its end.
-    pub fn record<T>(&mut self, record: impl FnOnce(&mut Stage) -> Result<T, Error>) -> Result<(Job, T), Error> {
+    pub fn record<T>(
+        &mut self,
+        record: impl FnOnce(&mut CommandRecorder) -> Result<T, Error>,
+    ) -> Result<(Job, T), Error> {
         let device = self.objects.device;
-        let mut stage = Stage {
+        let mut recorder = CommandRecorder {
             objects: &mut self.objects,
             job: device.job()?,
             layouts: &mut self.layouts,
             progress: self.progress,
         };
-        let recorded = record(&mut stage)?;
-        device.run(&mut stage.job)?;
-        Ok((stage.job, recorded))
+        let recorded = record(&mut recorder)?;
+        device.run(&mut recorder.job)?;
+        Ok((recorder.job, recorded))
     }
 
-    fn chores<'c>(&mut self, chores: impl Iterator<Item = &'c Chore<'c>>) -> Result<(), Error> {
-        let mut chores = chores.peekable();
-        while chores.peek().is_some() {
-            self.record(|stage| {
+    fn host_ops<'c>(&mut self, host_ops: impl Iterator<Item = &'c HostOp<'c>>) -> Result<(), Error> {
+        let mut host_ops = host_ops.peekable();
+        while host_ops.peek().is_some() {
+            self.record(|recorder| {
                 let mut written = (0, 0);
-                while let Some(chore) = chores.next_if(|_| stage.job.staged_bytes() < JOB_BYTES) {
-                    stage.chore(chore, &mut written)?;
+                while let Some(host_op) = host_ops.next_if(|_| recorder.job.staged_bytes() < JOB_BYTES) {
+                    recorder.host_op(host_op, &mut written)?;
                 }
                 Ok(())
             })?;
@@ -210,7 +213,7 @@ impl<'a> Player<'a> {
     fn picture(&mut self, id: u64) -> Result<Option<Picture>, Error> {
         let shape = self.objects.image(id)?.shape;
         let part = Part { aspect: shape.format.aspects()[0], mip: 0, layer: 0 };
-        let (job, region) = self.record(|stage| stage.read(id, part))?;
+        let (job, region) = self.record(|recorder| recorder.read(id, part))?;
         Ok(region.and_then(|region| texels::picture(&shape, part, 0, job.bytes(region))))
     }
 

@@ -2,11 +2,11 @@
 //!
 //! A draw's true cost is what it takes as the only work of a submit.
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::player::Player;
-use crate::source::Source;
+use crate::script_builder::ScriptBuilder;
 use crate::timers::{Method, time_batches, time_events};
-use crate::workshop::Workshop;
 use ash::vk;
 use retake_replay::timing::{choose_method, summarise, summarise_passes, worst_error};
 use retake_replay::{Error, Progress};
@@ -33,7 +33,7 @@ pub fn run(device: &Device, methods: &[Method], progress: &Progress) -> Result<V
     loop {
         progress.report("testing the timer", 0, 0);
         let scripts = [script(scale, true)?, script(scale, false)?];
-        let sources = [Source::new(&scripts[0], None)?, Source::new(&scripts[1], None)?];
+        let sources = [CheckedScript::new(&scripts[0], None)?, CheckedScript::new(&scripts[1], None)?];
         let mut alone = Player::new(device, &sources[0], &quiet)?;
         // The first pass compiles the shaders.
         time_batches(&mut alone)?;
@@ -69,10 +69,10 @@ fn costs(passes: &[Vec<u64>]) -> (Vec<u64>, u64) {
 }
 
 fn script(scale: u32, is_each_alone: bool) -> Result<Script, Error> {
-    let (mut shop, stages) = (Workshop::new(), vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT);
+    let (mut builder, stages) = (ScriptBuilder::new(), vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT);
     let constants = make!(VkPushConstantRange { stageFlags: stages, size: 8 });
-    let layout = shop.add(make!(vkCreatePipelineLayout(pCreateInfo: make!(VkPipelineLayoutCreateInfo { pPushConstantRanges: [constants] }))));
-    let pipeline = shop.pipeline(
+    let layout = builder.add(make!(vkCreatePipelineLayout(pCreateInfo: make!(VkPipelineLayoutCreateInfo { pPushConstantRanges: [constants] }))));
+    let pipeline = builder.pipeline(
         layout,
         include_bytes!("../shaders/self_test.vert.spv"),
         include_bytes!("../shaders/self_test.frag.spv"),
@@ -87,9 +87,9 @@ fn script(scale: u32, is_each_alone: bool) -> Result<Script, Error> {
         ]
     });
     if is_each_alone {
-        draws.for_each(|draw| shop.submit(shop.in_pass(draw)));
+        draws.for_each(|draw| builder.submit(builder.in_pass(draw)));
     } else {
-        shop.submit(shop.in_pass(draws.flatten()));
+        builder.submit(builder.in_pass(draws.flatten()));
     }
-    shop.finish()
+    builder.finish()
 }

@@ -1,7 +1,7 @@
 //! Scripts that no correct program would give, and the order of work in those that wait for their own future.
 
-use crate::source::Source;
-use crate::workshop::{self, Workshop};
+use crate::checked_script::CheckedScript;
+use crate::script_builder::{self, ScriptBuilder};
 use ash::vk;
 use retake_format::{Call, Value};
 use retake_vulkan_schema::schedule::{Work, schedule};
@@ -9,11 +9,11 @@ use retake_vulkan_schema::{Fields, Script, make};
 
 /// Why a frame of one command is refused. It is given a buffer of 1,024 bytes and an image of 16×16 texels.
 fn refusal(command: impl FnOnce(u64, u64) -> Call) -> Option<String> {
-    let mut shop = Workshop::new();
-    let buffer = shop.add(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: 1024 }))));
-    let image = shop.add(workshop::image(16, vk::ImageUsageFlags::SAMPLED));
-    shop.submit(vec![command(buffer, image)]);
-    Source::new(&shop.finish().unwrap(), None).err().map(|error| error.to_string())
+    let mut builder = ScriptBuilder::new();
+    let buffer = builder.add(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: 1024 }))));
+    let image = builder.add(script_builder::image(16, vk::ImageUsageFlags::SAMPLED));
+    builder.submit(vec![command(buffer, image)]);
+    CheckedScript::new(&builder.finish().unwrap(), None).err().map(|error| error.to_string())
 }
 
 fn upload(width: u32, row_length: u32) -> Option<String> {
@@ -43,9 +43,9 @@ fn commands_may_reach_the_end_of_a_resource_and_no_further() {
 
 /// Why the making of one object is refused.
 fn refusal_to_make(creation: Call) -> Option<String> {
-    let mut shop = Workshop::new();
-    shop.add(creation);
-    Source::new(&shop.finish().unwrap(), None).err().map(|error| error.to_string())
+    let mut builder = ScriptBuilder::new();
+    builder.add(creation);
+    CheckedScript::new(&builder.finish().unwrap(), None).err().map(|error| error.to_string())
 }
 
 #[test]

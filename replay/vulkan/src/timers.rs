@@ -3,7 +3,7 @@
 use crate::failed;
 use crate::objects::Objects;
 use crate::plan::{Plan, Unit};
-use crate::player::{Observer, Player, Stage};
+use crate::player::{CommandRecorder, Observer, Player};
 use ash::vk;
 use retake_replay::Error;
 use retake_vulkan_schema::{Class, make};
@@ -49,7 +49,7 @@ impl Queries {
     }
 
     /// Call at the start of each batch.
-    pub fn prepare(&mut self, stage: &Stage) {
+    pub fn prepare(&mut self, stage: &CommandRecorder) {
         if !std::mem::replace(&mut self.is_reset, true) {
             // SAFETY: the command buffer is recording, outside a render pass.
             unsafe { stage.objects.device.api.cmd_reset_query_pool(stage.job.commands, self.pool, 0, self.capacity) };
@@ -90,9 +90,15 @@ impl Stopwatch {
         Ok(Self { queries: Queries::new(objects, vk::QueryType::TIMESTAMP, 0, 2 * laps)?, keys: Vec::new() })
     }
 
-    pub fn time(&mut self, stage: &mut Stage, method: Method, key: usize, work: impl FnOnce(&mut Stage)) {
-        let fence = |stage: &Stage| (method == Method::Isolated).then(|| stage.job.barrier());
-        let mut stamp = |stage: &Stage| {
+    pub fn time(
+        &mut self,
+        stage: &mut CommandRecorder,
+        method: Method,
+        key: usize,
+        work: impl FnOnce(&mut CommandRecorder),
+    ) {
+        let fence = |stage: &CommandRecorder| (method == Method::Isolated).then(|| stage.job.barrier());
+        let mut stamp = |stage: &CommandRecorder| {
             fence(stage);
             let (api, query) = (&stage.objects.device.api, self.queries.take());
             // SAFETY: the command buffer is recording, and the query has been reset.
@@ -135,7 +141,7 @@ pub fn sole_event(unit: &Unit) -> Option<usize> {
 pub fn time_batches(player: &mut Player) -> Result<Vec<u64>, Error> {
     struct Batches(Stopwatch);
     impl Observer for Batches {
-        fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+        fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
             self.0.queries.prepare(stage);
             self.0.time(stage, Method::Isolated, 0, |stage| units.iter().for_each(|unit| stage.run(unit)));
             Ok(())
@@ -151,7 +157,7 @@ pub fn time_batches(player: &mut Player) -> Result<Vec<u64>, Error> {
 pub fn time_events(player: &mut Player, plan: &Plan, method: Method) -> Result<Vec<Option<u64>>, Error> {
     struct Events(Stopwatch, Method);
     impl Observer for Events {
-        fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+        fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
             self.0.queries.prepare(stage);
             for unit in units {
                 match sole_event(unit) {

@@ -2,9 +2,9 @@
 
 use crate::objects::Objects;
 use crate::plan::{Plan, Step, Unit};
-use crate::player::{Observer, Player, Stage};
+use crate::player::{CommandRecorder, Observer, Player};
 use crate::resources::give_memory;
-use crate::workshop;
+use crate::script_builder;
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout, ImageUsageFlags as Usage};
 use retake_format::{Picture, Value};
 use retake_replay::Error;
@@ -15,7 +15,7 @@ use retake_vulkan_transfer::{Job, Region};
 
 /// A part of an image that is drawn to, and the slice of it if the image is a volume.
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct ImageSlice {
     pub image: u64,
     pub shape: ImageShape,
     pub part: Part,
@@ -23,7 +23,7 @@ pub struct Target {
 }
 
 /// The colour targets and then the depth target of a subpass of the pass that `begin` begins.
-pub fn targets(objects: &Objects, begin: &Step, subpass: usize) -> Vec<Target> {
+pub fn targets(objects: &Objects, begin: &Step, subpass: usize) -> Vec<ImageSlice> {
     let info = begin.call.info();
     let views: Vec<u64> = if begin.call.command == cmd::vkCmdBeginRendering {
         let depth = [info.get("pDepthAttachment"), info.get("pStencilAttachment")]
@@ -55,7 +55,7 @@ pub fn targets(objects: &Objects, begin: &Step, subpass: usize) -> Vec<Target> {
         let seen_as = retake_vulkan_schema::format(view.u32("format"))
             .filter(|format| format.block_bytes == shape.format.block_bytes);
         shape.format = seen_as.filter(|_| part.aspect == Aspect::COLOR && shape.samples == 1).unwrap_or(shape.format);
-        Some(Target { image, shape, part, slice: if shape.is_volume { layer } else { 0 } })
+        Some(ImageSlice { image, shape, part, slice: if shape.is_volume { layer } else { 0 } })
     };
     views.into_iter().filter_map(target).collect()
 }
@@ -64,8 +64,8 @@ struct Until {
     event: usize,
     is_past: bool,
     /// Of the latest draw.
-    target: Option<Target>,
-    reading: Option<(Region, Target)>,
+    target: Option<ImageSlice>,
+    reading: Option<(Region, ImageSlice)>,
     picture: Option<Picture>,
 }
 
@@ -80,14 +80,15 @@ pub fn picture(player: &mut Player, plan: &Plan, event: usize) -> Result<Picture
 }
 
 /// A multisampled colour target, resolved as the program would see it. Any other is left as it is.
-fn resolved(stage: &mut Stage, target: Target, position: usize) -> Result<Target, Error> {
-    let Target { image: source, shape, part, .. } = target;
-    let layout = stage.layout(source, part).filter(|layout| *layout != Layout::UNDEFINED);
+fn resolved(recorder: &mut CommandRecorder, target: ImageSlice, position: usize) -> Result<ImageSlice, Error> {
+    let ImageSlice { image: source, shape, part, .. } = target;
+    let layout = recorder.layout(source, part).filter(|layout| *layout != Layout::UNDEFINED);
     let Some(layout) = layout.filter(|_| shape.samples > 1 && part.aspect == Aspect::COLOR) else { return Ok(target) };
-    let extent = stage.objects.info(Class::Image, source).get("extent").clone();
-    let image = stage.objects.cached(format!("image {source} resolved"), |objects| {
+    let extent = recorder.objects.info(Class::Image, source).get("extent").clone();
+    let image = recorder.objects.cached(format!("image {source} resolved"), |objects| {
         let usage = Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        let info = workshop::image(1, usage).info().clone().with("format", shape.format.value).with("extent", &extent);
+        let info =
+            script_builder::image(1, usage).info().clone().with("format", shape.format.value).with("extent", &extent);
         let image = objects.create_own(make!(vkCreateImage(pCreateInfo: info)))?;
         give_memory(objects, &[(Class::Image, image)]).map(|()| image)
     })?;
@@ -116,8 +117,8 @@ fn resolved(stage: &mut Stage, target: Target, position: usize) -> Result<Target
         make!(vkCmdResolveImage(srcImage: source, srcImageLayout: general, dstImage: image, dstImageLayout: general, pRegions: [region])),
         change(source, part.layer, general, layout),
     ];
-    calls.into_iter().try_for_each(|call| stage.call(call, position))?;
-    Ok(Target {
+    calls.into_iter().try_for_each(|call| recorder.call(call, position))?;
+    Ok(ImageSlice {
         image,
         shape: ImageShape { samples: 1, layers: 1, ..shape },
         part: Part { layer: 0, ..part },
@@ -127,7 +128,7 @@ fn resolved(stage: &mut Stage, target: Target, position: usize) -> Result<Target
 
 impl Observer for Until {
     /// Later events are left out, and the rest runs on so that whatever was begun is ended.
-    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+    fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         let (mut begin, mut subpass) = (None, 0);
         for unit in units {
             let was_past = self.is_past;
@@ -142,14 +143,14 @@ impl Observer for Until {
                 } else if step.name().starts_with("vkCmdNextSubpass") {
                     subpass += 1;
                 } else if let Some(begin) = begin.filter(|_| step.name().starts_with("vkCmdDraw")) {
-                    self.target = targets(stage.objects, begin, subpass).first().copied().or(self.target);
+                    self.target = targets(recorder.objects, begin, subpass).first().copied().or(self.target);
                 }
-                stage.step(step);
+                recorder.step(step);
                 self.is_past |= step.event == Some(self.event);
             }
             if let Some(target) = self.target.filter(|_| self.is_past && !was_past) {
-                let target = resolved(stage, target, unit[0].position)?;
-                self.reading = stage.read(target.image, target.part)?.map(|region| (region, target));
+                let target = resolved(recorder, target, unit[0].position)?;
+                self.reading = recorder.read(target.image, target.part)?.map(|region| (region, target));
             }
         }
         Ok(())

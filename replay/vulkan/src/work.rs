@@ -3,7 +3,7 @@
 use crate::bound::{Bound, StageCode};
 use crate::objects::Objects;
 use crate::plan::{Plan, Step, Unit};
-use crate::player::{Observer, Player, Stage};
+use crate::player::{CommandRecorder, Observer, Player};
 use crate::timers::{Queries, sole_event};
 use crate::until::targets;
 use ash::vk::{
@@ -34,7 +34,7 @@ struct Counter {
 }
 
 /// A shader's code, and what it gave for each set of inputs: its cost and the size of its groups.
-struct Known {
+struct CostedShader {
     id: u64,
     module: Option<Module>,
     costings: Vec<(u64, Shader, Option<u64>)>,
@@ -45,7 +45,7 @@ struct Counting {
     counters: [Option<Counter>; 2],
     work: Vec<Work>,
     /// By the address of their code.
-    shaders: HashMap<usize, Known>,
+    shaders: HashMap<usize, CostedShader>,
 }
 
 pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
@@ -85,20 +85,20 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
 }
 
 impl Observer for Counting {
-    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
-        let (mut bound, api) = (Bound::default(), &stage.objects.device.api);
-        self.counters.iter_mut().flatten().for_each(|counter| counter.queries.prepare(stage));
+    fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
+        let (mut bound, api) = (Bound::default(), &recorder.objects.device.api);
+        self.counters.iter_mut().flatten().for_each(|counter| counter.queries.prepare(recorder));
         for unit in units {
             let mut has_own_queries = false;
             for step in unit {
-                bound.follow(stage.objects, step);
+                bound.follow(recorder.objects, step);
                 has_own_queries |= step.name().contains("Query");
                 if let Some(event) = step.event {
-                    self.work[event] = self.describe(stage.objects, &bound, step);
+                    self.work[event] = self.describe(recorder.objects, &bound, step);
                 }
             }
             let draw = sole_event(unit).filter(|event| {
-                stage.objects.source.outline.events[*event].kind == EventKind::Draw && !has_own_queries
+                recorder.objects.source.outline.events[*event].kind == EventKind::Draw && !has_own_queries
             });
             let mut active = Vec::new();
             // Only one query of a type can be active, and the program's may decide what is drawn.
@@ -116,13 +116,15 @@ impl Observer for Counting {
                     Default::default()
                 };
                 // SAFETY: the command buffer is recording outside a render pass, and the query has been reset.
-                unsafe { api.cmd_begin_query(stage.job.commands, pool, query, flags) };
+                unsafe { api.cmd_begin_query(recorder.job.commands, pool, query, flags) };
                 counter.events.push(event);
                 active.push((pool, query));
             }
-            stage.run(unit);
+            recorder.run(unit);
             // SAFETY: they are active.
-            active.into_iter().for_each(|(pool, query)| unsafe { api.cmd_end_query(stage.job.commands, pool, query) });
+            active
+                .into_iter()
+                .for_each(|(pool, query)| unsafe { api.cmd_end_query(recorder.job.commands, pool, query) });
         }
         Ok(())
     }
@@ -189,7 +191,7 @@ impl Counting {
     }
 
     fn shader(&mut self, objects: &Objects, stage: &StageCode, push_constants: &[u8]) -> (Shader, Option<u64>) {
-        let new = || Known { id: identity(stage.code), module: Module::parse(stage.code), costings: Vec::new() };
+        let new = || CostedShader { id: identity(stage.code), module: Module::parse(stage.code), costings: Vec::new() };
         let known = self.shaders.entry(stage.code.as_ptr() as usize).or_insert_with(new);
         let (entry, constants) = (stage.info.text("pName"), stage.info.get("pSpecializationInfo"));
         let data = objects.source.bytes(constants.get("pData")).unwrap_or_default();

@@ -7,9 +7,9 @@ use std::ffi::c_void;
 
 /// What it hands out is good for as long as it lives.
 #[derive(Default)]
-pub struct Copies(Vec<Vec<u64>>);
+pub struct StructCopies(Vec<Vec<u64>>);
 
-impl Copies {
+impl StructCopies {
     unsafe fn keep_bytes(&mut self, start: *const u8, size: usize) -> *mut u8 {
         self.0.push(vec![0; size.div_ceil(8)]);
         let copy = self.0.last_mut().map_or(std::ptr::null_mut(), Vec::as_mut_ptr).cast::<u8>();

@@ -1,6 +1,6 @@
 //! Devices: where calls go next, and what a capture says of the driver.
 
-use crate::copies::Copies;
+use crate::copies::StructCopies;
 use crate::instance::{self, Instance, hidden_because, name_of, take_link};
 use crate::timer::Timer;
 use crate::tracking::Objects;
@@ -82,7 +82,7 @@ impl Device {
     /// # Safety
     /// As for [`Self::forward`].
     pub unsafe fn forward_to_queue(&self, command: u32, args: &[u64]) -> u64 {
-        let (mut copies, mut changed) = (Copies::default(), [0; 4]);
+        let (mut copies, mut changed) = (StructCopies::default(), [0; 4]);
         changed[..args.len()].copy_from_slice(args);
         let (slot, count, size) = match command {
             cmd::vkQueueSubmit => (2, args[1] as u32, size_of::<vk::SubmitInfo>()),
@@ -140,7 +140,7 @@ pub unsafe extern "system" fn create(
         passed.extend(Some(clock).filter(|_| has_clock && !requested.contains(&clock)));
         let passed: Vec<_> = passed.iter().map(|name| name.as_ptr()).collect();
         let next = std::mem::transmute::<Function, vk::PFN_vkCreateDevice>(next);
-        let (mut changed, mut copies) = ((*info).enabled_extension_names(&passed), Copies::default());
+        let (mut changed, mut copies) = ((*info).enabled_extension_names(&passed), StructCopies::default());
         if hides_boundaries {
             copies.unlink::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(&raw mut changed.p_next);
         }

@@ -5,7 +5,7 @@
 
 use crate::device::Device;
 use crate::live::{self, COLLECTOR};
-use crate::snapshot::{Recorder, Stop};
+use crate::snapshot::{CaptureFailure, Recorder};
 use crate::{lock, slice};
 use ash::vk;
 use retake_format::{Api, Call, Note, NoteKind, Value};
@@ -271,20 +271,20 @@ impl Capturer {
     }
 
     /// Runs one step of the recording, if this device is being recorded, and gives the capture up if it fails.
-    fn record(&mut self, device: &Arc<Device>, step: impl FnOnce(&mut Recorder) -> Result<(), Stop>) {
+    fn record(&mut self, device: &Arc<Device>, step: impl FnOnce(&mut Recorder) -> Result<(), CaptureFailure>) {
         let Some(Err(stop)) = self.recorder_of(device).map(step) else { return };
         let (Some(recorder), Some(session)) = (self.take_recorder(), &mut self.session) else { return };
         self.phase = Some(Phase::Idle);
-        session.cancel_recording(matches!(stop, Stop::Unlogged));
+        session.cancel_recording(matches!(stop, CaptureFailure::Unlogged));
         match stop {
-            Stop::Unlogged => {
+            CaptureFailure::Unlogged => {
                 let frame = session.frame();
                 session.say(format!(
                     "frame {frame} submits commands from before the trigger, so the next frame is captured"
                 ));
                 recorder.recording.abandon(None);
             }
-            Stop::Driver(error) => {
+            CaptureFailure::Driver(error) => {
                 recorder.recording.abandon(Some(format!("the driver failed during the snapshot: {error:?}")))
             }
         }

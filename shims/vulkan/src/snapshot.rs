@@ -20,13 +20,13 @@ use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, Role, cmd, make};
 use std::sync::Arc;
 
 /// Why a recording cannot go on.
-pub enum Stop {
+pub enum CaptureFailure {
     /// A command buffer was recorded before the layer knew that a capture was near.
     Unlogged,
     Driver(vk::Result),
 }
 
-impl From<vk::Result> for Stop {
+impl From<vk::Result> for CaptureFailure {
     fn from(error: vk::Result) -> Self {
         Self::Driver(error)
     }
@@ -67,7 +67,7 @@ impl Recorder {
     }
 
     /// Call before the submit's effects are tracked.
-    pub fn submit(&mut self, call: &Call, unknown: &[u32]) -> Result<(), Stop> {
+    pub fn submit(&mut self, call: &Call, unknown: &[u32]) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let objects = &mut *device.objects();
         self.note_unknown(unknown);
@@ -84,7 +84,7 @@ impl Recorder {
     }
 
     /// Waits for a submit, so that what it writes to mapped memory is whole before the next comparison.
-    pub fn submitted(&mut self, call: &Call, has_work: bool) -> Result<(), Stop> {
+    pub fn submitted(&mut self, call: &Call, has_work: bool) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let objects = &mut *device.objects();
         self.has_work |= has_work;
@@ -94,7 +94,7 @@ impl Recorder {
         marked.map_or(Ok(()), |image| self.take_picture(objects, image))
     }
 
-    pub fn present(&mut self, call: Call) -> Result<(), Stop> {
+    pub fn present(&mut self, call: Call) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let (objects, info) = (&mut *device.objects(), call.info());
         self.has_work = true;
@@ -111,11 +111,11 @@ impl Recorder {
         Ok(())
     }
 
-    fn command_buffer(&mut self, objects: &mut Objects, buffer: u64) -> Result<(), Stop> {
+    fn command_buffer(&mut self, objects: &mut Objects, buffer: u64) -> Result<(), CaptureFailure> {
         // SAFETY: a buffer that is being submitted is not recording.
         let log = unsafe { CommandBuffer::of(buffer).log() };
         if !log.is_complete {
-            return Err(Stop::Unlogged);
+            return Err(CaptureFailure::Unlogged);
         }
         self.note_unknown(&log.unknown);
         let begin = make!(vkBeginCommandBuffer(commandBuffer: buffer, pBeginInfo: make!(VkCommandBufferBeginInfo { flags: log.usage })));

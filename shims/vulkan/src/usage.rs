@@ -1,6 +1,6 @@
 //! Adds the usage that a snapshot needs to read a buffer or an image. Captures hold what the program asked for.
 
-use crate::copies::Copies;
+use crate::copies::StructCopies;
 use crate::device::Device;
 use crate::linked;
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
@@ -9,7 +9,7 @@ use retake_vulkan_schema::{Class, Fields, cmd, st};
 
 /// Forwards a call, with usage added if it describes a resource.
 pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
-    let mut copies = Copies::default();
+    let mut copies = StructCopies::default();
     // SAFETY: the second argument of each of these commands is the info that it is read as, and the copies outlive the call.
     unsafe {
         let info = match command {
@@ -75,7 +75,7 @@ pub fn added_to_swapchain(device: &Device, info: &vk::SwapchainCreateInfoKHR) ->
         .then_some(Usage::TRANSFER_SRC)
 }
 
-impl Copies {
+impl StructCopies {
     unsafe fn buffer<'a>(&mut self, info: &vk::BufferCreateInfo<'a>) -> *const vk::BufferCreateInfo<'a> {
         let info = self.keep(info);
         // SAFETY: the copies are writable.

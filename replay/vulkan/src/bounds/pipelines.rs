@@ -1,7 +1,7 @@
 //! The numbers in a pipeline's description that a driver uses as an index, or trusts to come with a pointer.
 
 use super::{Checked, MAX_BINDINGS, fits, require};
-use ash::vk::{self, DynamicState, ShaderStageFlags as Stage};
+use ash::vk::{self, DynamicState, ShaderStageFlags as ShaderStage};
 use retake_format::Value;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{Class, Fields, Script, format, st};
@@ -10,7 +10,7 @@ pub fn structure(script: &Script, id: u32, value: &Value) -> Checked {
     match id {
         st::VkGraphicsPipelineCreateInfo => graphics(script, value),
         st::VkComputePipelineCreateInfo => {
-            require(value.get("stage").is("stage", Stage::COMPUTE), "its shader is not for compute")
+            require(value.get("stage").is("stage", ShaderStage::COMPUTE), "its shader is not for compute")
         }
         st::VkPipelineMultisampleStateCreateInfo => {
             let samples = value.u32("rasterizationSamples");
@@ -32,7 +32,7 @@ pub fn structure(script: &Script, id: u32, value: &Value) -> Checked {
 }
 
 fn graphics(script: &Script, info: &Value) -> Checked {
-    let mut unused = (Stage::ALL_GRAPHICS | Stage::TASK_EXT | Stage::MESH_EXT).as_raw();
+    let mut unused = (ShaderStage::ALL_GRAPHICS | ShaderStage::TASK_EXT | ShaderStage::MESH_EXT).as_raw();
     for stage in info.items("pStages").iter().map(|stage| stage.u32("stage")) {
         require(stage.is_power_of_two() && unused & stage != 0, "a shader's stage does not exist, or is taken")?;
         unused &= !stage;

@@ -1,7 +1,7 @@
 //! What is bound at an event, found by following the calls before it.
 
 use crate::bounds::set_layout;
-use crate::source::Source;
+use crate::checked_script::CheckedScript;
 use ash::vk::{DescriptorType, PipelineBindPoint};
 use retake_format::{Call, EventKind, Value};
 use retake_vulkan_schema::schedule::Work;
@@ -32,7 +32,7 @@ pub struct Bound<'a> {
 }
 
 impl<'a> Bound<'a> {
-    pub fn at(source: &Source<'a>, event: usize) -> Self {
+    pub fn at(source: &CheckedScript<'a>, event: usize) -> Self {
         let (script, mut bound, mut events) = (source.script, Self::default(), 0);
         let is_dispatch = source.outline.events[event].kind == EventKind::Dispatch;
         let point = if is_dispatch { PipelineBindPoint::COMPUTE } else { PipelineBindPoint::GRAPHICS };

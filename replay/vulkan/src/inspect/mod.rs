@@ -4,11 +4,11 @@ mod bound;
 mod details;
 mod pixels;
 
+use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::plan::{Step, Unit};
-use crate::player::{Observer, Player, Stage};
-use crate::source::Source;
-use crate::until::{Target, targets};
+use crate::player::{CommandRecorder, Observer, Player};
+use crate::until::{ImageSlice, targets};
 use bound::Bound;
 use retake_format::Capture;
 use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, Coverage, DrawDetails, Image, Query};
@@ -22,7 +22,7 @@ const DRAWS_A_PASS: usize = 12;
 
 pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress) -> Result<Inspection, Error> {
     let script = Script::read(capture)?;
-    let source = Source::new(&script, Some(capture))?;
+    let source = CheckedScript::new(&script, Some(capture))?;
     let events: Vec<usize> =
         request.query.draws().iter().map(|draw| source.event_of_draw(*draw)).collect::<Result<_, _>>()?;
     let device = Device::new(&script, request.device.as_deref())?;
@@ -61,7 +61,7 @@ fn coverage(player: &mut Player, events: &[usize]) -> Result<Vec<Option<Coverage
                 .map(|target| target.and_then(|target| stage.read(target.image, target.part).ok().flatten()))
                 .into())
         })?;
-        let changes = |target: Target, before: &[u8], after: &[u8]| {
+        let changes = |target: ImageSlice, before: &[u8], after: &[u8]| {
             let [width, height, _] = target.shape.part_extent(target.part);
             Some(Coverage::of_changes(width, height, pixels::slice(&target, before)?, pixels::slice(&target, after)?))
         };
@@ -79,7 +79,7 @@ fn draw(player: &mut Player, bound: &Bound, event: usize) -> Result<DrawDetails,
         if !moment.is_after {
             return Ok(Vec::new());
         }
-        let describe = |(id, (binding, target)): (u64, (String, Target))| {
+        let describe = |(id, (binding, target)): (u64, (String, ImageSlice))| {
             pixels::describe(id, binding, &target, (id as usize) < moment.targets.len())
         };
         described = (0..).zip(images(stage, bound, moment.targets)).map(describe).collect::<Vec<Image>>();
@@ -99,15 +99,15 @@ fn draw(player: &mut Player, bound: &Bound, event: usize) -> Result<DrawDetails,
 }
 
 /// The targets, and then what the bound sets hold.
-fn images(stage: &Stage, bound: &Bound, targets: &[Target]) -> Vec<(String, Target)> {
-    let name = |at: usize, target: &Target| match target.part.aspect {
+fn images(stage: &CommandRecorder, bound: &Bound, targets: &[ImageSlice]) -> Vec<(String, ImageSlice)> {
+    let name = |at: usize, target: &ImageSlice| match target.part.aspect {
         ash::vk::ImageAspectFlags::COLOR => format!("colour {at}"),
         _ => "depth".to_owned(),
     };
     let viewed = |(binding, view): (String, u64)| {
         let image = stage.objects.info(Class::ImageView, view).u64("image");
         let shape = stage.objects.image(image).ok()?.shape;
-        Some((binding, Target { image, shape, part: shape.parts().next()?, slice: 0 }))
+        Some((binding, ImageSlice { image, shape, part: shape.parts().next()?, slice: 0 }))
     };
     let targets = targets.iter().enumerate().map(|(at, target)| (name(at, target), *target));
     targets.chain(bound.views().into_iter().filter_map(viewed)).collect()
@@ -117,7 +117,7 @@ fn images(stage: &Stage, bound: &Bound, targets: &[Target]) -> Vec<(String, Targ
 struct Moment<'a> {
     is_after: bool,
     /// None for a dispatch.
-    targets: &'a [Target],
+    targets: &'a [ImageSlice],
 }
 
 struct Watcher<'a, F> {
@@ -131,7 +131,7 @@ struct Watcher<'a, F> {
 fn watch(
     player: &mut Player,
     events: &[usize],
-    visit: impl FnMut(&mut Stage, Moment) -> Result<Vec<Option<Region>>, Error>,
+    visit: impl FnMut(&mut CommandRecorder, Moment) -> Result<Vec<Option<Region>>, Error>,
 ) -> Result<Vec<Option<Vec<u8>>>, Error> {
     let plan = player.isolated(|range| events.iter().any(|event| range.contains(event)))?;
     let mut watcher = Watcher { events, visit, pending: Vec::new(), read: Vec::new() };
@@ -139,8 +139,8 @@ fn watch(
     Ok(watcher.read)
 }
 
-impl<F: FnMut(&mut Stage, Moment) -> Result<Vec<Option<Region>>, Error>> Observer for Watcher<'_, F> {
-    fn batch(&mut self, stage: &mut Stage, units: &[Unit]) -> Result<(), Error> {
+impl<F: FnMut(&mut CommandRecorder, Moment) -> Result<Vec<Option<Region>>, Error>> Observer for Watcher<'_, F> {
+    fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         for unit in units {
             let is_watched = |step: &&std::rc::Rc<Step>| step.event.is_some_and(|event| self.events.contains(&event));
             let watched = unit.iter().filter(is_watched).count();

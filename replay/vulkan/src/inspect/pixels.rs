@@ -1,6 +1,6 @@
 //! From an image's bytes to its texels, compressed or not.
 
-use crate::until::Target;
+use crate::until::ImageSlice;
 use retake_replay::Error;
 use retake_replay::inspect::{Image, Texels};
 use retake_vulkan_schema::images::Part;
@@ -26,27 +26,27 @@ const DECODERS: [(&str, Decoder); 13] = [
     ("EAC_R11G11_UNORM", blocks::decode_eacrg),
 ];
 
-pub fn describe(id: u64, binding: String, target: &Target, is_target: bool) -> Image {
+pub fn describe(id: u64, binding: String, target: &ImageSlice, is_target: bool) -> Image {
     let (shape, [width, height, depth]) = (&target.shape, target.shape.part_extent(target.part));
     let (levels, layers) = if is_target { (1, 1) } else { (shape.mips, shape.layers.max(depth)) };
     Image { id, binding, is_target, format: shape.format.name.to_owned(), width, height, levels, layers }
 }
 
 /// The level and the layer or slice that lie this far beyond the target's own, or the last that there is.
-pub fn within(target: Target, level: u32, layer: u32) -> Target {
+pub fn within(target: ImageSlice, level: u32, layer: u32) -> ImageSlice {
     let further = |own: u32, by: u32, count: u32| own.saturating_add(by).min(count.saturating_sub(1));
     let (shape, Part { aspect, mip, layer: own_layer }) = (target.shape, target.part);
     let part = Part { aspect, mip: further(mip, level, shape.mips), layer: further(own_layer, layer, shape.layers) };
-    Target { part, slice: further(target.slice, layer, shape.part_extent(part)[2]), ..target }
+    ImageSlice { part, slice: further(target.slice, layer, shape.part_extent(part)[2]), ..target }
 }
 
 /// The bytes of the target's slice, out of those of its part.
-pub fn slice<'a>(target: &Target, bytes: &'a [u8]) -> Option<&'a [u8]> {
+pub fn slice<'a>(target: &ImageSlice, bytes: &'a [u8]) -> Option<&'a [u8]> {
     let slices = target.shape.part_extent(target.part)[2].max(1) as usize;
     bytes.chunks((bytes.len() / slices).max(1)).nth(target.slice as usize)
 }
 
-pub fn decode(target: &Target, bytes: &[u8]) -> Result<Texels, Error> {
+pub fn decode(target: &ImageSlice, bytes: &[u8]) -> Result<Texels, Error> {
     let (format, [width, height, _]) = (target.shape.format, target.shape.part_extent(target.part));
     let decompressed = || {
         let (bytes, wide, high) = (slice(target, bytes)?, width as usize, height as usize);

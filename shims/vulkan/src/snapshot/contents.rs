@@ -4,7 +4,7 @@
 //! is waiting for the program, the copies wait with it, and are collected later.
 
 use super::mentions::is_usable;
-use super::{Recorder, Stop};
+use super::{CaptureFailure, Recorder};
 use crate::device::Device;
 use crate::tracking::{Binding, ImageState, Object, Objects};
 use ash::vk::{self, Handle, ImageLayout as Layout};
@@ -24,8 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Contents {
     /// Before `gpu`, so that they are dropped first.
-    open: Option<Copies>,
-    running: VecDeque<Copies>,
+    open: Option<Readback>,
+    running: VecDeque<Readback>,
     gpu: Gpu,
     queue: vk::Queue,
     family: u32,
@@ -36,7 +36,7 @@ pub struct Contents {
     pub picture: Option<Picture>,
 }
 
-struct Copies {
+struct Readback {
     job: Job,
     /// Each lacks only its data.
     calls: Vec<(Section, Call, Region)>,
@@ -49,10 +49,10 @@ impl Contents {
         Self { open, running, gpu, queue, family, is_behind, occupied, picture }
     }
 
-    fn take_open(&mut self) -> Result<Copies, Stop> {
+    fn take_open(&mut self) -> Result<Readback, CaptureFailure> {
         Ok(match self.open.take() {
             Some(open) => open,
-            None => Copies { job: Job::new(&self.gpu, self.family)?, calls: Vec::new() },
+            None => Readback { job: Job::new(&self.gpu, self.family)?, calls: Vec::new() },
         })
     }
 }
@@ -64,7 +64,7 @@ impl Recorder {
         objects: &Objects,
         queue: u64,
         waits: &[(vk::Semaphore, Option<u64>)],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), CaptureFailure> {
         let is_promised =
             |&(semaphore, value): &(vk::Semaphore, Option<u64>)| objects.queues.promised(semaphore.as_raw()) >= value;
         self.contents.queue = vk::Queue::from_raw(queue);
@@ -74,7 +74,7 @@ impl Recorder {
         self.collect(0)
     }
 
-    fn start(&mut self, waits: &[(vk::Semaphore, Option<u64>)]) -> Result<(), Stop> {
+    fn start(&mut self, waits: &[(vk::Semaphore, Option<u64>)]) -> Result<(), CaptureFailure> {
         let mut copies = self.contents.take_open()?;
         // SAFETY: the program is inside a call on this queue, so no other thread has it.
         unsafe { copies.job.submit(self.contents.queue, waits)? };
@@ -83,7 +83,7 @@ impl Recorder {
     }
 
     /// Stores what the jobs have copied, apart from the latest few.
-    fn collect(&mut self, leave_running: usize) -> Result<(), Stop> {
+    fn collect(&mut self, leave_running: usize) -> Result<(), CaptureFailure> {
         while self.contents.running.len() > leave_running
             && let Some(first) = self.contents.running.front_mut()
         {
@@ -91,7 +91,7 @@ impl Recorder {
                 self.contents.is_behind = true;
                 break;
             }
-            let Some(Copies { job, calls }) = self.contents.running.pop_front() else { break };
+            let Some(Readback { job, calls }) = self.contents.running.pop_front() else { break };
             for (section, call, region) in calls {
                 let data = job.bytes(region);
                 self.recording.call_with_data(section, &call.with("dataSize", data.len() as u64), data);
@@ -109,14 +109,14 @@ impl Recorder {
         }
     }
 
-    fn keep_open(&mut self, copies: Copies) -> Result<(), Stop> {
+    fn keep_open(&mut self, copies: Readback) -> Result<(), CaptureFailure> {
         let is_full = self.contents.open.insert(copies).job.staged_bytes() >= JOB_BYTES;
         // The GPU copies one job's while the one before is written.
         if is_full { self.start(&[]).and_then(|()| self.collect(1)) } else { Ok(()) }
     }
 
     /// Saves what has been named since the last call, and what the host has changed in the rest.
-    pub(super) fn save_mentioned(&mut self, objects: &mut Objects) -> Result<(), Stop> {
+    pub(super) fn save_mentioned(&mut self, objects: &mut Objects) -> Result<(), CaptureFailure> {
         self.mention_addressed_buffers(objects);
         self.compare(objects, None);
         let mentions = std::mem::take(&mut self.mentions.submit);
@@ -165,7 +165,7 @@ impl Recorder {
         unsafe { self.device.api.get_image_memory_requirements(vk::Image::from_raw(resource.handle)) }.size
     }
 
-    fn save_buffer(&mut self, buffer: &Object, section: Section) -> Result<(), Stop> {
+    fn save_buffer(&mut self, buffer: &Object, section: Section) -> Result<(), CaptureFailure> {
         let size = buffer.call.info().u64("size");
         for offset in (0..size).step_by(CHUNK_BYTES as usize) {
             let mut copies = self.contents.take_open()?;
@@ -185,7 +185,7 @@ impl Recorder {
         image: &Object,
         section: Section,
         discarded: &[bool],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), CaptureFailure> {
         let Some(state @ ImageState { shape, layouts, .. }) = objects.resources.images.get(&image.handle) else {
             return Ok(());
         };
@@ -279,7 +279,7 @@ impl Recorder {
     }
 
     /// Stores which image ends the frame, and keeps its picture. The queue must have been caught up with.
-    pub(super) fn take_picture(&mut self, objects: &mut Objects, handle: u64) -> Result<(), Stop> {
+    pub(super) fn take_picture(&mut self, objects: &mut Objects, handle: u64) -> Result<(), CaptureFailure> {
         let mut call = make!(retakePresentedImage(image: handle));
         self.rename(objects, &mut call, &[]);
         self.save_mentioned(objects)?;

@@ -60,7 +60,7 @@ struct Template {
 }
 
 /// Some descriptors in the program's memory, and where they go.
-struct Source {
+struct DescriptorWrite {
     binding: u32,
     element: u32,
     count: usize,
@@ -69,28 +69,28 @@ struct Source {
     stride: usize,
 }
 
-enum Family {
+enum InfoType {
     Image,
     Buffer,
     TexelBuffer,
 }
 
-fn family(kind: Type) -> Family {
+fn info_type(kind: Type) -> InfoType {
     match kind {
         Type::UNIFORM_BUFFER | Type::STORAGE_BUFFER | Type::UNIFORM_BUFFER_DYNAMIC | Type::STORAGE_BUFFER_DYNAMIC => {
-            Family::Buffer
+            InfoType::Buffer
         }
-        Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER => Family::TexelBuffer,
-        _ => Family::Image,
+        Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER => InfoType::TexelBuffer,
+        _ => InfoType::Image,
     }
 }
 
 impl Descriptor {
     pub fn handles(&self) -> impl Iterator<Item = (Class, u64)> {
-        let classes = match family(self.kind) {
-            Family::Image => &[Class::Sampler, Class::ImageView][..],
-            Family::Buffer => &[Class::Buffer],
-            Family::TexelBuffer => &[Class::BufferView],
+        let classes = match info_type(self.kind) {
+            InfoType::Image => &[Class::Sampler, Class::ImageView][..],
+            InfoType::Buffer => &[Class::Buffer],
+            InfoType::TexelBuffer => &[Class::BufferView],
         };
         classes.iter().copied().zip(self.words).filter(|(_, handle)| *handle != 0)
     }
@@ -99,32 +99,32 @@ impl Descriptor {
 /// A `VkWriteDescriptorSet` of descriptors that are all of one kind, but for its set.
 pub fn write_of(binding: u32, element: usize, descriptors: &[Descriptor]) -> Value {
     let kind = descriptors[0].kind;
-    let element_of = |&Descriptor { words: [first, second, third], .. }| match family(kind) {
-        Family::Image => make!(VkDescriptorImageInfo { sampler: first, imageView: second, imageLayout: third }),
-        Family::Buffer => make!(VkDescriptorBufferInfo { buffer: first, offset: second, range: third }),
-        Family::TexelBuffer => Value::Handle(first),
+    let element_of = |&Descriptor { words: [first, second, third], .. }| match info_type(kind) {
+        InfoType::Image => make!(VkDescriptorImageInfo { sampler: first, imageView: second, imageLayout: third }),
+        InfoType::Buffer => make!(VkDescriptorBufferInfo { buffer: first, offset: second, range: third }),
+        InfoType::TexelBuffer => Value::Handle(first),
     };
-    let array = match family(kind) {
-        Family::Image => "pImageInfo",
-        Family::Buffer => "pBufferInfo",
-        Family::TexelBuffer => "pTexelBufferView",
+    let array = match info_type(kind) {
+        InfoType::Image => "pImageInfo",
+        InfoType::Buffer => "pBufferInfo",
+        InfoType::TexelBuffer => "pTexelBufferView",
     };
     let write = make!(VkWriteDescriptorSet { dstBinding: binding, dstArrayElement: element, descriptorType: kind });
     write.with(array, descriptors.iter().map(element_of).collect::<Vec<_>>())
 }
 
-impl Source {
+impl DescriptorWrite {
     unsafe fn of_write(write: &vk::WriteDescriptorSet) -> Self {
         let kind = write.descriptor_type;
-        let (start, stride) = match family(kind) {
+        let (start, stride) = match info_type(kind) {
             _ if kind == Type::INLINE_UNIFORM_BLOCK => {
                 // SAFETY: the chain is the program's.
                 let block = unsafe { linked::<vk::WriteDescriptorSetInlineUniformBlock>(write.p_next) };
                 (block.map_or(std::ptr::null(), |block| block.p_data.cast()), 1)
             }
-            Family::Image => (write.p_image_info.cast(), size_of::<vk::DescriptorImageInfo>()),
-            Family::Buffer => (write.p_buffer_info.cast(), size_of::<vk::DescriptorBufferInfo>()),
-            Family::TexelBuffer => (write.p_texel_buffer_view.cast::<u8>(), size_of::<vk::BufferView>()),
+            InfoType::Image => (write.p_image_info.cast(), size_of::<vk::DescriptorImageInfo>()),
+            InfoType::Buffer => (write.p_buffer_info.cast(), size_of::<vk::DescriptorBufferInfo>()),
+            InfoType::TexelBuffer => (write.p_texel_buffer_view.cast::<u8>(), size_of::<vk::BufferView>()),
         };
         let count = if start.is_null() { 0 } else { write.descriptor_count as usize };
         Self { binding: write.dst_binding, element: write.dst_array_element, count, kind, start, stride }
@@ -139,12 +139,12 @@ impl Source {
     unsafe fn descriptors(&self, newest_id: u64) -> impl Iterator<Item = Descriptor> {
         (0..self.count).map(move |index| {
             let address = self.start.wrapping_add(index * self.stride);
-            // SAFETY: the program has an element of this family at each stride.
+            // SAFETY: the program has an element of this type at each stride.
             let words = unsafe {
-                match family(self.kind) {
-                    Family::Buffer => address.cast::<[u64; 3]>().read_unaligned(),
-                    Family::TexelBuffer => [address.cast::<u64>().read_unaligned(), 0, 0],
-                    Family::Image => {
+                match info_type(self.kind) {
+                    InfoType::Buffer => address.cast::<[u64; 3]>().read_unaligned(),
+                    InfoType::TexelBuffer => [address.cast::<u64>().read_unaligned(), 0, 0],
+                    InfoType::Image => {
                         let info = address.cast::<vk::DescriptorImageInfo>().read_unaligned();
                         let (sampler, view, layout) =
                             (info.sampler.as_raw(), info.image_view.as_raw(), info.image_layout.as_raw() as u32);
@@ -176,7 +176,7 @@ impl Set {
         Some((binding.kind == Type::INLINE_UNIFORM_BLOCK, binding.first + element as usize))
     }
 
-    unsafe fn write(&mut self, source: &Source, newest_id: u64) {
+    unsafe fn write(&mut self, source: &DescriptorWrite, newest_id: u64) {
         // SAFETY: the source describes the program's own memory.
         unsafe {
             match self.locate(source.binding, source.element) {
@@ -295,7 +295,7 @@ pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64]) {
         } else if command == cmd::vkUpdateDescriptorSets {
             for write in slice(args[2] as *const vk::WriteDescriptorSet, args[1] as u32) {
                 if let Some(set) = descriptors.sets.get_mut(&write.dst_set.as_raw()) {
-                    set.write(&Source::of_write(write), *last_id);
+                    set.write(&DescriptorWrite::of_write(write), *last_id);
                 }
             }
             slice(args[4] as *const vk::CopyDescriptorSet, args[3] as u32)
@@ -304,7 +304,7 @@ pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64]) {
         } else if let (Some(set), Some(template)) =
             (descriptors.sets.get_mut(&args[1]), descriptors.templates.get(&args[2]))
         {
-            template.entries.iter().for_each(|entry| set.write(&Source::of_entry(entry, args[3]), *last_id));
+            template.entries.iter().for_each(|entry| set.write(&DescriptorWrite::of_entry(entry, args[3]), *last_id));
         }
     }
 }
@@ -323,7 +323,7 @@ pub unsafe fn pushed_with_template(device: &Device, command: u32, args: &[u64]) 
     let template = device.objects().descriptors.templates.get(&template).cloned().expect("the template is live");
     let write = |entry: &vk::DescriptorUpdateTemplateEntry| {
         // SAFETY: the template describes the program's data.
-        let descriptors: Vec<_> = unsafe { Source::of_entry(entry, data).descriptors(0).collect() };
+        let descriptors: Vec<_> = unsafe { DescriptorWrite::of_entry(entry, data).descriptors(0).collect() };
         write_of(entry.dst_binding, entry.dst_array_element as usize, &descriptors)
     };
     let writes: Vec<_> = template.entries.iter().filter(|entry| entry.descriptor_count > 0).map(write).collect();

@@ -4,7 +4,7 @@ use super::Objects;
 use crate::device::Device;
 use crate::{linked, slice};
 use ash::vk::{
-    self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle, ShaderStageFlags as Stage,
+    self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle, ShaderStageFlags as ShaderStage,
 };
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, cmd};
@@ -56,13 +56,13 @@ unsafe fn graphics_reader(objects: &Objects, info: &vk::GraphicsPipelineCreateIn
         let before_raster = parts.contains(Part::PRE_RASTERIZATION_SHADERS);
         let has_shaders = before_raster || parts.contains(Part::FRAGMENT_SHADER);
         let stages = if has_shaders { slice(info.p_stages, info.stage_count) } else { &[] };
-        let has_stage = |wanted: Stage| stages.iter().any(|stage| wanted.contains(stage.stage));
+        let has_stage = |wanted: ShaderStage| stages.iter().any(|stage| wanted.contains(stage.stage));
         let discards = before_raster
             && !dynamic.contains(&Dynamic::RASTERIZER_DISCARD_ENABLE)
             && info.p_rasterization_state.as_ref().is_some_and(|state| state.rasterizer_discard_enable == vk::TRUE);
         let [shades, outputs] =
             [Part::FRAGMENT_SHADER, Part::FRAGMENT_OUTPUT_INTERFACE].map(|part| parts.contains(part) && !discards);
-        let takes_vertices = parts.contains(Part::VERTEX_INPUT_INTERFACE) && !has_stage(Stage::MESH_EXT);
+        let takes_vertices = parts.contains(Part::VERTEX_INPUT_INTERFACE) && !has_stage(ShaderStage::MESH_EXT);
 
         let is_dynamic_rendering = info.render_pass.is_null();
         let (has_colour, has_depth) = if is_dynamic_rendering {
@@ -91,7 +91,7 @@ unsafe fn graphics_reader(objects: &Objects, info: &vk::GraphicsPipelineCreateIn
             ("pStages", has_shaders),
             ("pVertexInputState", takes_vertices && !dynamic.contains(&Dynamic::VERTEX_INPUT_EXT)),
             ("pInputAssemblyState", takes_vertices),
-            ("pTessellationState", has_stage(Stage::TESSELLATION_CONTROL)),
+            ("pTessellationState", has_stage(ShaderStage::TESSELLATION_CONTROL)),
             ("pViewportState", before_raster && !discards),
             ("pRasterizationState", before_raster),
             ("pMultisampleState", shades || outputs),

@@ -1,6 +1,6 @@
 //! Writes small scripts of the replayer's own, which then run and are timed exactly as a capture is.
 
-use ash::vk::{self, ImageLayout as Layout, ShaderStageFlags as Stage};
+use ash::vk::{self, ImageLayout as Layout, ShaderStageFlags as ShaderStage};
 use retake_format::{Call, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::{Fields, Script, make};
@@ -33,34 +33,34 @@ pub fn view(image: u64) -> Call {
     make!(vkCreateImageView(pCreateInfo: info))
 }
 
-pub struct Workshop {
+pub struct ScriptBuilder {
     pub setup: Vec<Call>,
     frame: Vec<Call>,
     pass: u64,
     framebuffer: u64,
 }
 
-impl Workshop {
+impl ScriptBuilder {
     /// Starts with a target of [`SIDE`] pixels each way.
     pub fn new() -> Self {
-        let mut shop = Self { setup: Vec::new(), frame: Vec::new(), pass: 0, framebuffer: 0 };
-        let image = shop.add(image(SIDE, vk::ImageUsageFlags::COLOR_ATTACHMENT));
-        let (view, layout) = (shop.add(view(image)), Layout::COLOR_ATTACHMENT_OPTIMAL);
-        shop.setup.push(make!(retakeImageLayouts(image: image, pLayouts: [layout])));
+        let mut builder = Self { setup: Vec::new(), frame: Vec::new(), pass: 0, framebuffer: 0 };
+        let image = builder.add(image(SIDE, vk::ImageUsageFlags::COLOR_ATTACHMENT));
+        let (view, layout) = (builder.add(view(image)), Layout::COLOR_ATTACHMENT_OPTIMAL);
+        builder.setup.push(make!(retakeImageLayouts(image: image, pLayouts: [layout])));
         let attachment =
             make!(VkAttachmentDescription { format: FORMAT, samples: 1, initialLayout: layout, finalLayout: layout });
         let subpass =
             make!(VkSubpassDescription { pColorAttachments: [make!(VkAttachmentReference { layout: layout })] });
-        shop.pass = shop.add(make!(vkCreateRenderPass(pCreateInfo: make!(VkRenderPassCreateInfo { pAttachments: [attachment], pSubpasses: [subpass] }))));
+        builder.pass = builder.add(make!(vkCreateRenderPass(pCreateInfo: make!(VkRenderPassCreateInfo { pAttachments: [attachment], pSubpasses: [subpass] }))));
         let info = make!(VkFramebufferCreateInfo {
-            renderPass: shop.pass,
+            renderPass: builder.pass,
             pAttachments: [view],
             width: SIDE,
             height: SIDE,
             layers: 1
         });
-        shop.framebuffer = shop.add(make!(vkCreateFramebuffer(pCreateInfo: info)));
-        shop
+        builder.framebuffer = builder.add(make!(vkCreateFramebuffer(pCreateInfo: info)));
+        builder
     }
 
     /// Adds a call that makes an object, and returns the object's id.
@@ -72,7 +72,7 @@ impl Workshop {
     }
 
     /// A `VkPipelineShaderStageCreateInfo`.
-    pub fn stage(&mut self, stage: Stage, code: &[u8]) -> Value {
+    pub fn stage(&mut self, stage: ShaderStage, code: &[u8]) -> Value {
         let module =
             self.add(make!(vkCreateShaderModule(pCreateInfo: make!(VkShaderModuleCreateInfo { pCode: code }))));
         make!(VkPipelineShaderStageCreateInfo { stage: stage, module: module, pName: "main" })
@@ -80,7 +80,7 @@ impl Workshop {
 
     /// A pipeline for triangles with no vertex buffers, which may blend over the target.
     pub fn pipeline(&mut self, layout: u64, vertex: &[u8], fragment: &[u8], blends: bool) -> u64 {
-        let stages = [self.stage(Stage::VERTEX, vertex), self.stage(Stage::FRAGMENT, fragment)];
+        let stages = [self.stage(ShaderStage::VERTEX, vertex), self.stage(ShaderStage::FRAGMENT, fragment)];
         let viewport = make!(VkViewport { width: SIDE as f32, height: SIDE as f32, maxDepth: 1.0 });
         let blend = make!(VkPipelineColorBlendAttachmentState {
             blendEnable: blends,

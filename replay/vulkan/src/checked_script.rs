@@ -6,7 +6,7 @@ use retake_vulkan_schema::schedule::{Work, schedule};
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::{COMMANDS, Fields, Script, outline_of};
 
-pub struct Source<'a> {
+pub struct CheckedScript<'a> {
     pub script: &'a Script,
     /// `None` for a script of the replayer's own, which has no blobs.
     pub capture: Option<&'a Capture>,
@@ -16,7 +16,7 @@ pub struct Source<'a> {
     pub shaders: Vec<Requirements>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> CheckedScript<'a> {
     /// Refuses a script whose calls reach outside their objects.
     pub fn new(script: &'a Script, capture: Option<&'a Capture>) -> Result<Self, Error> {
         let frames = schedule(script)?;
