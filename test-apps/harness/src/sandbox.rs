@@ -59,6 +59,20 @@ impl Sandbox {
         self.variables.insert(name, value.into());
     }
 
+    /// Leaves later commands with no OpenGL or Vulkan driver.
+    pub fn hide_drivers(&mut self) {
+        for variable in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
+            self.set(variable, "no-such-driver.json");
+        }
+    }
+
+    /// Keeps this test's launchers apart from all others. The path is short enough for a socket.
+    pub fn own_runtime_folder(&mut self) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        self.set("RETAKE_RUNTIME_DIR", folder.path().display().to_string());
+        folder
+    }
+
     /// Starts an X server for later commands, unless there is one.
     pub fn open_display(&mut self) {
         self.open_display_of([640, 600]);
@@ -100,6 +114,16 @@ impl Sandbox {
     #[track_caller]
     pub fn retake(&self, arguments: &str) -> Finished {
         self.start_retake(arguments, &[]).finish()
+    }
+
+    #[track_caller]
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.text(name)).unwrap()
     }
 
     pub fn picture(&self, name: impl AsRef<Path>) -> Picture {

@@ -21,9 +21,7 @@ fn the_demo_profiles_the_same_picture_in_both_apis() {
 #[test]
 fn with_no_driver_the_demo_says_which_is_missing() {
     let mut sandbox = Sandbox::new("demo-without-drivers");
-    for variable in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
-        sandbox.set(variable, "no-such-driver.json");
-    }
+    sandbox.hide_drivers();
     sandbox.retake("demo -o out").exits(1).says("no OpenGL demo").says("no Vulkan demo");
     assert_eq!(sandbox.files("out"), [""; 0]);
 }

@@ -18,10 +18,6 @@ fn captured(test: &str, scene: &str) -> Sandbox {
     sandbox
 }
 
-fn read_json(sandbox: &Sandbox, name: &str) -> Value {
-    serde_json::from_slice(&std::fs::read(sandbox.path(name)).unwrap()).unwrap()
-}
-
 #[test]
 fn a_profile_has_every_kind_of_figure_and_reads_again_with_no_gpu() {
     for scene in SCENES {
@@ -32,20 +28,21 @@ fn a_profile_has_every_kind_of_figure_and_reads_again_with_no_gpu() {
         assert!(report["live"]["gpu_idle_percent"].is_f64() && draws.len() == 3, "{report}");
         assert_eq!((&draws[2]["vertices"], &draws[2]["overdraw"]), (&3.into(), &1.0.into()));
         assert!(draws[2]["sol"]["fragment"].is_f64() && draws[2]["experiments"][0]["gpu_ns"].is_u64(), "{report}");
-        let text = |name| std::fs::read_to_string(sandbox.path(name)).unwrap();
-        assert_eq!(text("a.html").matches("data:image/png").count(), 4, "the frame, and a thumbnail for each draw");
-        assert!(text("a.csv").lines().count() > 3 && read_json(&sandbox, "a.json")["traceEvents"][0].is_object());
+        assert_eq!(
+            sandbox.text("a.html").matches("data:image/png").count(),
+            4,
+            "the frame, and a thumbnail for each draw"
+        );
+        assert!(sandbox.text("a.csv").lines().count() > 3 && sandbox.json("a.json")["traceEvents"][0].is_object());
 
-        for variable in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {
-            sandbox.set(variable, "no-such-driver.json");
-        }
+        sandbox.hide_drivers();
         assert_eq!(sandbox.retake("profile a.rtp --json").json(), report);
         sandbox.retake("profile a.rtk").exits(1);
         sandbox.retake("profile a.rtp --csv a.rtk").exits(2).says("it is a capture");
         sandbox.retake("profile a.rtp --html ./a.rtp").exits(2).says("named twice");
         sandbox.retake("profile a.json").exits(2).says("not a saved profile");
 
-        let mut slower = read_json(&sandbox, "a.rtp");
+        let mut slower = sandbox.json("a.rtp");
         slower["measurements"]["events"][draws[2]["event"].as_u64().unwrap() as usize]["gpu_ns"] =
             60_000_000_000_u64.into();
         std::fs::write(sandbox.path("b.rtp"), slower.to_string()).unwrap();
@@ -65,7 +62,7 @@ fn monitor_reports_on_a_short_life_and_ends_a_long_one() {
         let live = &short.finish().json()["live"];
         assert!(live["frames"].as_u64() >= Some(2) && live["calls"][0]["count"].is_u64(), "{live}");
         assert!(live["idle_causes"].as_array().unwrap().iter().any(|cause| cause["cause"] == "sleep"), "{live}");
-        assert!(read_json(&sandbox, "a.json")["traceEvents"][0].is_object());
+        assert!(sandbox.json("a.json")["traceEvents"][0].is_object());
         sandbox.start_retake("monitor --seconds 0.5", &planted(scene, "--frames 1000000")).finish().ok();
     }
     let idle = Sandbox::new("monitor-no-frames").start_retake("monitor --json", &["true".into()]).finish();

@@ -26,7 +26,7 @@ fn programs_that_cannot_load(sandbox: &mut Sandbox) {
 }
 
 fn sandboxes(sandbox: &mut Sandbox) {
-    let folder = own_runtime_folder(sandbox);
+    let folder = sandbox.own_runtime_folder();
     let folder = folder.path().display();
     build_game(sandbox);
     capture(sandbox, &format!("bwrap --dev-bind / / --tmpfs {folder} ./game")).exits(1).says("a sandbox hides");
@@ -57,7 +57,7 @@ fn leftover_processes(sandbox: &mut Sandbox) {
 }
 
 fn signals(sandbox: &mut Sandbox) {
-    let _folder = own_runtime_folder(sandbox);
+    let _folder = sandbox.own_runtime_folder();
     for (signal, trap, status) in [("INT", "", 130), ("TERM", "", 143), ("INT", "trap \"exit 9\" INT;", 9)] {
         // A test that runs in the background inherits an ignored SIGINT.
         let line = format!("exec env --default-signal retake run -- sh -c '{trap} echo ready; sleep 100; exit 1'");
@@ -69,7 +69,7 @@ fn signals(sandbox: &mut Sandbox) {
 }
 
 fn trigger_from_outside(sandbox: &mut Sandbox) {
-    let _folder = own_runtime_folder(sandbox);
+    let _folder = sandbox.own_runtime_folder();
     build_game(sandbox);
     sandbox.retake("trigger").exits(1).says("no program is armed");
     let mut games =
@@ -91,7 +91,7 @@ fn trigger_from_outside(sandbox: &mut Sandbox) {
 }
 
 fn trigger_with_no_frame(sandbox: &mut Sandbox) {
-    let _folder = own_runtime_folder(sandbox);
+    let _folder = sandbox.own_runtime_folder();
     build_game(sandbox);
     let mut game = sandbox.start_retake("run -o frame.rtk", &words("./game stall"));
     until_said(&mut game, "drew frame 2");
@@ -102,7 +102,7 @@ fn trigger_with_no_frame(sandbox: &mut Sandbox) {
 }
 
 fn trigger_is_private(sandbox: &mut Sandbox) {
-    let folder = own_runtime_folder(sandbox);
+    let folder = sandbox.own_runtime_folder();
     sandbox.retake("ps").ok();
     let private = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
     assert_eq!(private.metadata().unwrap().permissions().mode() & 0o777, 0o700);

@@ -25,7 +25,7 @@ fn partial(sandbox: &Sandbox, habit: &str, status: i32, in_flight: Option<&str>)
 }
 
 fn killed_launcher(sandbox: &mut Sandbox) {
-    let folder = own_runtime_folder(sandbox);
+    let folder = sandbox.own_runtime_folder();
     build_game(sandbox);
     let mut run =
         start_shell(sandbox, &format!("retake {CAPTURE} -- sh -c './game stall-inside >log; echo $? >status'"));

@@ -44,7 +44,7 @@ fn x11_grabbed(sandbox: &mut Sandbox) {
 
 /// Weston in an X window, so that xdotool's keys reach its clients.
 fn start_compositor(sandbox: &mut Sandbox) -> (Running, tempfile::TempDir) {
-    let folder = own_runtime_folder(sandbox);
+    let folder = sandbox.own_runtime_folder();
     sandbox.set("XDG_RUNTIME_DIR", folder.path().display().to_string());
     sandbox.open_display();
     let options = "--backend=x11-backend.so --shell=kiosk-shell.so --use-pixman --no-config --width=600 --height=560";

@@ -77,13 +77,6 @@ fn assert_verifies(sandbox: &Sandbox, file: &str, draws: u64) -> serde_json::Val
     info
 }
 
-/// Keeps this test's launchers apart from all others. The path is short enough for a socket.
-fn own_runtime_folder(sandbox: &mut Sandbox) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    sandbox.set("RETAKE_RUNTIME_DIR", folder.path().display().to_string());
-    folder
-}
-
 fn touch(sandbox: &Sandbox, name: &str) {
     std::fs::write(sandbox.path(name), "").unwrap();
 }

@@ -95,7 +95,7 @@ fn failures(sandbox: &mut Sandbox) {
 }
 
 fn trigger(sandbox: &mut Sandbox) {
-    let _folder = own_runtime_folder(sandbox);
+    let _folder = sandbox.own_runtime_folder();
     let _server = start_server(sandbox);
     let mut game = sandbox.start_retake("run --exit -o later.rtk", &words("./game endless"));
     until_said(&mut game, "drew frame 1");

@@ -1,0 +1,87 @@
+//! Reports that follow from the golden files alone, value for value.
+
+use crate::{GOLDEN, snapshot, snapshot_shape, without_drivers};
+use retake_analysis::Report;
+use retake_report::{saved, terminal};
+use serde_json::json;
+
+/// A test for each command, which compares what it prints with the snapshot of that name.
+macro_rules! printed {
+    ($($name:ident: $arguments:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            snapshot(stringify!($name), &without_drivers(stringify!($name)).retake($arguments).ok().stdout);
+        }
+    )*};
+}
+
+printed! {
+    info_opengl: "info v1-opengl.rtk",
+    info_opengl_json: "info v1-opengl.rtk --json",
+    info_vulkan_json: "info v1-vulkan.rtk --json",
+    dump_opengl: "dump v1-opengl.rtk --no-setup",
+    dump_opengl_json: "dump v1-opengl.rtk --json",
+    dump_vulkan: "dump v1-vulkan.rtk --no-setup",
+    dump_vulkan_json: "dump v1-vulkan.rtk --json",
+    profile_opengl: "profile v1-opengl.rtp",
+    profile_opengl_json: "profile v1-opengl.rtp --json",
+    profile_vulkan: "profile v1-vulkan.rtp",
+    profile_vulkan_json: "profile v1-vulkan.rtp --json",
+    profile_several: "profile v1-markers.rtp v1-vulkan-swiftshader.rtp --top 1",
+    diff_opengl: "diff v1-opengl.rtp v1-opengl-changed.rtp",
+    diff_opengl_json: "diff v1-opengl.rtp v1-opengl-changed.rtp --json",
+    diff_drivers: "diff v1-vulkan.rtp v1-vulkan-swiftshader.rtp",
+}
+
+#[test]
+fn csv() {
+    let sandbox = without_drivers("csv");
+    for name in ["opengl", "vulkan", "markers"] {
+        sandbox.retake(&format!("profile v1-{name}.rtp --csv {name}.csv")).ok();
+        snapshot(&format!("csv_{name}"), &sandbox.text(&format!("{name}.csv")).replace('\x1b', "\\e"));
+    }
+}
+
+#[test]
+fn perfetto() {
+    let sandbox = without_drivers("perfetto");
+    sandbox.retake("profile v1-vulkan.rtp --perfetto trace.json").ok();
+    snapshot("perfetto", &sandbox.text("trace.json"));
+}
+
+#[test]
+fn several_files_give_an_array_of_their_reports() {
+    let sandbox = without_drivers("several");
+    let report = |files: &str| sandbox.retake(&format!("profile {files} --json")).json();
+    assert_eq!(report("v1-opengl.rtp v1-vulkan.rtp"), json!([report("v1-opengl.rtp"), report("v1-vulkan.rtp")]));
+}
+
+/// The golden profiles come from a steady scene on a software driver, so these are written into one.
+#[test]
+fn hitches_and_the_load_of_a_real_gpu() {
+    let sandbox = without_drivers("hitches");
+    let mut profile = sandbox.json("v1-opengl.rtp");
+    profile["system"] =
+        json!([{"source": "NVML", "device": "GPU", "busy_percent": 50.0, "clock_mhz": 1500, "memory_clock_mhz": 7000}]);
+    let end_ns = &mut profile["timeline"]["frames"].as_array_mut().unwrap().last_mut().unwrap()["end_ns"];
+    *end_ns = (end_ns.as_u64().unwrap() + 1_000_000_000).into();
+    std::fs::write(sandbox.path("hitch.rtp"), profile.to_string()).unwrap();
+    snapshot_shape("live_shape", &sandbox.retake("profile hitch.rtp --json").json()["live"], &[]);
+}
+
+fn golden_report(file: &str) -> Report {
+    Report::of(&saved::parse(&std::fs::read(format!("{GOLDEN}/{file}")).unwrap()).unwrap())
+}
+
+/// The command prints this only of what it has just measured.
+#[test]
+fn side_by_side() {
+    let [one, other] = ["v1-vulkan.rtp", "v1-vulkan-swiftshader.rtp"].map(golden_report);
+    snapshot("side_by_side", &terminal::side_by_side(&[("lavapipe", &one), ("swiftshader", &other)], 8));
+}
+
+/// The command prints this only of what it has just measured.
+#[test]
+fn monitor() {
+    snapshot("monitor", &terminal::monitor("game", &golden_report("v1-opengl.rtp").live.unwrap(), 10));
+}
