@@ -11,14 +11,14 @@ mod support;
 
 use bindings::gl;
 use clap::Parser;
+use platform::{Lookup, Surface};
 pub use platform::{Platform, Profile};
-use platform::{Reach, Surface};
 use scene_kit::{Run, planted::Plan};
 pub use scenes::SCENES;
 use std::{ffi::c_void, sync::Arc};
 
 /// Draws the frame with the given number, short of presenting it.
-type Frame = Box<dyn FnMut(u32)>;
+type DrawFrame = Box<dyn FnMut(u32)>;
 
 #[derive(Clone, Copy)]
 pub struct Scene {
@@ -37,11 +37,11 @@ pub struct Scene {
     without_errors: bool,
     /// What `glGetError` gives after each frame.
     pending_error: u32,
-    start: unsafe fn(&Stage) -> Frame,
+    start: unsafe fn(&App) -> DrawFrame,
 }
 
 impl Scene {
-    const fn new(profile: Profile, draws: u64, start: unsafe fn(&Stage) -> Frame) -> Self {
+    const fn new(profile: Profile, draws: u64, start: unsafe fn(&App) -> DrawFrame) -> Self {
         let (platform, size) = (Platform::Pbuffer, scene_kit::SIZE);
         Self {
             profile,
@@ -61,7 +61,7 @@ impl Scene {
 
 /// What a scene is given as it starts.
 #[derive(Clone)]
-struct Stage {
+struct App {
     profile: Profile,
     surface: Arc<dyn Surface>,
     context: platform::Context,
@@ -78,7 +78,7 @@ struct Options {
     #[arg(long)]
     profile: Option<Profile>,
     #[arg(long, default_value = "get-proc-address")]
-    reach: Reach,
+    lookup: Lookup,
     #[command(flatten)]
     run: Run,
     #[command(flatten)]
@@ -95,7 +95,7 @@ pub fn main(linked: Option<fn(&str) -> *const c_void>) {
     unsafe {
         match linked {
             Some(lookup) => platform::load(lookup),
-            None => platform::load(options.reach.lookup(&scene)),
+            None => platform::load(options.lookup.loader(&scene)),
         }
         play(&scene, options);
     }
@@ -103,29 +103,29 @@ pub fn main(linked: Option<fn(&str) -> *const c_void>) {
 
 unsafe fn play(scene: &Scene, options: Options) {
     let surface = platform::open(scene);
-    let stage = Stage { profile: scene.profile, context: surface.new_context(None), surface, plan: options.plan };
-    stage.surface.make_current(stage.context);
+    let app = App { profile: scene.profile, context: surface.new_context(None), surface, plan: options.plan };
+    app.surface.make_current(app.context);
     if scene.profile == Profile::Core {
         support::vertex_array();
     }
-    let mut draw = (scene.start)(&stage);
+    let mut draw = (scene.start)(&app);
     assert_eq!(gl::GetError(), gl::NO_ERROR, "glGetError after the scene's set-up");
 
-    // The witness has a context of its own, so that it neither depends on the scene's state nor changes it.
-    let mut witness = None;
+    // Pictures are read in another context, which neither depends on the scene's state nor changes it.
+    let mut reader = None;
     options.run.play(|frame, wanted| {
         draw(frame);
         let picture = wanted.then(|| {
             gl::Finish();
-            stage.surface.make_current(*witness.get_or_insert_with(|| stage.surface.new_context(None)));
+            app.surface.make_current(*reader.get_or_insert_with(|| app.surface.new_context(None)));
             let picture = support::read_picture(scene.size);
-            stage.surface.make_current(stage.context);
+            app.surface.make_current(app.context);
             picture
         });
         if scene.single_buffered {
             gl::Flush()
         } else {
-            stage.surface.swap()
+            app.surface.swap()
         }
         assert_eq!(gl::GetError(), scene.pending_error, "glGetError after frame {frame}");
         picture

@@ -43,13 +43,13 @@ impl Profile {
 
 /// How functions are found in libraries opened with `dlopen`.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Reach {
+pub enum Lookup {
     Dlsym,
     GetProcAddress,
 }
 
-impl Reach {
-    pub unsafe fn lookup(self, scene: &Scene) -> impl Fn(&str) -> *const c_void + use<> {
+impl Lookup {
+    pub unsafe fn loader(self, scene: &Scene) -> impl Fn(&str) -> *const c_void + use<> {
         let (names, getter): (&[&str], _) = match scene.platform {
             Platform::Glx => (&["libGL.so.1"], "glXGetProcAddressARB"),
             _ if scene.profile.is_es() => (&["libEGL.so.1", "libGLESv2.so.2"], "eglGetProcAddress"),

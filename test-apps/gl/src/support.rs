@@ -1,6 +1,6 @@
 //! What scenes are written with. Each scene imports all of it. Whatever a function makes is left bound.
 
-pub(crate) use crate::{Frame, Platform, Profile, Scene, Stage, bindings::gl};
+pub(crate) use crate::{App, DrawFrame, Platform, Profile, Scene, bindings::gl};
 pub use scene_kit::content::{hue, noise, pattern, shade, triangle};
 pub use std::ptr::null;
 
@@ -168,11 +168,11 @@ pub const FILL_VERTEX: &str = "out vec2 uv;
 /// Takes a position from attribute 0.
 pub const SHAPE_VERTEX: &str = "layout(location = 0) in vec2 position; out vec2 uv;
     void main() { uv = position * 0.5 + 0.5; gl_Position = vec4(position, 0, 1); }";
-/// What [`Stage::fill`] puts before its source.
+/// What [`App::fill`] puts before its source.
 pub const FRAGMENT_HEAD: &str = "in vec2 uv; out vec4 colour;";
 pub const GRADIENT_FRAGMENT: &str = "in vec2 uv; out vec4 colour; void main() { colour = vec4(uv, 0.7, 1); }";
 
-impl Stage {
+impl App {
     /// Compiles `source` after the version line that suits the context.
     pub unsafe fn shader(&self, kind: u32, source: &str) -> u32 {
         let head = match self.profile {

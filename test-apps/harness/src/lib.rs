@@ -12,7 +12,7 @@ pub mod validation;
 mod viewer;
 
 pub use process::{Finished, Running, wait_until};
-pub use round_trip::{FRAME, Subject, assert_close, assert_same};
+pub use round_trip::{FRAME, TestCase, assert_close, assert_same};
 pub use sandbox::{Sandbox, program};
 pub use scene_kit::{Picture, picture};
 pub use viewer::Viewer;

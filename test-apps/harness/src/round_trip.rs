@@ -9,7 +9,7 @@ const FRAMES: u32 = FRAME + 3;
 
 /// A scene, and what a capture of it should say.
 #[derive(Clone)]
-pub struct Subject {
+pub struct TestCase {
     pub command: Vec<String>,
     /// As `info --json` names it.
     pub api: &'static str,
@@ -21,7 +21,7 @@ pub struct Subject {
     pub by_submit: bool,
 }
 
-impl Subject {
+impl TestCase {
     /// The scene's command line with `options` added, split at spaces.
     pub fn with(&self, options: &str) -> Vec<String> {
         self.command.iter().cloned().chain(options.split_whitespace().map(String::from)).collect()
@@ -43,8 +43,8 @@ impl Subject {
     }
 
     /// What the scene presents in `frame` when Retake is not there.
-    pub fn witness(&self, sandbox: &Sandbox, frame: u64) -> Picture {
-        sandbox.run(&self.with(&format!("--frames {} --witness bare --witness-from {frame}", frame + 1))).ok();
+    pub fn true_picture(&self, sandbox: &Sandbox, frame: u64) -> Picture {
+        sandbox.run(&self.with(&format!("--frames {} --save-frames bare --save-from {frame}", frame + 1))).ok();
         sandbox.picture(format!("bare/{frame}.png"))
     }
 
@@ -59,11 +59,11 @@ impl Subject {
     /// Leaves the capture as `frame.rtk` and returns the true picture. `inspect` sees every run of a driver.
     pub fn round_trip(&self, sandbox: &mut Sandbox, inspect: impl Fn(Finished)) -> Picture {
         self.prepare(sandbox);
-        inspect(sandbox.run(&self.with(&format!("--frames {FRAMES} --witness bare --witness-from {FRAME}"))).ok());
+        inspect(sandbox.run(&self.with(&format!("--frames {FRAMES} --save-frames bare --save-from {FRAME}"))).ok());
         let truth = sandbox.picture(format!("bare/{FRAME}.png"));
         assert!(truth != sandbox.picture(format!("bare/{}.png", FRAME + 1)), "the scene's frames are all alike");
 
-        let game = self.with(&format!("--frames {FRAMES} --witness armed --witness-from {}", FRAME + 1));
+        let game = self.with(&format!("--frames {FRAMES} --save-frames armed --save-from {}", FRAME + 1));
         inspect(sandbox.start_retake(&self.run_arguments(), &game).finish().ok().says("frame.rtk"));
         for later in FRAME + 1..FRAMES {
             let [armed, bare] = ["armed", "bare"].map(|run| sandbox.picture(format!("{run}/{later}.png")));

@@ -1,6 +1,6 @@
 //! Vulkan round trips: under the Khronos validation layer, and then on an unrelated driver.
 
-use crate::{Finished, Picture, Sandbox, Subject, drivers};
+use crate::{Finished, Picture, Sandbox, TestCase, drivers};
 
 /// The layer reads this file in the current folder. At `info` it announces itself, which proves that it was there.
 const SETTINGS: &str = "khronos_validation.report_flags = error,info
@@ -21,15 +21,15 @@ pub fn assert_clean(run: Finished) {
     assert!(error.is_none(), "{}\nfrom {run}", error.unwrap_or_default());
 }
 
-/// [`Subject::round_trip`], in which the scene, the capture and the replay all give no validation error.
-pub fn round_trip(sandbox: &mut Sandbox, subject: &Subject) -> Picture {
+/// [`TestCase::round_trip`], in which the scene, the capture and the replay all give no validation error.
+pub fn round_trip(sandbox: &mut Sandbox, case: &TestCase) -> Picture {
     enable(sandbox);
-    subject.round_trip(sandbox, assert_clean)
+    case.round_trip(sandbox, assert_clean)
 }
 
 /// Replays `frame.rtk` on SwiftShader, which must come within 30 dB of `truth`.
-pub fn replay_on_swiftshader(sandbox: &mut Sandbox, subject: &Subject, truth: &Picture) {
+pub fn replay_on_swiftshader(sandbox: &mut Sandbox, case: &TestCase, truth: &Picture) {
     sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
-    assert_clean(sandbox.retake(&format!("replay frame.rtk {} --screenshot other.png", subject.picture_option())).ok());
+    assert_clean(sandbox.retake(&format!("replay frame.rtk {} --screenshot other.png", case.picture_option())).ok());
     crate::assert_close(&sandbox.picture("other.png"), truth, "the replay on SwiftShader");
 }

@@ -16,18 +16,18 @@ pub struct Run {
     pause: u64,
     /// Write what each frame presents to FOLDER/N.png.
     #[arg(long, value_name = "FOLDER")]
-    witness: Option<PathBuf>,
+    save_frames: Option<PathBuf>,
     /// Write no picture before this frame. Reading one back adds calls to its frame.
     #[arg(long, value_name = "N", default_value_t = 0)]
-    witness_from: u32,
+    save_from: u32,
     /// At the end, write frame times and memory use to this file, as JSON.
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
 }
 
 impl Run {
-    pub fn has_witness(&self) -> bool {
-        self.witness.is_some()
+    pub fn saves_frames(&self) -> bool {
+        self.save_frames.is_some()
     }
 
     /// Calls `draw` with each frame's number and whether its picture is wanted, and prints a line after each.
@@ -38,7 +38,7 @@ impl Run {
         log.frame_ns.clear();
         for frame in (0..self.frames).take_while(|_| !self.until.as_ref().is_some_and(|file| file.exists())) {
             thread::sleep(Duration::from_millis(self.pause));
-            let folder = self.witness.as_ref().filter(|_| frame >= self.witness_from);
+            let folder = self.save_frames.as_ref().filter(|_| frame >= self.save_from);
             let start = Instant::now();
             let presented = draw(frame, folder.is_some());
             if self.log.is_some() {

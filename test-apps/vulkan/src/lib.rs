@@ -15,11 +15,11 @@ use clap::Parser;
 use gpu::{Features, Gpu};
 use scene_kit::{Run, planted::Plan};
 pub use scenes::SCENES;
-use screen::{Screen, Turn};
+use screen::{Frame, Screen};
 use std::ffi::CStr;
 
-/// Submits one frame's work, the last of it through the [`Turn`].
-type Frame = Box<dyn FnMut(&Turn)>;
+/// Submits one frame's work, the last of it through the [`Frame`].
+type DrawFrame = Box<dyn FnMut(&Frame)>;
 
 /// The software drivers that have what a scene needs, in the oldest versions that the tests support.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,11 +46,11 @@ pub struct Scene {
     size: fn(u32) -> [u32; 2],
     /// Whether a frame may begin before the GPU has finished the one before.
     overlaps: bool,
-    start: unsafe fn(&'static Gpu) -> Frame,
+    start: unsafe fn(&'static Gpu) -> DrawFrame,
 }
 
 impl Scene {
-    const fn new(draws: u64, start: unsafe fn(&'static Gpu) -> Frame) -> Self {
+    const fn new(draws: u64, start: unsafe fn(&'static Gpu) -> DrawFrame) -> Self {
         Self {
             draws,
             max_bytes: 200_000,

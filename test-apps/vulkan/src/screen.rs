@@ -22,8 +22,8 @@ struct Slot {
     commands: Commands,
 }
 
-/// One frame's chance to draw. It must submit once, through [`Turn::submit`] or a method that calls it.
-pub struct Turn<'a> {
+/// One frame's chance to draw. It must submit once, through [`Frame::submit`] or a method that calls it.
+pub struct Frame<'a> {
     pub number: u32,
     pub canvas: Canvas,
     /// All the images that frames may be given, for work that is recorded ahead.
@@ -34,7 +34,7 @@ pub struct Turn<'a> {
     slot: Slot,
 }
 
-impl Turn<'_> {
+impl Frame<'_> {
     pub unsafe fn submit(&self, commands: Commands) {
         self.submit_part(commands, true, true);
     }
@@ -122,8 +122,8 @@ impl Screen {
             gpu.destroy_framebuffer(canvas.framebuffer, None);
             gpu.destroy_image_view(canvas.image.view, None);
         }
-        // Without a witness the images cannot be copied from, as in most games.
-        let readable = gpu.options.run.has_witness() || !self.scene.presents;
+        // Unless frames are saved, the images cannot be copied from, as in most games.
+        let readable = gpu.options.run.saves_frames() || !self.scene.presents;
         let usage = Usage::COLOR_ATTACHMENT | if readable { Usage::TRANSFER_SRC } else { Usage::empty() };
         let info = image_info(crate::FORMAT, size, usage);
         let images = match &mut self.presenter {
@@ -139,7 +139,7 @@ impl Screen {
     }
 
     /// Lets `draw` draw a frame and presents it. Returns the picture if it is `wanted`.
-    pub unsafe fn show(&mut self, number: u32, wanted: bool, draw: &mut Frame) -> Option<Picture> {
+    pub unsafe fn show(&mut self, number: u32, wanted: bool, draw: &mut DrawFrame) -> Option<Picture> {
         let (gpu, slot, size) = (self.gpu, self.slots[number as usize % 2], (self.scene.size)(number));
         if size != self.canvases[0].image.size {
             self.resize(size);
@@ -150,7 +150,7 @@ impl Screen {
             functions.acquire_next_image(*swapchain, u64::MAX, slot.acquired, vk::Fence::null()).unwrap().0
         });
         let (canvas, presents) = (self.canvases[index as usize], self.scene.presents);
-        draw(&Turn { number, canvas, canvases: &self.canvases, index: index as usize, gpu, presents, slot });
+        draw(&Frame { number, canvas, canvases: &self.canvases, index: index as usize, gpu, presents, slot });
         let picture = wanted.then(|| read_picture(gpu, canvas.image));
         if let Some(Presenter { functions, swapchain, .. }) = &self.presenter {
             let info = vk::PresentInfoKHR::default()

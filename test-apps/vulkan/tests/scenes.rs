@@ -1,11 +1,11 @@
 //! Captures and replays every Vulkan scene through the `retake` binary, under validation and on two drivers.
 
-use scene_harness::{FRAME, Sandbox, Subject, Suite, assert_same, drivers, triggers, validation};
+use scene_harness::{FRAME, Sandbox, Suite, TestCase, assert_same, drivers, triggers, validation};
 use vulkan_scenes::{RunsOn, SCENES, Scene};
 
-fn subject(name: &str) -> Subject {
+fn case(name: &str) -> TestCase {
     let Scene { draws, max_bytes, presents, .. } = *scene_kit::find(SCENES, name);
-    Subject {
+    TestCase {
         command: vec![env!("CARGO_BIN_EXE_vulkan-scene").into(), name.into()],
         api: "vulkan",
         draws,
@@ -18,9 +18,9 @@ fn subject(name: &str) -> Subject {
 fn main() {
     let mut suite = Suite::new("vulkan");
     for (name, scene) in SCENES {
-        suite.add(name, |sandbox| round_trip(sandbox, &subject(name), scene.runs_on));
+        suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene.runs_on));
     }
-    triggers::add(&mut suite, &subject("triangle"));
+    triggers::add(&mut suite, &case("triangle"));
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
     suite.add("until-draw", until_draw);
@@ -28,13 +28,13 @@ fn main() {
     suite.run()
 }
 
-fn round_trip(sandbox: &mut Sandbox, subject: &Subject, runs_on: RunsOn) {
+fn round_trip(sandbox: &mut Sandbox, case: &TestCase, runs_on: RunsOn) {
     if runs_on == RunsOn::SwiftShader {
         sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
     }
-    let truth = validation::round_trip(sandbox, subject);
+    let truth = validation::round_trip(sandbox, case);
     match runs_on {
-        RunsOn::Both => validation::replay_on_swiftshader(sandbox, subject, &truth),
+        RunsOn::Both => validation::replay_on_swiftshader(sandbox, case, &truth),
         RunsOn::Lavapipe => {
             // Either it is made to work there, or what is lacking is named.
             sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
@@ -48,15 +48,19 @@ fn round_trip(sandbox: &mut Sandbox, subject: &Subject, runs_on: RunsOn) {
 }
 
 fn boundary_exit(sandbox: &mut Sandbox) {
-    let scene = subject("never-presenting");
+    let scene = case("never-presenting");
     sandbox.start_retake("run --boundary exit -o all.rtk", &scene.with("--frames 3")).finish().ok();
     assert_eq!(sandbox.retake("info all.rtk --json").json()["draws"], 6);
-    assert_same(&sandbox.replay("all.rtk --until-draw 5", "last.png"), &scene.witness(sandbox, 2), "the last draw");
+    assert_same(
+        &sandbox.replay("all.rtk --until-draw 5", "last.png"),
+        &scene.true_picture(sandbox, 2),
+        "the last draw",
+    );
 }
 
 /// With no presents and no `--boundary`, a capture is still made, and says what ended its frame.
 fn boundary_chosen(sandbox: &mut Sandbox) {
-    let game = subject("never-presenting").with("--frames 1000000 --pause 5");
+    let game = case("never-presenting").with("--frames 1000000 --pause 5");
     sandbox.start_retake("run --after 0.2 --exit -o frame.rtk", &game).finish().ok();
     let info = sandbox.retake("info frame.rtk --json").json();
     assert_eq!((&info["boundary"], &info["draws"]), (&"submit".into(), &2.into()));
@@ -64,9 +68,9 @@ fn boundary_chosen(sandbox: &mut Sandbox) {
 
 /// Stopping inside a pass must still resolve and store it.
 fn until_draw(sandbox: &mut Sandbox) {
-    let scene = subject("multisampling");
+    let scene = case("multisampling");
     scene.capture(sandbox);
-    let truth = scene.witness(sandbox, FRAME.into());
+    let truth = scene.true_picture(sandbox, FRAME.into());
     validation::enable(sandbox);
     let [first, second, last] = [0, 1, 2].map(|draw| {
         validation::assert_clean(
@@ -83,7 +87,7 @@ fn until_draw(sandbox: &mut Sandbox) {
 fn too_many_submits_to_time(sandbox: &mut Sandbox) {
     sandbox.open_display();
     for (load, is_measured) in [(10, true), (2000, false)] {
-        let game = subject("many-submits").with(&format!("--frames 8 --load {load}"));
+        let game = case("many-submits").with(&format!("--frames 8 --load {load}"));
         sandbox.start_retake("run --frame 6 --overwrite -o frame.rtk", &game).finish().ok();
         let report = sandbox.retake("profile frame.rtk --budget 0 --json").json();
         assert_eq!(report["live"].is_object(), is_measured, "{report}");

@@ -1,11 +1,10 @@
-use scene_harness::{Sandbox, Subject, validation};
+use scene_harness::{Sandbox, TestCase, validation};
 
 #[test]
 fn a_wgpu_frame_replays_on_both_drivers() {
     let command = vec![env!("CARGO_BIN_EXE_wgpu-scene").into()];
-    let subject =
-        Subject { command, api: "vulkan", draws: 2, max_bytes: 200_000, needs_display: true, by_submit: false };
+    let case = TestCase { command, api: "vulkan", draws: 2, max_bytes: 200_000, needs_display: true, by_submit: false };
     let mut sandbox = Sandbox::new("wgpu");
-    let truth = validation::round_trip(&mut sandbox, &subject);
-    validation::replay_on_swiftshader(&mut sandbox, &subject, &truth);
+    let truth = validation::round_trip(&mut sandbox, &case);
+    validation::replay_on_swiftshader(&mut sandbox, &case, &truth);
 }

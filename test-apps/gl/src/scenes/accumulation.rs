@@ -5,7 +5,7 @@ use crate::support::*;
 pub const SCENE: Scene =
     Scene { platform: Platform::Glx, accumulates: true, ..Scene::new(Profile::Compatibility, 3, start) };
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     gl::ClearAccum(0.1, 0.0, 0.2, 0.0);
     Box::new(|frame| {
         gl::Clear(gl::ACCUM_BUFFER_BIT);

@@ -14,7 +14,7 @@ const FRAGMENT: &str = "!!ARBfp1.0
     MUL result.color, texel, program.local[1];
     END";
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     for (target, source) in [(gl::VERTEX_PROGRAM_ARB, VERTEX), (gl::FRAGMENT_PROGRAM_ARB, FRAGMENT)] {
         gl::BindProgramARB(target, generate(gl::GenProgramsARB));
         gl::ProgramStringARB(target, gl::PROGRAM_FORMAT_ASCII_ARB, source.len() as i32, source.as_ptr().cast());

@@ -4,9 +4,9 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 1, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (spinner, textures) = (stage.spinner(), [0, 1].map(|seed| texture(seed)));
-    let (tint, rounds) = (uniform(spinner, c"tint"), stage.plan.scaled(scene_kit::STORM_CALLS / 4));
+unsafe fn start(app: &App) -> DrawFrame {
+    let (spinner, textures) = (app.spinner(), [0, 1].map(|seed| texture(seed)));
+    let (tint, rounds) = (uniform(spinner, c"tint"), app.plan.scaled(scene_kit::STORM_CALLS / 4));
     Box::new(move |frame| {
         clear(frame);
         for round in 0..rounds {

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 3, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     const NAMES: [u32; 3] = [0, 1024, 3_000_000];
     gl::Enable(gl::TEXTURE_2D);
     for name in NAMES {

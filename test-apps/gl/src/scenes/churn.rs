@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { size: [16, 16], ..Scene::new(Profile::Core, 1, start) };
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let viewer = stage.viewer();
+unsafe fn start(app: &App) -> DrawFrame {
+    let viewer = app.viewer();
     Box::new(move |frame| {
         let (array, vertices, picture) = (vertex_array(), buffer(gl::ARRAY_BUFFER, &triangle(0)), texture(frame));
         show(viewer, picture);

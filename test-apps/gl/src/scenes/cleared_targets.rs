@@ -7,9 +7,9 @@ pub const SCENE: Scene = Scene { max_bytes: 400_000, ..Scene::new(Profile::Core,
 
 const LARGE: i32 = 512;
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let viewer = stage.viewer();
-    let noisy = stage.fill("", "fract(sin(gl_FragCoord.x * gl_FragCoord.y * vec4(1.1, 2.3, 3.7, 5.9)) * 43758.5)");
+unsafe fn start(app: &App) -> DrawFrame {
+    let viewer = app.viewer();
+    let noisy = app.fill("", "fract(sin(gl_FragCoord.x * gl_FragCoord.y * vec4(1.1, 2.3, 3.7, 5.9)) * 43758.5)");
     let large = Target { framebuffer: framebuffer(), texture: empty_texture(gl::TEXTURE_2D) };
     image(gl::TEXTURE_2D, 0, LARGE, null());
     gl::FramebufferTexture2D(gl::FRAMEBUFFER, gl::COLOR_ATTACHMENT0, gl::TEXTURE_2D, large.texture, 0);

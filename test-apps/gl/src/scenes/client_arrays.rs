@@ -11,7 +11,7 @@ struct Vertex {
     colour: [f32; 4],
 }
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     let vertices = vec![Vertex::default(); 300].leak().as_mut_ptr();
     gl::EnableClientState(gl::VERTEX_ARRAY);
     gl::EnableClientState(gl::COLOR_ARRAY);

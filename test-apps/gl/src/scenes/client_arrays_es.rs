@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Es2, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let program = stage.unlinked(&[
+unsafe fn start(app: &App) -> DrawFrame {
+    let program = app.unlinked(&[
         (
             gl::VERTEX_SHADER,
             "attribute vec2 position; attribute vec4 tint; varying vec4 colour;

@@ -4,16 +4,16 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Es3, 3, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     show_formats(
-        stage,
+        app,
         &[(gl::COMPRESSED_RGB8_ETC2, 8), (gl::COMPRESSED_RGBA8_ETC2_EAC, 16), (gl::COMPRESSED_RG11_EAC, 16)],
     )
 }
 
 /// One draw for each format, which comes with its bytes per block.
-pub unsafe fn show_formats(stage: &Stage, formats: &'static [(u32, i32)]) -> Frame {
-    let viewer = stage.viewer();
+pub unsafe fn show_formats(app: &App, formats: &'static [(u32, i32)]) -> DrawFrame {
+    let viewer = app.viewer();
     let upload = |&(format, block): &(u32, i32)| {
         let name = empty_texture(gl::TEXTURE_2D);
         gl::CompressedTexImage2D(gl::TEXTURE_2D, 0, format, 16, 16, 0, 16 * block, pointer(&noise(256, format)));

@@ -15,9 +15,9 @@ const STEP: &str = "layout(local_size_x = 8, local_size_y = 8) in;
         atomicCounterIncrement(invocations);
     }";
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let step = link(stage.unlinked(&[(gl::COMPUTE_SHADER, STEP)]));
-    let viewer = stage.fill(
+unsafe fn start(app: &App) -> DrawFrame {
+    let step = link(app.unlinked(&[(gl::COMPUTE_SHADER, STEP)]));
+    let viewer = app.fill(
         "uniform sampler2D picture; layout(binding = 3) uniform Count { uint count; };",
         "uv.y < 0.8 ? texture(picture, uv) : vec4(fract(float(count) * 0.0003))",
     );

@@ -19,8 +19,8 @@ unsafe fn push(name: &str) {
     gl::PushDebugGroup(gl::DEBUG_SOURCE_APPLICATION, 0, name.len() as i32, name.as_ptr().cast());
 }
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     gl::Enable(gl::DEBUG_OUTPUT);
     gl::DebugMessageCallback(Some(ignore), null());
     gl::ObjectLabel(gl::PROGRAM, spinner, -1, c"spinner".as_ptr());

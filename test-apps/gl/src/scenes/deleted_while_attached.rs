@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 1, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let program = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+unsafe fn start(app: &App) -> DrawFrame {
+    let program = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     let (array, vertices) = (vertex_array(), buffer(gl::ARRAY_BUFFER, &[0, 1, 2, 3, 4, 5, 6].map(triangle)));
     attribute(0, 2, 0, null());
     let target = Target::colour();

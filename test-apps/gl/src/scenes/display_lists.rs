@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 3, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     let first = gl::GenLists(4);
     let [inner, outer, textured, turning] = [0, 1, 2, 3].map(|index| first + index);
     let compile = |list, body: &dyn Fn()| {

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Es3, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (viewer, flat) = (stage.viewer(), gl::TEXTURE_2D);
+unsafe fn start(app: &App) -> DrawFrame {
+    let (viewer, flat) = (app.viewer(), gl::TEXTURE_2D);
     let compressed = empty_texture(flat);
     for (level, side) in [(0, 10), (1, 5), (2, 2), (3, 1)] {
         let (format, texels) = (gl::COMPRESSED_RGBA_S3TC_DXT5_EXT as i32, pattern(16, 3));

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (spinner, query) = (stage.spinner(), generate(gl::GenQueries));
+unsafe fn start(app: &App) -> DrawFrame {
+    let (spinner, query) = (app.spinner(), generate(gl::GenQueries));
     gl::BeginQuery(gl::SAMPLES_PASSED, query);
     gl::EndQuery(gl::SAMPLES_PASSED);
     clear(0);

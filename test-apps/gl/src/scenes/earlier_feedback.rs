@@ -4,12 +4,12 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let scatter = "out vec2 place; void main() { place = sin(vec2(1.7, 2.9) * float(gl_VertexID)); }";
-    let emitter = stage.unlinked(&[(gl::VERTEX_SHADER, scatter)]);
+    let emitter = app.unlinked(&[(gl::VERTEX_SHADER, scatter)]);
     gl::TransformFeedbackVaryings(emitter, 1, &c"place".as_ptr(), gl::INTERLEAVED_ATTRIBS);
     link(emitter);
-    let painter = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+    let painter = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     let feedback = generate(gl::GenTransformFeedbacks);
     gl::BindTransformFeedback(gl::TRANSFORM_FEEDBACK, feedback);
     gl::BindBufferBase(gl::TRANSFORM_FEEDBACK_BUFFER, 0, buffer(gl::ARRAY_BUFFER, &[[0.5_f32; 2]; 30]));

@@ -4,12 +4,12 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let copy = "uniform vec2 corners[3]; out vec2 place; void main() { place = corners[gl_VertexID]; }";
-    let emitter = stage.unlinked(&[(gl::VERTEX_SHADER, copy)]);
+    let emitter = app.unlinked(&[(gl::VERTEX_SHADER, copy)]);
     gl::TransformFeedbackVaryings(emitter, 1, &c"place".as_ptr(), gl::INTERLEAVED_ATTRIBS);
     link(emitter);
-    let painter = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+    let painter = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     gl::BindBufferOffsetEXT(gl::TRANSFORM_FEEDBACK_BUFFER, 0, buffer(gl::ARRAY_BUFFER, &[0.0_f32; 16]), 32);
     attribute(0, 2, 0, offset(32));
     Box::new(move |frame| {

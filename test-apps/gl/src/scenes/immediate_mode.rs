@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 4, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     Box::new(|frame| {
         clear(frame);
         cell(0);

@@ -10,8 +10,8 @@ unsafe fn stored<T>(items: &[T]) -> u32 {
     name
 }
 
-unsafe fn start(stage: &Stage) -> Frame {
-    stage.program(
+unsafe fn start(app: &App) -> DrawFrame {
+    app.program(
         "layout(location = 0) in vec2 position; layout(location = 1) in vec4 tint; out vec4 shade;
          void main() { shade = tint; gl_Position = vec4(position / float(gl_InstanceID + 1), 0, 1); }",
         "in vec4 shade; out vec4 colour; void main() { colour = shade; }",

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 1, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     gl::MatrixMode(gl::PROJECTION);
     gl::Frustum(-0.4, 0.4, -0.3, 0.3, 1.0, 10.0);
     gl::MatrixMode(gl::MODELVIEW);

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 3, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let program = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+unsafe fn start(app: &App) -> DrawFrame {
+    let program = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     let [streamed, straddling] = [0, 1].map(|_| buffer(gl::ARRAY_BUFFER, &[triangle(0); 4]));
     let mut open = gl::MapBuffer(gl::ARRAY_BUFFER, gl::WRITE_ONLY).cast::<[f32; 2]>();
     Box::new(move |frame| {

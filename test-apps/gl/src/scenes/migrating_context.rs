@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (surface, context, spinner) = (stage.surface.clone(), stage.context, stage.spinner());
+unsafe fn start(app: &App) -> DrawFrame {
+    let (surface, context, spinner) = (app.surface.clone(), app.context, app.spinner());
     Box::new(move |frame| {
         clear(frame);
         surface.make_current_alone(None);

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { samples: 4, ..Scene::new(Profile::Core, 1, start) };
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     Box::new(move |frame| {
         clear(frame);
         spin(spinner, frame);

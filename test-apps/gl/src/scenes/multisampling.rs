@@ -4,10 +4,10 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 4, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     let one_sample =
-        stage.fill("uniform sampler2DMS samples; uniform int which;", "texelFetch(samples, ivec2(uv * 64.0), which)");
+        app.fill("uniform sampler2DMS samples; uniform int which;", "texelFetch(samples, ivec2(uv * 64.0), which)");
     let kept = framebuffer();
     let samples = generate(gl::GenTextures);
     gl::BindTexture(gl::TEXTURE_2D_MULTISAMPLE, samples);

@@ -24,8 +24,8 @@ unsafe fn tinted(vertex: u32) -> u32 {
     link(program)
 }
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let vertex = stage.shader(gl::VERTEX_SHADER, FILL_VERTEX);
+unsafe fn start(app: &App) -> DrawFrame {
+    let vertex = app.shader(gl::VERTEX_SHADER, FILL_VERTEX);
     define_tint(c"#define TINT vec4(uv, 0, 1)\n");
     let early = tinted(vertex);
     define_tint(c"#define TINT vec4(0, uv, 1)\n");

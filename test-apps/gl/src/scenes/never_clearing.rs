@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     clear(0);
     Box::new(move |frame| spin_against_depth_and_stencil(spinner, frame))
 }

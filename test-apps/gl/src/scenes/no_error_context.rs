@@ -6,8 +6,8 @@ pub const SCENE: Scene = Scene { platform: Platform::Glx, without_errors: true, 
 
 const CONTEXT_FLAG_NO_ERROR_BIT: i32 = 8;
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     Box::new(move |frame| {
         let mut flags = 0;
         gl::GetIntegerv(gl::CONTEXT_FLAGS, &mut flags);

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { pending_error: gl::INVALID_VALUE, ..Scene::new(Profile::Core, 1, start) };
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     Box::new(move |frame| {
         clear(frame);
         spin(spinner, frame);

@@ -11,10 +11,10 @@ unsafe fn mapped<T>(target: u32, count: isize, flags: u32) -> *mut T {
     gl::MapBufferRange(target, 0, size, access).cast()
 }
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let fragment = "layout(binding = 0) buffer Tints { vec4 tints[]; }; out vec4 colour;
         void main() { colour = tints[3]; }";
-    stage.program(SHAPE_VERTEX, fragment);
+    app.program(SHAPE_VERTEX, fragment);
     let ring = mapped::<[[f32; 2]; 3]>(gl::ARRAY_BUFFER, 1000, gl::MAP_COHERENT_BIT);
     attribute(0, 2, 0, null());
     let tints = mapped::<[f32; 4]>(gl::SHADER_STORAGE_BUFFER, 4, gl::MAP_FLUSH_EXPLICIT_BIT);

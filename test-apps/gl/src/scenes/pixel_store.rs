@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let viewer = stage.viewer();
+unsafe fn start(app: &App) -> DrawFrame {
+    let viewer = app.viewer();
     let [from_memory, from_buffer] = [1, 2].map(|seed| texture(seed));
     let pixels = buffer(gl::PIXEL_PACK_BUFFER, &noise(8192, 1));
     for (name, value) in [

@@ -10,13 +10,13 @@ fn source(file: &str) -> String {
     read("planted.glsl") + &read(file)
 }
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let program = |cost: Cost| match cost.shaders() {
-        Some([vertex, fragment]) => stage.program(&source(vertex), &source(fragment)),
-        None => link(stage.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
+        Some([vertex, fragment]) => app.program(&source(vertex), &source(fragment)),
+        None => link(app.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
     };
-    let programs: Vec<_> = stage.plan.kinds().into_iter().map(|cost| (cost, program(cost))).collect();
-    if stage.plan.kinds().contains(&Cost::Texture) {
+    let programs: Vec<_> = app.plan.kinds().into_iter().map(|cost| (cost, program(cost))).collect();
+    if app.plan.kinds().contains(&Cost::Texture) {
         empty_texture(gl::TEXTURE_2D);
         gl::TexParameteri(gl::TEXTURE_2D, gl::TEXTURE_MAG_FILTER, gl::LINEAR as i32);
         image(gl::TEXTURE_2D, 0, planted::TEXTURE_SIDE as i32, pointer(&planted::texels()));
@@ -40,11 +40,11 @@ unsafe fn start(stage: &Stage) -> Frame {
             }
         }
     };
-    stage.plan.tell_truth(|draws| {
+    app.plan.tell_truth(|draws| {
         perform(draws, 0);
         gl::Finish();
     });
-    let parts = stage.plan.parts();
+    let parts = app.plan.parts();
     Box::new(move |frame| {
         clear(frame);
         for (draws, sleep) in &parts {

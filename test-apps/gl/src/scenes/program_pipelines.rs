@@ -24,7 +24,7 @@ const STAGES: [(u32, u32, &str); 4] = [
     ),
 ];
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     let pipeline = generate(gl::GenProgramPipelines);
     gl::BindProgramPipeline(pipeline);
     for (kind, bit, source) in STAGES {

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 3, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     let push = |frame: u32| {
         for level in 0..2 {
             buffer(gl::ARRAY_BUFFER, &triangle(frame + level));

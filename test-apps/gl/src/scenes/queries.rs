@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 4, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     let [timer, visible, hidden] = [0; 3].map(|_| generate(gl::GenQueries));
     let probe = move |frame| {
         for (query, width) in [(visible, SIDE), (hidden, 0)] {

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let spinner = stage.spinner();
+unsafe fn start(app: &App) -> DrawFrame {
+    let spinner = app.spinner();
     let kept = framebuffer();
     renderbuffer(gl::RGB10_A2, gl::COLOR_ATTACHMENT0, 0);
     renderbuffer(gl::DEPTH32F_STENCIL8, gl::DEPTH_STENCIL_ATTACHMENT, 0);

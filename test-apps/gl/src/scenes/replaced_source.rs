@@ -4,11 +4,11 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let [early, late] = ["vec4(uv, 0, 1)", "vec4(0, uv, 1)"].map(|colour| {
-        let program = stage.unlinked(&[(gl::VERTEX_SHADER, FILL_VERTEX)]);
+        let program = app.unlinked(&[(gl::VERTEX_SHADER, FILL_VERTEX)]);
         let fragment =
-            stage.shader(gl::FRAGMENT_SHADER, &format!("{FRAGMENT_HEAD} void main() {{ colour = {colour}; }}"));
+            app.shader(gl::FRAGMENT_SHADER, &format!("{FRAGMENT_HEAD} void main() {{ colour = {colour}; }}"));
         gl::ShaderSource(fragment, 1, &c"#version 450\nout vec4 c; void main() { c = vec4(1); }".as_ptr(), null());
         gl::AttachShader(program, fragment);
         program

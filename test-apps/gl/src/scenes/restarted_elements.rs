@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 1, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     gl::EnableClientState(gl::VERTEX_ARRAY);
     gl::Enable(gl::PRIMITIVE_RESTART);
     gl::PrimitiveRestartIndex(0);

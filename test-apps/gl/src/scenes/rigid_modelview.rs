@@ -5,7 +5,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Compatibility, 1, start);
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     texture(1);
     gl::Enable(gl::TEXTURE_2D);
     for (coordinate, switch) in [(gl::S, gl::TEXTURE_GEN_S), (gl::T, gl::TEXTURE_GEN_T)] {

@@ -4,9 +4,9 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 4, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (surface, main) = (stage.surface.clone(), stage.context);
-    let (spinner, viewer) = (stage.spinner(), stage.viewer());
+unsafe fn start(app: &App) -> DrawFrame {
+    let (surface, main) = (app.surface.clone(), app.context);
+    let (spinner, viewer) = (app.spinner(), app.viewer());
     let [loader, painter] = [0, 1].map(|_| surface.new_context(Some(main)));
     surface.make_current(loader);
     let orphan = texture(1);
@@ -21,7 +21,7 @@ unsafe fn start(stage: &Stage) -> Frame {
     let stranger = surface.new_context(None);
     surface.make_current(stranger);
     vertex_array();
-    let strangers_viewer = stage.viewer();
+    let strangers_viewer = app.viewer();
     texture(5);
     cell(2);
     surface.make_current(main);

@@ -5,7 +5,7 @@ use crate::support::*;
 pub const SCENE: Scene =
     Scene { platform: Platform::Glx, single_buffered: true, ..Scene::new(Profile::Compatibility, 1, start) };
 
-unsafe fn start(_: &Stage) -> Frame {
+unsafe fn start(_: &App) -> DrawFrame {
     clear(0);
     Box::new(|frame| {
         gl::Color4fv(hue(frame).as_ptr());

@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 4, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let painter = stage.fill("layout(binding = 1) readonly buffer Paint { vec4 tint; };", "tint");
+unsafe fn start(app: &App) -> DrawFrame {
+    let painter = app.fill("layout(binding = 1) readonly buffer Paint { vec4 tint; };", "tint");
     gl::BindBufferBase(gl::SHADER_STORAGE_BUFFER, 1, buffer(gl::SHADER_STORAGE_BUFFER, &[0.0_f32; 8]));
     Box::new(move |frame| {
         clear(frame);

@@ -9,8 +9,8 @@ const DECLARATIONS: &str = "subroutine float Pattern(); subroutine uniform Patte
     subroutine(Pattern) float up() { return uv.y; }
     subroutine(Pattern) float rings() { return fract(6.0 * length(uv)); }";
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let program = stage.fill(DECLARATIONS, "vec4(gain * red(), others[0](), others[1](), 1)");
+unsafe fn start(app: &App) -> DrawFrame {
+    let program = app.fill(DECLARATIONS, "vec4(gain * red(), others[0](), others[1](), 1)");
     let functions =
         [c"across", c"up", c"rings"].map(|name| gl::GetSubroutineIndex(program, gl::FRAGMENT_SHADER, name.as_ptr()));
     let gain = uniform(program, c"gain");

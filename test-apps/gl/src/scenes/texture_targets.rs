@@ -4,12 +4,12 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 8, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let (rgba, byte, texels) = (gl::RGBA, gl::UNSIGNED_BYTE, noise(4 * 8 * 8 * 6, 1));
     let mut programs = Vec::new();
     let mut next_unit = |sampler: &str, expression: &str| {
         let unit = programs.len() as u32;
-        programs.push(stage.fill(&format!("layout(binding = {unit}) uniform {sampler} s;"), expression));
+        programs.push(app.fill(&format!("layout(binding = {unit}) uniform {sampler} s;"), expression));
         gl::ActiveTexture(gl::TEXTURE0 + unit);
         unit
     };

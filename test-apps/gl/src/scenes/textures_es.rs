@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Es3, 5, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (spinner, viewer) = (stage.spinner(), stage.viewer());
+unsafe fn start(app: &App) -> DrawFrame {
+    let (spinner, viewer) = (app.spinner(), app.viewer());
     let depth = Target::new(gl::DEPTH_COMPONENT24, gl::DEPTH_ATTACHMENT);
     let colour = Target::new(gl::RGB565, gl::COLOR_ATTACHMENT0);
     gl::FramebufferTexture2D(gl::FRAMEBUFFER, gl::DEPTH_ATTACHMENT, gl::TEXTURE_2D, depth.texture, 0);

@@ -4,13 +4,13 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
+unsafe fn start(app: &App) -> DrawFrame {
     let turn = "layout(location = 0) in vec2 position; out vec2 turned;
         void main() { turned = mat2(0.96, 0.28, -0.28, 0.96) * position; }";
-    let mover = stage.unlinked(&[(gl::VERTEX_SHADER, turn)]);
+    let mover = app.unlinked(&[(gl::VERTEX_SHADER, turn)]);
     gl::TransformFeedbackVaryings(mover, 1, &c"turned".as_ptr(), gl::INTERLEAVED_ATTRIBS);
     link(mover);
-    let painter = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+    let painter = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     let mut sides = [0, 1].map(|_| {
         let (vertices, feedback) = (buffer(gl::ARRAY_BUFFER, &triangle(0)), generate(gl::GenTransformFeedbacks));
         gl::BindTransformFeedback(gl::TRANSFORM_FEEDBACK, feedback);

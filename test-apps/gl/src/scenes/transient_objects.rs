@@ -4,11 +4,11 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 3, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (stage, viewer) = (stage.clone(), stage.viewer());
+unsafe fn start(app: &App) -> DrawFrame {
+    let (app, viewer) = (app.clone(), app.viewer());
     let mut inherited = texture(0);
     Box::new(move |frame| {
-        let program = stage.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
+        let program = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
         let (array, vertices) = (vertex_array(), buffer(gl::ARRAY_BUFFER, &triangle(frame)));
         attribute(0, 2, 0, null());
         let target = Target::colour();

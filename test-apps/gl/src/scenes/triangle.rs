@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (vertex, fragment) = match stage.profile {
+unsafe fn start(app: &App) -> DrawFrame {
+    let (vertex, fragment) = match app.profile {
         Profile::Es2 => (
             "attribute vec2 position; varying vec2 uv;
              void main() { uv = position * 0.5 + 0.5; gl_Position = vec4(position, 0, 1); }",
@@ -16,7 +16,7 @@ unsafe fn start(stage: &Stage) -> Frame {
             "uniform sampler2D picture; in vec2 uv; out vec4 colour; void main() { colour = texture(picture, uv); }",
         ),
     };
-    stage.program(vertex, fragment);
+    app.program(vertex, fragment);
     texture(1);
     buffer(gl::ARRAY_BUFFER, &[triangle(0); 2]);
     attribute(0, 2, 0, null());

@@ -12,8 +12,8 @@ const EXPRESSION: &str =
     "vec4(lights[1].on ? lights[1].tint : lights[0].tint, 1) * weights[uint(uv.x * 16.0) % stripes.y]
     + texture(pictures[1], warp * vec3(uv, 1)) * float(gain) + base";
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let program = stage.fill(DECLARATIONS, EXPRESSION);
+unsafe fn start(app: &App) -> DrawFrame {
+    let program = app.fill(DECLARATIONS, EXPRESSION);
     gl::Uniform3fv(uniform(program, c"lights[1].tint"), 1, hue(1).as_ptr());
     gl::Uniform1i(uniform(program, c"lights[1].on"), 1);
     gl::UniformMatrix3x2fv(uniform(program, c"warp"), 1, gl::TRUE, [1.0, 0.3, 0.1, -0.2, 0.8, 0.4].as_ptr());

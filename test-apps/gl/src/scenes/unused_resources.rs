@@ -4,8 +4,8 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 1, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let viewer = stage.viewer();
+unsafe fn start(app: &App) -> DrawFrame {
+    let viewer = app.viewer();
     let large = empty_texture(gl::TEXTURE_2D);
     image(gl::TEXTURE_2D, 0, 1024, pointer(&noise(4 << 20, 1)));
     buffer(gl::ARRAY_BUFFER, &noise(2 << 20, 2));

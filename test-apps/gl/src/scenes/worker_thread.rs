@@ -5,9 +5,9 @@ use std::sync::mpsc::channel;
 
 pub const SCENE: Scene = Scene::new(Profile::Core, 2, start);
 
-unsafe fn start(stage: &Stage) -> Frame {
-    let (spinner, viewer) = (stage.spinner(), stage.viewer());
-    let (surface, context) = (stage.surface.clone(), stage.surface.new_context(Some(stage.context)));
+unsafe fn start(app: &App) -> DrawFrame {
+    let (spinner, viewer) = (app.spinner(), app.viewer());
+    let (surface, context) = (app.surface.clone(), app.surface.new_context(Some(app.context)));
     let ((request, requests), (reply, replies)) = (channel(), channel());
     std::thread::spawn(move || {
         surface.make_current_alone(Some(context));

@@ -1,6 +1,6 @@
 //! Missing programs, bad files and failed writes: one clear line, the right status, and nothing lost.
 
-use crate::subject;
+use crate::case;
 use scene_harness::{Finished, Sandbox, Suite};
 use std::fs;
 
@@ -26,7 +26,7 @@ fn bad_program(sandbox: &mut Sandbox) {
 }
 
 fn bad_files(sandbox: &mut Sandbox) {
-    subject("triangle", "").capture(sandbox);
+    case("triangle", "").capture(sandbox);
     let whole = fs::read(sandbox.path("frame.rtk")).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 0x10;
@@ -53,7 +53,7 @@ fn bad_files(sandbox: &mut Sandbox) {
 
 fn output_exists(sandbox: &mut Sandbox) {
     fs::write(sandbox.path("frame.rtk"), "precious").unwrap();
-    let run = sandbox.start_retake("run --frame 1 -o frame.rtk", &subject("triangle", "").command);
+    let run = sandbox.start_retake("run --frame 1 -o frame.rtk", &case("triangle", "").command);
     one_line(run.finish().exits(2).says("frame.rtk"));
     assert_eq!(fs::read(sandbox.path("frame.rtk")).unwrap(), b"precious");
 }
@@ -61,7 +61,7 @@ fn output_exists(sandbox: &mut Sandbox) {
 /// Runs `sabotage` in a shell after the launch and before the scene.
 fn failed_write(sandbox: &mut Sandbox, sabotage: &str) {
     let shell = ["sh", "-c", &format!(r#"{sabotage} && exec "$@""#), "sh"].map(String::from);
-    let scene = subject("planted", "--costs texture --load 0.1 --frames 8");
+    let scene = case("planted", "--costs texture --load 0.1 --frames 8");
     let run = sandbox.start_retake("run --frame 2 -o out/", &[&shell[..], &scene.command].concat());
     let run = run.finish().exits(1).says("out");
     assert!(run.stdout.contains("drew frame 7"), "the scene did not play to its end under {run}");

@@ -1,6 +1,6 @@
 //! OpenGL on Zink on Vulkan: both shims are in the process, and `--api` chooses the one that records.
 
-use crate::subject;
+use crate::case;
 use scene_harness::{FRAME, Sandbox, Suite, assert_same};
 
 pub fn add(suite: &mut Suite) {
@@ -9,7 +9,7 @@ pub fn add(suite: &mut Suite) {
 }
 
 fn on_zink(sandbox: &mut Sandbox, option: &str, api: &str) {
-    let scene = subject("triangle", "--platform glx");
+    let scene = case("triangle", "--platform glx");
     scene.prepare(sandbox);
     let zink = ["env", "MESA_LOADER_DRIVER_OVERRIDE=zink", "GALLIUM_DRIVER=zink"].map(String::from);
     let run = format!("run --frame {FRAME} {option} -o out/");
@@ -19,5 +19,5 @@ fn on_zink(sandbox: &mut Sandbox, option: &str, api: &str) {
     assert_eq!((&info["api"], &info["draws"]), (&api.into(), &scene.draws.into()));
     assert!(api == "vulkan" || info["driver"]["device"].to_string().contains("zink"), "{}", info["driver"]);
     let replayed = sandbox.replay(&format!("out/{file} --verify"), "replay.png");
-    assert_same(&replayed, &scene.witness(sandbox, FRAME.into()), "the replay");
+    assert_same(&replayed, &scene.true_picture(sandbox, FRAME.into()), "the replay");
 }

@@ -5,15 +5,15 @@ mod layered;
 mod replaying;
 
 use gl_scenes::{Platform, SCENES, Scene};
-use scene_harness::{Subject, Suite, triggers};
+use scene_harness::{Suite, TestCase, triggers};
 
 const OPENED: &str = env!("CARGO_BIN_EXE_gl-scene");
 const LINKED: &str = env!("CARGO_BIN_EXE_gl-scene-linked");
 
 /// The scene called `name`, with `options` on its command line.
-fn subject(name: &str, options: &str) -> Subject {
+fn case(name: &str, options: &str) -> TestCase {
     let Scene { profile, draws, platform, max_bytes, .. } = *scene_kit::find(SCENES, name);
-    Subject {
+    TestCase {
         command: [OPENED, name].into_iter().chain(options.split_whitespace()).map(String::from).collect(),
         api: if profile.is_es() || options.contains("--profile es") { "opengl-es" } else { "opengl" },
         draws,
@@ -26,12 +26,12 @@ fn subject(name: &str, options: &str) -> Subject {
 fn main() {
     let mut suite = Suite::new("gl");
     let mut round_trip =
-        |name: &str, subject: Subject| suite.add(name, move |sandbox| drop(subject.round_trip(sandbox, drop)));
+        |name: &str, case: TestCase| suite.add(name, move |sandbox| drop(case.round_trip(sandbox, drop)));
     for (name, _) in SCENES {
-        round_trip(name, subject(name, ""));
+        round_trip(name, case(name, ""));
     }
-    // Every platform meets every way of reaching GL, and every profile.
-    for (platform, reach, profile) in [
+    // Every platform meets every way of finding GL's functions, and every profile.
+    for (platform, lookup, profile) in [
         ("pbuffer", "linked", "es3"),
         ("pbuffer", "dlsym", "compatibility"),
         ("pbuffer", "get-proc-address", "es2"),
@@ -42,17 +42,17 @@ fn main() {
         ("egl-window", "dlsym", "es2"),
         ("egl-window", "get-proc-address", "compatibility"),
     ] {
-        let mut subject = subject("triangle", &format!("--platform {platform} --profile {profile}"));
-        match reach {
-            "linked" => subject.command[0] = LINKED.into(),
-            _ => subject.command = subject.with(&format!("--reach {reach}")),
+        let mut case = case("triangle", &format!("--platform {platform} --profile {profile}"));
+        match lookup {
+            "linked" => case.command[0] = LINKED.into(),
+            _ => case.command = case.with(&format!("--lookup {lookup}")),
         }
-        round_trip(&format!("platform-{platform}-{reach}-{profile}"), subject);
+        round_trip(&format!("platform-{platform}-{lookup}-{profile}"), case);
     }
     for name in ["never-clearing", "multisampled-window", "shared-contexts", "worker-thread"] {
-        round_trip(&format!("{name}-on-glx"), subject(name, "--platform glx"));
+        round_trip(&format!("{name}-on-glx"), case(name, "--platform glx"));
     }
-    triggers::add(&mut suite, &subject("triangle", "--platform glx"));
+    triggers::add(&mut suite, &case("triangle", "--platform glx"));
     layered::add(&mut suite);
     replaying::add(&mut suite);
     bad_input::add(&mut suite);

@@ -1,6 +1,6 @@
 //! The options of `retake replay`, and what the offline commands say about a known frame.
 
-use crate::subject;
+use crate::case;
 use scene_harness::{FRAME, Picture, Sandbox, Suite, assert_same};
 use scene_kit::{SIZE, picture};
 
@@ -18,9 +18,9 @@ fn cell(picture: &Picture, column: u32) -> Picture {
 }
 
 fn until_draw_on_the_window(sandbox: &mut Sandbox) {
-    let scene = subject("triangle", "");
+    let scene = case("triangle", "");
     scene.capture(sandbox);
-    let truth = scene.witness(sandbox, FRAME.into());
+    let truth = scene.true_picture(sandbox, FRAME.into());
     let first = sandbox.replay("frame.rtk --until-draw 0", "0.png");
     assert_same(&cell(&first, 0), &cell(&truth, 0), "the first draw");
     assert_same(&cell(&first, 1), &cell(&truth, 3), "the place of the second draw, which should be empty,");
@@ -29,16 +29,16 @@ fn until_draw_on_the_window(sandbox: &mut Sandbox) {
 }
 
 fn until_draw_on_other_targets(sandbox: &mut Sandbox) {
-    let scene = subject("multisampling", "");
+    let scene = case("multisampling", "");
     scene.capture(sandbox);
-    let resolved = cell(&scene.witness(sandbox, FRAME.into()), 0);
+    let resolved = cell(&scene.true_picture(sandbox, FRAME.into()), 0);
     assert_same(&sandbox.replay("frame.rtk --until-draw 1", "1.png"), &resolved, "the multisampled target");
 }
 
 fn replay_in_a_window(sandbox: &mut Sandbox) {
-    let scene = subject("triangle", "");
+    let scene = case("triangle", "");
     scene.capture(sandbox);
-    let truth = scene.witness(sandbox, FRAME.into());
+    let truth = scene.true_picture(sandbox, FRAME.into());
     sandbox.retake("replay frame.rtk --window").exits(1).says("display");
     sandbox.open_display();
     let mut replay = sandbox.start_retake("replay frame.rtk --window", &[]);
@@ -49,7 +49,7 @@ fn replay_in_a_window(sandbox: &mut Sandbox) {
 }
 
 fn dump_names_calls_and_groups(sandbox: &mut Sandbox) {
-    subject("debug-groups", "").capture(sandbox);
+    case("debug-groups", "").capture(sandbox);
     let dump = sandbox.retake("dump frame.rtk").ok().stdout;
     for words in ["glDrawArrays", "GL_TRIANGLES", "GL_COLOR_BUFFER_BIT", "outer", "inner"] {
         assert!(dump.contains(words), "no {words} in:\n{dump}");
@@ -59,6 +59,6 @@ fn dump_names_calls_and_groups(sandbox: &mut Sandbox) {
 }
 
 fn earlier_query_is_named(sandbox: &mut Sandbox) {
-    subject("earlier-query", "").capture(sandbox);
+    case("earlier-query", "").capture(sandbox);
     sandbox.retake("replay frame.rtk").ok().says("it was running when the frame began");
 }

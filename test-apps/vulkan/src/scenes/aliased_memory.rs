@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(5, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (viewer, striped) = (gpu.pipeline(VIEW), gpu.pipeline(["fill.vert", "stripes.frag"]));
     let [(wide, needs), (narrow, _)] = [2048, 32].map(|size| gpu.unbound_buffer(size, ANY_USE));
     let memory = gpu.allocate(needs, vk::MemoryPropertyFlags::DEVICE_LOCAL);
@@ -28,14 +28,14 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
             shown,
         )
     });
-    Box::new(move |turn| {
-        turn.record(|commands| {
-            gpu.cmd_update_buffer(*commands, wide, 1024 + u64::from(turn.number % 8) * 4, &noise(4, turn.number + 1));
+    Box::new(move |frame| {
+        frame.record(|commands| {
+            gpu.cmd_update_buffer(*commands, wide, 1024 + u64::from(frame.number % 8) * 4, &noise(4, frame.number + 1));
             for (image, texels, set, target, _) in &tenants {
                 commands.upload(*texels, *image);
                 target.pass(commands, 0, || commands.set(*set).draw(viewer));
             }
-            turn.pass(commands, || {
+            frame.pass(commands, || {
                 commands.cell(0).set(stripes).draw(striped);
                 (1..).zip(&tenants).for_each(|(index, (.., shown))| commands.cell(index).set(*shown).draw(viewer));
             });

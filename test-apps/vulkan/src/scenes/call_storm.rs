@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(1, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (spinner, options) = (gpu.pipeline(SPIN), &gpu.options);
     let flags = if options.one_time { ONE_TIME } else { REUSABLE };
     let buffers: Vec<_> =
@@ -21,7 +21,7 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         }
     };
     let record = move |commands: Commands| (0..repeats).for_each(|_| _ = commands.record(flags, storm));
-    Box::new(move |turn| {
+    Box::new(move |frame| {
         std::thread::scope(|scope| {
             for commands in &buffers[1..] {
                 scope.spawn(move || record(*commands));
@@ -31,6 +31,6 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         if !options.discard {
             buffers.iter().for_each(|commands| gpu.submit(*commands));
         }
-        turn.draw(|commands| commands.spin(spinner, turn.number));
+        frame.draw(|commands| commands.spin(spinner, frame.number));
     })
 }

@@ -4,15 +4,15 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { size: |_| [16, 16], ..Scene::new(1, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let pipeline = gpu.pipeline(["shape.vert", "texture.frag"]);
     let picture = gpu.texture(1);
-    Box::new(move |turn| {
-        let (corners, pool) = (gpu.buffer(&triangle(turn.number)), gpu.descriptor_pool(Default::default()));
+    Box::new(move |frame| {
+        let (corners, pool) = (gpu.buffer(&triangle(frame.number)), gpu.descriptor_pool(Default::default()));
         let (view, set) =
             (gpu.view(picture.handle, picture.format, first_part(picture.format)), gpu.set_from(pool, gpu.set_layout));
         gpu.update(set, Bound::Texture(view));
-        turn.draw(|commands| commands.set(set).vertices(corners.handle, 0).draw(pipeline));
+        frame.draw(|commands| commands.set(set).vertices(corners.handle, 0).draw(pipeline));
         gpu.queue_wait_idle(gpu.queue).unwrap();
         gpu.destroy_descriptor_pool(pool, None);
         gpu.destroy_image_view(view, None);

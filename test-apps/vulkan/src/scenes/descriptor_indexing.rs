@@ -13,7 +13,7 @@ fn features(features: &mut crate::Features) {
         .descriptor_binding_sampled_image_update_after_bind(true);
 }
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     use vk::DescriptorBindingFlags as Flags;
     let flags = [Flags::PARTIALLY_BOUND | Flags::VARIABLE_DESCRIPTOR_COUNT | Flags::UPDATE_AFTER_BIND];
     let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
@@ -27,7 +27,7 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&set_layouts);
     let set = gpu.allocate_descriptor_sets(&info.push_next(&mut length)).unwrap()[0];
     let layout = gpu.pipeline_layout(set_layouts[0]);
-    let pipeline = gpu.build(Recipe { layout, ..gpu.recipe(["fill.vert", "indexed.frag"]) });
+    let pipeline = gpu.build(PipelineState { layout, ..gpu.pipeline_state(["fill.vert", "indexed.frag"]) });
 
     let write = move |element, view| {
         gpu.describe(Bound::Texture(view), |write| {
@@ -38,11 +38,11 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     write(1, pictures[3]);
     write(2, pictures[4]);
     gpu.destroy_image_view(pictures[4], None);
-    Box::new(move |turn| {
-        turn.draw(|commands| {
+    Box::new(move |frame| {
+        frame.draw(|commands| {
             gpu.cmd_bind_descriptor_sets(*commands, GRAPHICS, layout, 0, &[set], &[]);
             commands.cell(0).draw(pipeline);
-            write(6, pictures[turn.number as usize % 3]);
+            write(6, pictures[frame.number as usize % 3]);
         })
     })
 }

@@ -22,12 +22,12 @@ unsafe fn addressable(gpu: &Gpu) -> (u64, *mut Node) {
     (gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) + 64, mapped.add(64).cast())
 }
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let pipeline = gpu.pipeline(["fill.vert", "pointers.frag"]);
     let [(root, first), (next, second)] = [0; 2].map(|_| addressable(gpu));
     *first = Node { tint: hue(1), next };
-    Box::new(move |turn| {
-        (*second).tint = hue(turn.number);
-        turn.draw(|commands| commands.cell(0).constants(&[root]).draw(pipeline));
+    Box::new(move |frame| {
+        (*second).tint = hue(frame.number);
+        frame.draw(|commands| commands.cell(0).constants(&[root]).draw(pipeline));
     })
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { version: 3, ..Scene::new(3, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     use vk::DynamicState as State;
     let kind = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
     let (set, layout) = gpu.special_set(binding(2, kind, 1));
@@ -14,14 +14,14 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         &[],
     );
     let dynamic = &[State::PRIMITIVE_TOPOLOGY, State::CULL_MODE, State::FRONT_FACE, State::VERTEX_INPUT_BINDING_STRIDE];
-    let tinted = gpu.build(Recipe { dynamic, layout, ..gpu.recipe(["shape.vert", "uniform.frag"]) });
+    let tinted = gpu.build(PipelineState { dynamic, layout, ..gpu.pipeline_state(["shape.vert", "uniform.frag"]) });
     let (entries, blue) = ([vk::SpecializationMapEntry { constant_id: 7, offset: 0, size: 4 }], 0.1f32.to_ne_bytes());
     let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&blue);
-    let gradient = gpu.build(Recipe { dynamic, specialization, ..gpu.recipe(SHAPE) });
+    let gradient = gpu.build(PipelineState { dynamic, specialization, ..gpu.pipeline_state(SHAPE) });
     let corners = gpu.buffer(&[0, 1, 2, 3].map(triangle));
-    Box::new(move |turn| {
-        turn.draw(|commands| {
-            gpu.cmd_bind_descriptor_sets(*commands, GRAPHICS, layout, 0, &[set], &[turn.number % 4 * 256]);
+    Box::new(move |frame| {
+        frame.draw(|commands| {
+            gpu.cmd_bind_descriptor_sets(*commands, GRAPHICS, layout, 0, &[set], &[frame.number % 4 * 256]);
             gpu.cmd_set_primitive_topology(*commands, vk::PrimitiveTopology::TRIANGLE_STRIP);
             gpu.cmd_set_front_face(*commands, vk::FrontFace::CLOCKWISE);
             let (front, back) = (vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK);

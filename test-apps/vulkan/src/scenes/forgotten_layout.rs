@@ -4,13 +4,13 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(1, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let texture = gpu.texture_of(TEXTURE_FORMAT, 16, &pattern(16, 1), Usage::empty());
     let (viewer, set) = (gpu.pipeline(VIEW), gpu.set(&[Bound::Texture(texture.view)]));
-    Box::new(move |turn| {
-        turn.record(|commands| {
+    Box::new(move |frame| {
+        frame.record(|commands| {
             commands.transition(texture, Layout::UNDEFINED, Layout::SHADER_READ_ONLY_OPTIMAL);
-            turn.pass(commands, || commands.cell(turn.number).set(set).draw(viewer));
+            frame.pass(commands, || commands.cell(frame.number).set(set).draw(viewer));
         })
     })
 }

@@ -5,10 +5,10 @@ use crate::support::*;
 pub const SCENE: Scene =
     Scene { version: 1, presents: false, extensions: &[ash::ext::frame_boundary::NAME], ..Scene::new(2, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (spinner, viewer, (target, set)) = (gpu.pipeline(SPIN), gpu.pipeline(VIEW), gpu.canvas());
-    Box::new(move |turn| {
-        gpu.now(|commands| target.pass(commands, 0, || commands.spin(spinner, turn.number)));
-        turn.draw(|commands| commands.cell(0).set(set).draw(viewer));
+    Box::new(move |frame| {
+        gpu.now(|commands| target.pass(commands, 0, || commands.spin(spinner, frame.number)));
+        frame.draw(|commands| commands.cell(0).set(set).draw(viewer));
     })
 }

@@ -8,8 +8,8 @@ fn wild<T>() -> *const T {
     std::ptr::without_provenance(0xdead_0000)
 }
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
-    let pipeline = gpu.build_with(gpu.recipe(["spin.vert", "uniform.frag"]), |info| {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
+    let pipeline = gpu.build_with(gpu.pipeline_state(["spin.vert", "uniform.frag"]), |info| {
         gpu.create(vk::GraphicsPipelineCreateInfo {
             p_tessellation_state: wild(),
             p_depth_stencil_state: wild(),
@@ -23,15 +23,16 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     assert!(gpu.get_buffer_memory_requirements(alias).size >= 16);
     gpu.bind_buffer_memory(alias, tint.memory, 0).unwrap();
     let (set, commands) = (gpu.set(&[]), gpu.commands());
-    Box::new(move |turn| {
-        tint.write(0, hue(turn.number));
+    Box::new(move |frame| {
+        tint.write(0, hue(frame.number));
         gpu.describe(Bound::Uniform(alias), |write| {
             let write = vk::WriteDescriptorSet { p_image_info: wild(), p_texel_buffer_view: wild(), ..write };
             gpu.update_descriptor_sets(&[write.dst_set(set)], &[]);
         });
         let begin = vk::CommandBufferBeginInfo { p_inheritance_info: wild(), ..Default::default() };
-        turn.submit(
-            commands.record_as(begin, |commands| turn.pass(commands, || commands.set(set).spin(pipeline, turn.number))),
+        frame.submit(
+            commands
+                .record_as(begin, |commands| frame.pass(commands, || commands.set(set).spin(pipeline, frame.number))),
         );
     })
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 pub const SCENE: Scene =
     Scene { features: |features| features.core.texture_compression_bc = vk::TRUE, ..Scene::new(3, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
     let image = gpu.image(&image_info(TEXTURE_FORMAT, [16; 2], usage).mip_levels(3).array_layers(2));
     let part = move |level, layer| first_part(image.format).base_mip_level(level).base_array_layer(layer);
@@ -25,16 +25,17 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     let [blitted, smallest] = [part(1, 0), part(2, 1)].map(|part| gpu.view(image.handle, image.format, part));
     let (viewer, sets) =
         (gpu.pipeline(VIEW), [blitted, smallest, compressed.view].map(|view| gpu.set(&[Bound::Texture(view)])));
-    Box::new(move |turn| {
-        let row = turn.number as i32 % 8;
+    Box::new(move |frame| {
+        let row = frame.number as i32 % 8;
         let corners =
             |top, right, bottom| [vk::Offset3D { x: 0, y: top, z: 0 }, vk::Offset3D { x: right, y: bottom, z: 1 }];
         let blit = vk::ImageBlit::default().src_subresource(colour_level(0, 1)).src_offsets(corners(row, 8, row + 1));
         let blit = blit.dst_subresource(colour_level(1, 0)).dst_offsets(corners(row, 8, row + 1));
-        turn.record(|commands| {
+        frame.record(|commands| {
             gpu.cmd_blit_image(*commands, image.handle, source, image.handle, written, &[blit], vk::Filter::NEAREST);
             commands.transition_part(image, part(1, 0), written, sampled);
-            turn.pass(commands, || (0..).zip(sets).for_each(|(index, set)| commands.cell(index).set(set).draw(viewer)));
+            frame
+                .pass(commands, || (0..).zip(sets).for_each(|(index, set)| commands.cell(index).set(set).draw(viewer)));
             commands.transition_part(image, part(1, 0), sampled, written);
         })
     })

@@ -4,9 +4,9 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { presents: false, ..Scene::new(2, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let spinner = gpu.pipeline(SPIN);
-    Box::new(move |turn| {
-        turn.draw(|commands| (0..2).for_each(|index| commands.cell(index).spin(spinner, turn.number + index)))
+    Box::new(move |frame| {
+        frame.draw(|commands| (0..2).for_each(|index| commands.cell(index).spin(spinner, frame.number + index)))
     })
 }

@@ -9,7 +9,7 @@ pub const SCENE: Scene = Scene {
     ..Scene::new(1, start)
 };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     use vk::GraphicsPipelineLibraryFlagsEXT as Part;
     let parts = [
         (Part::VERTEX_INPUT_INTERFACE, 0..0),
@@ -17,7 +17,7 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         (Part::FRAGMENT_SHADER, 1..2),
         (Part::FRAGMENT_OUTPUT_INTERFACE, 0..0),
     ];
-    let libraries = gpu.build_with(gpu.recipe(SHAPE), |whole| {
+    let libraries = gpu.build_with(gpu.pipeline_state(SHAPE), |whole| {
         let stages = std::slice::from_raw_parts(whole.p_stages, 2);
         parts.map(|(part, range)| {
             let info = whole.flags(vk::PipelineCreateFlags::LIBRARY_KHR).stages(&stages[range]);
@@ -27,8 +27,8 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     let mut linked = vk::PipelineLibraryCreateInfoKHR::default().libraries(&libraries);
     let info = vk::GraphicsPipelineCreateInfo::default().layout(gpu.layout).render_pass(gpu.window_pass);
     let (pipeline, corners) = (gpu.create(info.push_next(&mut linked)), gpu.buffer(&triangle(0)));
-    Box::new(move |turn| {
-        corners.write(0, triangle(turn.number));
-        turn.draw(|commands| commands.cell(0).vertices(corners.handle, 0).draw(pipeline));
+    Box::new(move |frame| {
+        corners.write(0, triangle(frame.number));
+        frame.draw(|commands| commands.cell(0).vertices(corners.handle, 0).draw(pipeline));
     })
 }

@@ -6,7 +6,7 @@ use scene_kit::planted::{self, Cost, Draw};
 
 pub const SCENE: Scene = Scene { size: |_| planted::SIZE, max_bytes: 4 << 20, ..Scene::new(7, start) };
 
-struct Painter {
+struct Renderer {
     gpu: &'static Gpu,
     pipelines: Vec<(Cost, vk::Pipeline)>,
     set: vk::DescriptorSet,
@@ -14,11 +14,11 @@ struct Painter {
     continuing: vk::RenderPass,
 }
 
-impl Painter {
+impl Renderer {
     unsafe fn new(gpu: &'static Gpu) -> Self {
         let plan = &gpu.options.plan;
         let pipeline = |cost: Cost| match cost.shaders() {
-            Some(shaders) => gpu.build(Recipe { blends: cost == Cost::Blend, ..gpu.recipe(shaders) }),
+            Some(shaders) => gpu.build(PipelineState { blends: cost == Cost::Blend, ..gpu.pipeline_state(shaders) }),
             None => gpu.compute_pipeline("planted.comp"),
         };
         let set = gpu.set(&[Bound::Storage(gpu.buffer(&vec![[0f32; 64]; planted::GROUPS as usize]).handle)]);
@@ -75,8 +75,8 @@ impl Painter {
     }
 }
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
-    let (painter, plan) = (Painter::new(gpu), &gpu.options.plan);
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
+    let (renderer, plan) = (Renderer::new(gpu), &gpu.options.plan);
     let mut scratch = None;
     plan.tell_truth(|draws| {
         let first = scratch.is_none();
@@ -84,32 +84,32 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
             let image = gpu.image(&image_info(FORMAT, planted::SIZE, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC));
             (image, gpu.framebuffer(gpu.window_pass, &[image]))
         });
-        gpu.now(|commands| painter.record(commands, canvas, draws, 0, first));
+        gpu.now(|commands| renderer.record(commands, canvas, draws, 0, first));
     });
 
     let (parts, once) = (plan.parts(), gpu.options.record_once);
     let mut recorded: Vec<Vec<Commands>> = Vec::new();
-    Box::new(move |turn| {
+    Box::new(move |frame| {
         let record = |buffers: &[Commands], canvas: &Canvas| {
             for (index, (commands, (draws, _))) in buffers.iter().zip(&parts).enumerate() {
                 commands.record(if once { REUSABLE } else { ONE_TIME }, |commands| {
-                    painter.record(commands, (canvas.image, canvas.framebuffer), draws, turn.number, index == 0);
+                    renderer.record(commands, (canvas.image, canvas.framebuffer), draws, frame.number, index == 0);
                 });
             }
         };
-        for canvas in &turn.canvases[recorded.len()..] {
+        for canvas in &frame.canvases[recorded.len()..] {
             recorded.push(parts.iter().map(|_| gpu.commands()).collect());
             record(recorded.last().unwrap(), canvas);
         }
         if !once {
-            record(&recorded[turn.index], &turn.canvas);
+            record(&recorded[frame.index], &frame.canvas);
         }
-        for (index, (commands, (_, sleep))) in recorded[turn.index].iter().zip(&parts).enumerate() {
+        for (index, (commands, (_, sleep))) in recorded[frame.index].iter().zip(&parts).enumerate() {
             let start = std::time::Instant::now();
-            turn.submit_part(*commands, index == 0, index + 1 == parts.len());
+            frame.submit_part(*commands, index == 0, index + 1 == parts.len());
             if gpu.options.clocked {
                 gpu.queue_wait_idle(gpu.queue).unwrap();
-                eprintln!("frame {} had work for {} ns", turn.number, start.elapsed().as_nanos());
+                eprintln!("frame {} had work for {} ns", frame.number, start.elapsed().as_nanos());
             }
             if let Some(sleep) = sleep {
                 gpu.queue_wait_idle(gpu.queue).unwrap();

@@ -9,10 +9,10 @@ pub const SCENE: Scene = Scene {
     ..Scene::new(2, start)
 };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let push = ash::khr::push_descriptor::Device::new(&gpu.instance, gpu);
     let layout = gpu.pipeline_layout(gpu.usual_set_layout(vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR));
-    let viewer = gpu.build(Recipe { layout, ..gpu.recipe(VIEW) });
+    let viewer = gpu.build(PipelineState { layout, ..gpu.pipeline_state(VIEW) });
     let pictures = [0, 1, 2].map(|seed| gpu.texture(seed).view);
     let entry =
         vk::DescriptorUpdateTemplateEntry::default().descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER);
@@ -22,9 +22,9 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         .descriptor_update_entries(&entries)
         .pipeline_layout(layout);
     let template = gpu.create_descriptor_update_template(&info, None).unwrap();
-    Box::new(move |turn| {
-        turn.draw(|commands| {
-            let [first, second] = [0, 1].map(|index| pictures[(turn.number as usize + index) % 3]);
+    Box::new(move |frame| {
+        frame.draw(|commands| {
+            let [first, second] = [0, 1].map(|index| pictures[(frame.number as usize + index) % 3]);
             gpu.describe(Bound::Texture(first), |write| {
                 push.cmd_push_descriptor_set(*commands, GRAPHICS, layout, 0, &[write])
             });

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { overlaps: true, ..Scene::new(2, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (spinner, viewer, (target, set)) = (gpu.pipeline(SPIN), gpu.pipeline(VIEW), gpu.canvas());
     let ring = [0; 4].map(|_| gpu.commands());
     let prepare = move |frame: u32| {
@@ -12,9 +12,9 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
             .record(ONE_TIME, |commands| target.pass(commands, 0, || commands.spin(spinner, frame)));
     };
     (0..2).for_each(&prepare);
-    Box::new(move |turn| {
-        gpu.submit(ring[turn.number as usize % 4]);
-        turn.draw(|commands| commands.cell(0).set(set).draw(viewer));
-        prepare(turn.number + 2);
+    Box::new(move |frame| {
+        gpu.submit(ring[frame.number as usize % 4]);
+        frame.draw(|commands| commands.cell(0).set(set).draw(viewer));
+        prepare(frame.number + 2);
     })
 }

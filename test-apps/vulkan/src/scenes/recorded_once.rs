@@ -4,20 +4,20 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(1, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let pipeline = gpu.pipeline(["shape.vert", "uniform.frag"]);
     let (corners, tint) = (gpu.buffer(&triangle(0)), gpu.buffer(&hue(0)));
     let set = gpu.set(&[Bound::Uniform(tint.handle)]);
     let mut recorded = Vec::new();
-    Box::new(move |turn| {
-        for canvas in &turn.canvases[recorded.len()..] {
+    Box::new(move |frame| {
+        for canvas in &frame.canvases[recorded.len()..] {
             recorded.push(gpu.commands().record(REUSABLE, |commands| {
                 let draw = || commands.set(set).vertices(corners.handle, 0).draw(pipeline);
                 canvas.pass(commands, 0, vk::SubpassContents::INLINE, draw);
             }));
         }
-        corners.write(0, triangle(turn.number));
-        tint.write(0, hue(turn.number));
-        turn.submit(recorded[turn.index]);
+        corners.write(0, triangle(frame.number));
+        tint.write(0, hue(frame.number));
+        frame.submit(recorded[frame.index]);
     })
 }

@@ -4,17 +4,17 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(3, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let [spinner, viewer, fade] = [SPIN, VIEW, ["fill.vert", "fade.frag"]].map(|shaders| gpu.pipeline(shaders));
     let mut canvases = [gpu.canvas(), gpu.canvas()];
-    Box::new(move |turn| {
+    Box::new(move |frame| {
         let [(_, last), (target, next)] = &canvases;
-        turn.record(|commands| {
+        frame.record(|commands| {
             target.pass(commands, 0, || {
                 commands.set(*last).draw(fade);
-                commands.spin(spinner, turn.number);
+                commands.spin(spinner, frame.number);
             });
-            turn.pass(commands, || commands.cell(0).set(*next).draw(viewer));
+            frame.pass(commands, || commands.cell(0).set(*next).draw(viewer));
         });
         canvases.reverse();
     })

@@ -4,8 +4,9 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(3, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
-    let (spinner, blended) = (gpu.pipeline(SPIN), gpu.build(Recipe { blends: true, ..gpu.recipe(SPIN) }));
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
+    let (spinner, blended) =
+        (gpu.pipeline(SPIN), gpu.build(PipelineState { blends: true, ..gpu.pipeline_state(SPIN) }));
     let [fixed, fresh] = [0; 2].map(|_| gpu.commands_from(gpu.pool, vk::CommandBufferLevel::SECONDARY));
     let record = move |commands: Commands, flags, body: &dyn Fn(Commands)| {
         let inherited = vk::CommandBufferInheritanceInfo::default().render_pass(gpu.window_pass);
@@ -16,11 +17,11 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         let half_white = [1.0, 1.0, 1.0, 0.5];
         commands.cell(0).constants(&[&half_white, triangle(0).as_flattened(), &[0.0]].concat()).draw(blended);
     });
-    Box::new(move |turn| {
-        record(fresh, ONE_TIME, &|commands| commands.cell(0).spin(spinner, turn.number));
-        turn.record(|commands| {
+    Box::new(move |frame| {
+        record(fresh, ONE_TIME, &|commands| commands.cell(0).spin(spinner, frame.number));
+        frame.record(|commands| {
             let execute = || gpu.cmd_execute_commands(*commands, &[*fixed, *fresh, *fixed]);
-            turn.canvas.pass(commands, turn.number, vk::SubpassContents::SECONDARY_COMMAND_BUFFERS, execute);
+            frame.canvas.pass(commands, frame.number, vk::SubpassContents::SECONDARY_COMMAND_BUFFERS, execute);
         });
     })
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(2, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (spinner, viewer, (target, set)) = (gpu.pipeline(SPIN), gpu.pipeline(VIEW), gpu.canvas());
     let (free, painted, commands) = (gpu.semaphore(), gpu.semaphore(), gpu.commands());
     let submit = move |queue, waits: &[vk::Semaphore], buffers: &[vk::CommandBuffer], signals: &[vk::Semaphore]| {
@@ -13,11 +13,11 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
             .unwrap();
     };
     submit(gpu.queue, &[], &[], &[free]);
-    Box::new(move |turn| {
-        commands.record(ONE_TIME, |commands| target.pass(commands, 0, || commands.spin(spinner, turn.number)));
+    Box::new(move |frame| {
+        commands.record(ONE_TIME, |commands| target.pass(commands, 0, || commands.spin(spinner, frame.number)));
         submit(gpu.second_queue, &[free], &[*commands], &[painted]);
         submit(gpu.queue, &[painted], &[], &[]);
-        turn.draw(|commands| commands.cell(0).set(set).draw(viewer));
+        frame.draw(|commands| commands.cell(0).set(set).draw(viewer));
         submit(gpu.queue, &[], &[], &[free]);
     })
 }

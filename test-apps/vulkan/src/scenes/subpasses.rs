@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(4, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let [shown, transient] = [0, 1].map(|index| [reference(index, Layout::COLOR_ATTACHMENT_OPTIMAL)]);
     let input = [reference(1, Layout::SHADER_READ_ONLY_OPTIMAL)];
     let pass = gpu.render_pass_of(
@@ -20,21 +20,22 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     let (set, layout) = gpu.special_set(binding(0, kind, 1));
     let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind);
     gpu.update_descriptor_sets(&[write.image_info(&[gpu.sampled(earlier.view)])], &[]);
-    let [first, second] = [0, 1].map(|subpass| gpu.build(Recipe { pass, subpass, ..gpu.recipe(SPIN) }));
-    let reader = gpu.build(Recipe { pass, subpass: 1, layout, ..gpu.recipe(["fill.vert", "input.frag"]) });
+    let [first, second] = [0, 1].map(|subpass| gpu.build(PipelineState { pass, subpass, ..gpu.pipeline_state(SPIN) }));
+    let reader =
+        gpu.build(PipelineState { pass, subpass: 1, layout, ..gpu.pipeline_state(["fill.vert", "input.frag"]) });
     let mut framebuffers = Vec::new();
-    Box::new(move |turn| {
-        for canvas in &turn.canvases[framebuffers.len()..] {
+    Box::new(move |frame| {
+        for canvas in &frame.canvases[framebuffers.len()..] {
             framebuffers.push(gpu.framebuffer(pass, &[canvas.image, earlier]));
         }
-        let (frame, inline) = (turn.number, vk::SubpassContents::INLINE);
-        turn.record(|commands| {
-            commands.pass(pass, framebuffers[turn.index], earlier.size, frame, inline, || {
-                (0..2).for_each(|index| commands.spin(first, frame + 3 * index));
+        let (number, inline) = (frame.number, vk::SubpassContents::INLINE);
+        frame.record(|commands| {
+            commands.pass(pass, framebuffers[frame.index], earlier.size, number, inline, || {
+                (0..2).for_each(|index| commands.spin(first, number + 3 * index));
                 gpu.cmd_next_subpass(*commands, inline);
                 gpu.cmd_bind_descriptor_sets(*commands, GRAPHICS, layout, 0, &[set], &[]);
                 commands.draw(reader);
-                commands.cell(0).spin(second, frame);
+                commands.cell(0).spin(second, number);
             })
         });
     })

@@ -4,7 +4,7 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene { size: |frame| [200 + frame % 8 * 8, 180 - frame % 8 * 4], ..Scene::new(1, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let spinner = gpu.pipeline(SPIN);
-    Box::new(move |turn| turn.draw(|commands| commands.spin(spinner, turn.number)))
+    Box::new(move |frame| frame.draw(|commands| commands.spin(spinner, frame.number)))
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 pub const SCENE: Scene =
     Scene { version: 3, features: |features| features.v13.synchronization2 = vk::TRUE, ..Scene::new(1, start) };
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (viewer, picture, texels) = (gpu.pipeline(VIEW), gpu.texture(0), gpu.buffer(&pattern(16, 0)));
     let (set, event) = (gpu.set(&[Bound::Texture(picture.view)]), gpu.create_event(&Default::default(), None).unwrap());
     let all = vk::PipelineStageFlags2::ALL_COMMANDS;
@@ -26,13 +26,13 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
     };
     gpu.now(rest);
     let upload = gpu.commands();
-    Box::new(move |turn| {
-        texels.write(0, [hue(turn.number).map(|channel| (channel * 255.0) as u8); 16]);
+    Box::new(move |frame| {
+        texels.write(0, [hue(frame.number).map(|channel| (channel * 255.0) as u8); 16]);
         upload.record(ONE_TIME, |commands| {
             gpu.cmd_wait_events2(*commands, &[event], &[vk::DependencyInfo::default().memory_barriers(&everything)]);
             gpu.cmd_reset_event2(*commands, event, all);
             let row = vk::BufferImageCopy2::default().image_subresource(colour_level(0, 0));
-            let row = row.image_offset(vk::Offset3D::default().y(turn.number as i32 % 16));
+            let row = row.image_offset(vk::Offset3D::default().y(frame.number as i32 % 16));
             let rows = [row.image_extent(area([16, 1]).extent.into())];
             let copy = vk::CopyBufferToImageInfo2::default().src_buffer(texels.handle).dst_image(picture.handle);
             gpu.cmd_copy_buffer_to_image2(*commands, &copy.dst_image_layout(resting).regions(&rows));
@@ -41,8 +41,8 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(*upload)];
         gpu.queue_submit2(gpu.queue, &[vk::SubmitInfo2::default().command_buffer_infos(&buffers)], vk::Fence::null())
             .unwrap();
-        turn.record(|commands| {
-            turn.pass(commands, || commands.cell(0).set(set).draw(viewer));
+        frame.record(|commands| {
+            frame.pass(commands, || commands.cell(0).set(set).draw(viewer));
             rest(commands);
         });
     })

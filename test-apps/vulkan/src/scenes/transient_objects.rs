@@ -4,15 +4,15 @@ use crate::support::*;
 
 pub const SCENE: Scene = Scene::new(2, start);
 
-unsafe fn start(gpu: &'static Gpu) -> Frame {
+unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (viewer, pool) = (gpu.pipeline(VIEW), gpu.descriptor_pool(Default::default()));
     let mut inherited = gpu.texture(0);
-    Box::new(move |turn| {
-        let (pipeline, corners) = (gpu.pipeline(SHAPE), gpu.buffer(&triangle(turn.number)));
+    Box::new(move |frame| {
+        let (pipeline, corners) = (gpu.pipeline(SHAPE), gpu.buffer(&triangle(frame.number)));
         gpu.reset_descriptor_pool(pool, Default::default()).unwrap();
         let set = gpu.set_from(pool, gpu.set_layout);
         gpu.update(set, Bound::Texture(inherited.view));
-        turn.draw(|commands| {
+        frame.draw(|commands| {
             commands.cell(0).set(set).draw(viewer);
             commands.cell(1).vertices(corners.handle, 0).draw(pipeline);
         });
@@ -21,6 +21,6 @@ unsafe fn start(gpu: &'static Gpu) -> Frame {
         gpu.destroy(corners);
         gpu.destroy_image_view(inherited.view, None);
         gpu.destroy_image(inherited.handle, None);
-        inherited = gpu.texture(turn.number + 1);
+        inherited = gpu.texture(frame.number + 1);
     })
 }

@@ -4,7 +4,7 @@ use super::*;
 
 /// A graphics pipeline, with a dynamic viewport and scissor. `shape.vert` reads positions from binding 0.
 #[derive(Clone, Copy)]
-pub struct Recipe<'a> {
+pub struct PipelineState<'a> {
     /// File names in `shaders/`.
     pub shaders: [&'a str; 2],
     pub layout: vk::PipelineLayout,
@@ -36,8 +36,8 @@ pub fn stencil_test() -> vk::PipelineDepthStencilStateCreateInfo<'static> {
 
 impl Gpu {
     /// For the window's pass and the usual layout.
-    pub fn recipe<'a>(&self, shaders: [&'a str; 2]) -> Recipe<'a> {
-        Recipe {
+    pub fn pipeline_state<'a>(&self, shaders: [&'a str; 2]) -> PipelineState<'a> {
+        PipelineState {
             shaders,
             layout: self.layout,
             pass: self.window_pass,
@@ -51,11 +51,11 @@ impl Gpu {
     }
 
     pub unsafe fn pipeline(&self, shaders: [&str; 2]) -> vk::Pipeline {
-        self.build(self.recipe(shaders))
+        self.build(self.pipeline_state(shaders))
     }
 
-    pub unsafe fn build(&self, recipe: Recipe) -> vk::Pipeline {
-        self.build_with(recipe, |info| self.create(info))
+    pub unsafe fn build(&self, state: PipelineState) -> vk::Pipeline {
+        self.build_with(state, |info| self.create(info))
     }
 
     pub unsafe fn create(&self, info: vk::GraphicsPipelineCreateInfo) -> vk::Pipeline {
@@ -63,29 +63,33 @@ impl Gpu {
     }
 
     /// Leaves it to `create` to make something of the description.
-    pub unsafe fn build_with<T>(&self, recipe: Recipe, create: impl FnOnce(vk::GraphicsPipelineCreateInfo) -> T) -> T {
+    pub unsafe fn build_with<T>(
+        &self,
+        state: PipelineState,
+        create: impl FnOnce(vk::GraphicsPipelineCreateInfo) -> T,
+    ) -> T {
         let stages = [
-            self.stage(recipe.shaders[0], vk::ShaderStageFlags::VERTEX),
-            self.stage(recipe.shaders[1], vk::ShaderStageFlags::FRAGMENT).specialization_info(&recipe.specialization),
+            self.stage(state.shaders[0], vk::ShaderStageFlags::VERTEX),
+            self.stage(state.shaders[1], vk::ShaderStageFlags::FRAGMENT).specialization_info(&state.specialization),
         ];
         let bindings = [vk::VertexInputBindingDescription::default().stride(8)];
         let attributes = [vk::VertexInputAttributeDescription::default().format(vk::Format::R32G32_SFLOAT)];
         let mut input = vk::PipelineVertexInputStateCreateInfo::default();
-        if recipe.shaders[0] == SHAPE[0] {
+        if state.shaders[0] == SHAPE[0] {
             input = input.vertex_binding_descriptions(&bindings).vertex_attribute_descriptions(&attributes);
         }
         let assembly =
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(recipe.samples);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(state.samples);
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)
-            .blend_enable(recipe.blends)
+            .blend_enable(state.blends)
             .src_color_blend_factor(vk::BlendFactor::SRC_ALPHA)
             .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
-        let dynamic = [&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR], recipe.dynamic].concat();
+        let dynamic = [&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR], state.dynamic].concat();
         let made = create(
             vk::GraphicsPipelineCreateInfo::default()
                 .stages(&stages)
@@ -94,12 +98,12 @@ impl Gpu {
                 .viewport_state(&viewport)
                 .rasterization_state(&rasterization)
                 .multisample_state(&multisample)
-                .depth_stencil_state(&recipe.depth_stencil)
+                .depth_stencil_state(&state.depth_stencil)
                 .color_blend_state(&blend)
                 .dynamic_state(&vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic))
-                .layout(recipe.layout)
-                .render_pass(recipe.pass)
-                .subpass(recipe.subpass),
+                .layout(state.layout)
+                .render_pass(state.pass)
+                .subpass(state.subpass),
         );
         stages.iter().for_each(|stage| self.destroy_shader_module(stage.module, None));
         made
