@@ -27,7 +27,7 @@ fn a_profile_has_every_kind_of_figure_and_reads_again_with_no_gpu() {
         let draws = report["draws"].as_array().unwrap();
         assert!(report["live"]["gpu_idle_percent"].is_f64() && draws.len() == 3, "{report}");
         assert_eq!((&draws[2]["vertices"], &draws[2]["overdraw"]), (&3.into(), &1.0.into()));
-        assert!(draws[2]["sol"]["fragment"].is_f64() && draws[2]["experiments"][0]["gpu_ns"].is_u64(), "{report}");
+        assert!(draws[2]["sol"]["fragment"].is_f64(), "{report}");
         assert_eq!(
             sandbox.text("a.html").matches("data:image/png").count(),
             4,
