@@ -1,19 +1,26 @@
 //! The software drivers that tests run on, whatever GPU the machine has.
 
+use crate::Sandbox;
 use std::path::PathBuf;
 
 /// Selects llvmpipe and lavapipe. A variable that is already set wins, so that tests can be run on another Mesa.
 pub(crate) fn mesa() -> Vec<(&'static str, String)> {
-    let by_architecture = format!("/usr/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH);
-    let lavapipe = first_of([by_architecture.into(), "/usr/share/vulkan/icd.d/lvp_icd.json".into()]);
     [
         ("LIBGL_ALWAYS_SOFTWARE", "1".to_owned()),
         ("__GLX_VENDOR_LIBRARY_NAME", "mesa".to_owned()),
         ("__EGL_VENDOR_LIBRARY_FILENAMES", "/usr/share/glvnd/egl_vendor.d/50_mesa.json".to_owned()),
-        ("VK_ICD_FILENAMES", lavapipe.expect("lavapipe is missing: install mesa-vulkan-drivers")),
+        ("VK_ICD_FILENAMES", lavapipe()),
     ]
     .map(|(name, usual)| (name, std::env::var(name).unwrap_or(usual)))
     .into()
+}
+
+/// The manifest of Mesa's Vulkan driver, or of the one that the environment selects in its place.
+pub fn lavapipe() -> String {
+    let names = [format!("lvp_icd.{}.json", std::env::consts::ARCH), "lvp_icd.json".to_owned()];
+    let usual = names.map(|name| PathBuf::from("/usr/share/vulkan/icd.d").join(name));
+    let chosen = std::env::var("VK_ICD_FILENAMES").ok();
+    chosen.or_else(|| first_of(usual)).expect("lavapipe is missing: install mesa-vulkan-drivers")
 }
 
 /// The manifest of SwiftShader, a Vulkan driver unrelated to Mesa. It ships with every Chromium.
@@ -23,6 +30,14 @@ pub fn swiftshader() -> String {
     std::env::var("SWIFTSHADER_ICD").ok().or_else(|| first_of(usual)).expect(
         "SwiftShader is missing: install Chromium or Chrome, or set SWIFTSHADER_ICD to a vk_swiftshader_icd.json",
     )
+}
+
+/// Whether the selected Vulkan driver has an extension or a feature, by the word of a tool other than Retake.
+pub fn offers(sandbox: &Sandbox, name: &str) -> bool {
+    sandbox.run(&["vulkaninfo"]).ok().stdout.lines().any(|line| {
+        let words: Vec<_> = line.split_whitespace().collect();
+        matches!(words[..], [first, ":", "extension", ..] | [first, "=", "true"] if first == name)
+    })
 }
 
 fn first_of<const N: usize>(paths: [PathBuf; N]) -> Option<String> {

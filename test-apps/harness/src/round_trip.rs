@@ -1,11 +1,14 @@
 //! The check that every scene must pass.
 
 use crate::{Finished, Picture, Sandbox};
+use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// The frame that is captured. Late enough for every scene to have built up state from frame to frame.
 pub const FRAME: u32 = 5;
 const FRAMES: u32 = FRAME + 3;
+/// Enough for a scene of a few small draws to meet every experiment.
+const BUDGET_SECONDS: f64 = 0.5;
 
 /// A scene, and what a capture of it should say.
 #[derive(Clone)]
@@ -72,9 +75,7 @@ impl TestCase {
 
         sandbox.close_display();
         let info = sandbox.retake("info frame.rtk --json").json();
-        let unsupported: Vec<_> =
-            info["notes"].as_array().unwrap().iter().filter(|note| note["kind"] == "unsupported").collect();
-        assert!(unsupported.is_empty(), "{}", serde_json::json!(unsupported));
+        assert_all_supported(&info);
         for (loops, name) in [(1, "first.png"), (3, "third.png")] {
             let replay = sandbox
                 .retake(&format!("replay frame.rtk --loop {loops} {} --screenshot {name}", self.picture_option()));
@@ -91,6 +92,28 @@ impl TestCase {
         assert!(bytes <= self.max_bytes, "the capture has {bytes} bytes, and should have at most {}", self.max_bytes);
         truth
     }
+
+    /// Profiles `frame.rtk`, and checks that every draw is timed. Returns the run.
+    ///
+    /// Timers, counters and experiments all change the frame, so each meets the scene's hazard in a way of its own.
+    pub fn profile(&self, sandbox: &Sandbox) -> Finished {
+        let run = sandbox.retake(&format!("profile frame.rtk --budget {BUDGET_SECONDS} --json")).ok();
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let draws = report["draws"].as_array().unwrap();
+        assert_eq!(draws.len() as u64, self.draws, "the number of draws in the profile");
+        for draw in draws {
+            assert!(draw["gpu_ns"].is_u64(), "a draw is not timed: {draw}");
+        }
+        assert_all_supported(&report);
+        run
+    }
+}
+
+#[track_caller]
+fn assert_all_supported(document: &Value) {
+    let notes = document["notes"].as_array().unwrap();
+    let unsupported: Vec<_> = notes.iter().filter(|note| note["kind"] == "unsupported").collect();
+    assert!(unsupported.is_empty(), "{}", serde_json::json!(unsupported));
 }
 
 /// Compares bit for bit, and says where the differences are.

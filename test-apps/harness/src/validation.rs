@@ -1,6 +1,6 @@
 //! Vulkan round trips: under the Khronos validation layer, and then on an unrelated driver.
 
-use crate::{Finished, Picture, Sandbox, TestCase, drivers};
+use crate::{Finished, Picture, Sandbox, TestCase};
 
 /// The layer reads this file in the current folder. At `info` it announces itself, which proves that it was there.
 const SETTINGS: &str = "khronos_validation.report_flags = error,info
@@ -27,9 +27,8 @@ pub fn round_trip(sandbox: &mut Sandbox, case: &TestCase) -> Picture {
     case.round_trip(sandbox, assert_clean)
 }
 
-/// Replays `frame.rtk` on SwiftShader, which must come within 30 dB of `truth`.
-pub fn replay_on_swiftshader(sandbox: &mut Sandbox, case: &TestCase, truth: &Picture) {
-    sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
+/// Replays `frame.rtk` on the selected driver, which did not make it, and must come within 30 dB of `truth`.
+pub fn replay_on_other_driver(sandbox: &Sandbox, case: &TestCase, truth: &Picture) {
     assert_clean(sandbox.retake(&format!("replay frame.rtk {} --screenshot other.png", case.picture_option())).ok());
-    crate::assert_close(&sandbox.picture("other.png"), truth, "the replay on SwiftShader");
+    crate::assert_close(&sandbox.picture("other.png"), truth, "the replay on the other driver");
 }

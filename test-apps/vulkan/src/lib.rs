@@ -21,12 +21,20 @@ use std::ffi::CStr;
 /// Submits one frame's work, the last of it through the [`Frame`].
 type DrawFrame = Box<dyn FnMut(&Frame)>;
 
-/// The software drivers that have what a scene needs, in the oldest versions that the tests support.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum RunsOn {
-    Both,
+/// The software drivers that every scene is tested on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Driver {
     Lavapipe,
     SwiftShader,
+}
+
+/// A driver that cannot run a scene. The scene is captured on the other, and this one must refuse the replay by name.
+#[derive(Clone, Copy)]
+pub struct ExpectedFailure {
+    pub driver: Driver,
+    /// The extension or feature, as `vulkaninfo` names it. A version of the driver that has it must pass.
+    pub lacks: &'static str,
+    pub reason: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +43,7 @@ pub struct Scene {
     pub draws: u64,
     /// How large a capture of one frame may be.
     pub max_bytes: u64,
-    pub runs_on: RunsOn,
+    pub expected_failure: Option<ExpectedFailure>,
     pub presents: bool,
     /// The minor version of Vulkan.
     version: u32,
@@ -54,7 +62,7 @@ impl Scene {
         Self {
             draws,
             max_bytes: 200_000,
-            runs_on: RunsOn::Both,
+            expected_failure: None,
             presents: true,
             version: 0,
             extensions: &[],

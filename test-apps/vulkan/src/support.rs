@@ -6,7 +6,7 @@ mod passes;
 mod pipelines;
 mod resources;
 
-pub(crate) use crate::{DrawFrame, FORMAT, RunsOn, Scene, gpu::Gpu};
+pub(crate) use crate::{DrawFrame, Driver, ExpectedFailure, FORMAT, Scene, gpu::Gpu};
 pub use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 pub use commands::*;
 pub use descriptors::*;

@@ -1,7 +1,7 @@
-//! Captures and replays every Vulkan scene through the `retake` binary, under validation and on two drivers.
+//! Captures, replays and profiles every Vulkan scene through the `retake` binary, under validation and on two drivers.
 
 use scene_harness::{FRAME, Sandbox, Suite, TestCase, assert_same, drivers, triggers, validation};
-use vulkan_scenes::{RunsOn, SCENES, Scene};
+use vulkan_scenes::{Driver, ExpectedFailure, SCENES, Scene};
 
 fn case(name: &str) -> TestCase {
     let Scene { draws, max_bytes, presents, .. } = *scene_kit::find(SCENES, name);
@@ -18,7 +18,7 @@ fn case(name: &str) -> TestCase {
 fn main() {
     let mut suite = Suite::new("vulkan");
     for (name, scene) in SCENES {
-        suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene.runs_on));
+        suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene.expected_failure));
     }
     triggers::add(&mut suite, &case("triangle"));
     suite.add("boundary-exit", boundary_exit);
@@ -28,22 +28,22 @@ fn main() {
     suite.run()
 }
 
-fn round_trip(sandbox: &mut Sandbox, case: &TestCase, runs_on: RunsOn) {
-    if runs_on == RunsOn::SwiftShader {
-        sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
-    }
+fn round_trip(sandbox: &mut Sandbox, case: &TestCase, expected_failure: Option<ExpectedFailure>) {
+    let [own, other] = match expected_failure.map(|failure| failure.driver) {
+        Some(Driver::Lavapipe) => [drivers::swiftshader(), drivers::lavapipe()],
+        Some(Driver::SwiftShader) | None => [drivers::lavapipe(), drivers::swiftshader()],
+    };
+    sandbox.set("VK_ICD_FILENAMES", own);
     let truth = validation::round_trip(sandbox, case);
-    match runs_on {
-        RunsOn::Both => validation::replay_on_swiftshader(sandbox, case, &truth),
-        RunsOn::Lavapipe => {
-            // Either it is made to work there, or what is lacking is named.
-            sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
-            let replay = sandbox.retake("replay frame.rtk --verify");
-            if replay.status != Some(0) {
-                replay.exits(1).says("VK_");
-            }
+    validation::assert_clean(case.profile(sandbox));
+
+    sandbox.set("VK_ICD_FILENAMES", other);
+    match expected_failure.filter(|failure| !drivers::offers(sandbox, failure.lacks)) {
+        Some(ExpectedFailure { driver, lacks, reason }) => {
+            println!("{driver:?} must refuse this scene: {reason}");
+            sandbox.retake("replay frame.rtk --verify").exits(1).says("lacks").says(lacks);
         }
-        RunsOn::SwiftShader => {}
+        None => validation::replay_on_other_driver(sandbox, case, &truth),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Captures and replays every OpenGL scene, on every platform, through the `retake` binary.
+//! Captures, replays and profiles every OpenGL scene through the `retake` binary.
 
 mod bad_input;
 mod layered;
@@ -25,11 +25,15 @@ fn case(name: &str, options: &str) -> TestCase {
 
 fn main() {
     let mut suite = Suite::new("gl");
+    for (name, _) in SCENES {
+        suite.add(name, |sandbox| {
+            let case = case(name, "");
+            case.round_trip(sandbox, drop);
+            case.profile(sandbox);
+        });
+    }
     let mut round_trip =
         |name: &str, case: TestCase| suite.add(name, move |sandbox| drop(case.round_trip(sandbox, drop)));
-    for (name, _) in SCENES {
-        round_trip(name, case(name, ""));
-    }
     // Every platform meets every way of finding GL's functions, and every profile.
     for (platform, lookup, profile) in [
         ("pbuffer", "linked", "es3"),

@@ -2,7 +2,16 @@
 
 use crate::support::*;
 
-pub const SCENE: Scene = Scene { version: 2, features, runs_on: RunsOn::SwiftShader, ..Scene::new(1, start) };
+pub const SCENE: Scene = Scene {
+    version: 2,
+    features,
+    expected_failure: Some(ExpectedFailure {
+        driver: Driver::Lavapipe,
+        lacks: "runtimeDescriptorArray",
+        reason: "the lavapipe of Mesa 22 has no descriptor indexing",
+    }),
+    ..Scene::new(1, start)
+};
 
 fn features(features: &mut crate::Features) {
     features.v12 = (features.v12)

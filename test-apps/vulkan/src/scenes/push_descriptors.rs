@@ -5,7 +5,11 @@ use crate::support::*;
 pub const SCENE: Scene = Scene {
     version: 1,
     extensions: &[ash::khr::push_descriptor::NAME],
-    runs_on: RunsOn::Lavapipe,
+    expected_failure: Some(ExpectedFailure {
+        driver: Driver::SwiftShader,
+        lacks: "VK_KHR_push_descriptor",
+        reason: "SwiftShader does not implement push descriptors",
+    }),
     ..Scene::new(2, start)
 };
 
