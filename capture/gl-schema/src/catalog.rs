@@ -1,6 +1,6 @@
 //! The tables, as the writer of a file asks for them.
 
-use crate::{COMMANDS, Class, Kind, Param, Source};
+use crate::{COMMANDS, Class, Kind, Param, PointerBase};
 use retake_format::{Catalog, DataKind, Field, Meaning, Scalar, Signature};
 
 pub static CATALOG: GlCatalog = GlCatalog;
@@ -36,7 +36,7 @@ impl Catalog for GlCatalog {
 
     fn data_kind(&self, command: u32) -> DataKind {
         let Some(command) = COMMANDS.get(command as usize) else { return DataKind::Other };
-        let is_image = |param: &Param| param.kind.source() == Source::Unpack || param.kind == Kind::ImageName;
+        let is_image = |param: &Param| param.kind.source() == PointerBase::Unpack || param.kind == Kind::ImageName;
         match command.change {
             _ if command.params.iter().any(is_image) => DataKind::Images,
             Some((Class::Program, _)) => DataKind::Shaders,

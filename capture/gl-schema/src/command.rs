@@ -47,19 +47,19 @@ pub enum Kind {
     Text(Option<u8>),
     /// Strings, with their count and their lengths.
     Texts(u8, Option<u8>),
-    Data(Scalar, Size, Source),
+    Data(Scalar, Size, PointerBase),
     /// A vertex array's address: an offset into the array buffer, or client memory that draws read later.
     ArrayPointer,
     IndexLists,
     /// Memory that the driver writes.
-    Output(Source),
+    Output(PointerBase),
     /// A pointer that is not followed, and is null in replay.
     Opaque,
 }
 
 /// Which buffer, if one is bound, turns a pointer into an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum PointerBase {
     Client,
     Vertices,
     Indices,
@@ -69,7 +69,7 @@ pub enum Source {
     QueryResult,
 }
 
-impl Source {
+impl PointerBase {
     pub fn binding(self) -> Option<u32> {
         Some(match self {
             Self::Client => return None,
@@ -84,12 +84,12 @@ impl Source {
 }
 
 impl Kind {
-    pub fn source(self) -> Source {
+    pub fn source(self) -> PointerBase {
         match self {
             Self::Data(_, _, source) | Self::Output(source) => source,
-            Self::ArrayPointer => Source::Vertices,
-            Self::IndexLists => Source::Indices,
-            _ => Source::Client,
+            Self::ArrayPointer => PointerBase::Vertices,
+            Self::IndexLists => PointerBase::Indices,
+            _ => PointerBase::Client,
         }
     }
 

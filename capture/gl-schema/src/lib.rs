@@ -17,7 +17,9 @@ mod catalog;
 mod work;
 
 pub use class::{Class, Part};
-pub use command::{Args, Command, Kind, Param, Role, Source, Trait};
+/// Another name for [`PointerBase`].
+pub use command::PointerBase as Source;
+pub use command::{Args, Command, Kind, Param, PointerBase, Role, Trait};
 pub use make::{IntoValue, make};
 pub use retake_format::{Call, Value};
 pub use tables::{COMMAND_COUNT, COMMANDS, id};
@@ -27,7 +29,7 @@ pub use {catalog::CATALOG, work::Stream, work::Work, work::outline};
 
 mod tables {
     use crate::size::Size;
-    use crate::{Class, Command, Kind::*, Param, Part, Role, Source::*, Trait};
+    use crate::{Class, Command, Kind::*, Param, Part, PointerBase::*, Role, Trait};
     use retake_format::Scalar::*;
     include!(concat!(env!("OUT_DIR"), "/commands.rs"));
 }

@@ -3,7 +3,7 @@
 use crate::abi::{MAX_PARAMS, Words};
 use crate::pixels::element_bytes;
 use crate::size::{PointerState, Size, draw_count};
-use crate::{Args, Class, Command, Kind, Source, Value};
+use crate::{Args, Class, Command, Kind, PointerBase, Value};
 use retake_format::Scalar;
 
 /// What a call's values stand for where it is made.
@@ -100,7 +100,7 @@ pub fn check_kinds(command: &Command, values: &[Value]) -> Result<(), String> {
         }
         (kind, Value::Null | Value::Opaque) => kind.is_pointer(),
         (Kind::IndexLists, Value::Offset(_)) => false,
-        (kind, Value::Offset(_)) => kind.source() != Source::Client,
+        (kind, Value::Offset(_)) => kind.source() != PointerBase::Client,
         (Kind::Data(..), Value::Bytes(_) | Value::Blob(_)) | (Kind::Text(_), Value::Text(_)) => true,
         (Kind::Objects(..) | Kind::NewObjects(..), Value::Array(names)) => {
             all(names, |name| matches!(name, Value::Handle(_)))

@@ -3,7 +3,7 @@
 use crate::abi::Words;
 use crate::pixels::element_bytes;
 use crate::size::{PointerState, draw_count};
-use crate::{Args, Command, Kind, Source, Value};
+use crate::{Args, Command, Kind, PointerBase, Value};
 use retake_format::Scalar;
 use std::ffi::CStr;
 
@@ -50,7 +50,7 @@ pub unsafe fn values(command: &'static Command, words: &Words, state: &dyn Point
 }
 
 unsafe fn follow(kind: Kind, address: u64, words: &Words, args: Args, state: &dyn PointerState) -> Value {
-    let in_buffer = kind.source() != Source::Client && state.has_buffer(kind.source());
+    let in_buffer = kind.source() != PointerBase::Client && state.has_buffer(kind.source());
     if in_buffer && kind != Kind::IndexLists {
         return Value::Offset(address);
     }

@@ -2,12 +2,12 @@
 
 use crate::constants::*;
 use crate::pixels::{PixelStore, element_bytes, pixel_bits};
-use crate::{Args, Source};
+use crate::{Args, PointerBase};
 use retake_format::Scalar;
 
 /// The state of a context that decides what its pointers mean.
 pub trait PointerState {
-    fn has_buffer(&self, source: Source) -> bool;
+    fn has_buffer(&self, source: PointerBase) -> bool;
     fn unpack(&self) -> PixelStore;
 }
 

@@ -5,7 +5,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::{Verbatim, check_kinds, check_sizes, lower};
 use retake_gl_schema::pixels::PixelStore;
 use retake_gl_schema::size::{PointerState, list_names};
-use retake_gl_schema::{Args, COMMANDS, Call, Kind, Role, Source, Value, call, raise};
+use retake_gl_schema::{Args, COMMANDS, Call, Kind, PointerBase, Role, Value, call, raise};
 
 #[derive(Default)]
 struct State {
@@ -14,7 +14,7 @@ struct State {
 }
 
 impl PointerState for State {
-    fn has_buffer(&self, _: Source) -> bool {
+    fn has_buffer(&self, _: PointerBase) -> bool {
         self.buffer
     }
 

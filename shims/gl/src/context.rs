@@ -1,6 +1,6 @@
 //! One of the program's contexts, and the way a call in it reaches the shadows and the recording.
 
-use crate::platform::{Binding, Recipe};
+use crate::platform::{Binding, ContextRecipe};
 use crate::record::{Capture, Recorder};
 use crate::shadow::{self, ListInProgress, Shadow};
 use crate::{entry, hide, live};
@@ -12,7 +12,7 @@ use retake_gl_schema::{Call, Command, Role, Value, call, id, raise};
 pub struct Context {
     pub id: u32,
     pub group: u32,
-    pub recipe: Recipe,
+    pub recipe: ContextRecipe,
     pub is_current: bool,
     pub destroyed: bool,
     pub extensions: hide::Extensions,
@@ -29,7 +29,7 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(id: u32, group: u32, recipe: Recipe) -> Self {
+    pub fn new(id: u32, group: u32, recipe: ContextRecipe) -> Self {
         let (extensions, ati, orphans, layers, condition, marks, pending_error, list, primitive) = Default::default();
         Self {
             id,

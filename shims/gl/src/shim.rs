@@ -2,7 +2,7 @@
 
 use crate::context::{Context, Current};
 use crate::frames::Frames;
-use crate::platform::{self, Binding, Recipe};
+use crate::platform::{self, Binding, ContextRecipe};
 use crate::record::Capture;
 use crate::shadow::Shadow;
 use crate::{entry, frames, hide, intercept, live, real};
@@ -55,7 +55,7 @@ impl Shim {
         Self { session, contexts, shadows, frames, capture: None, unsupported_calls, contexts_made: 0 }
     }
 
-    pub fn add_context(&mut self, handle: usize, recipe: Recipe, share: usize) {
+    pub fn add_context(&mut self, handle: usize, recipe: ContextRecipe, share: usize) {
         self.contexts_made += 1;
         let group = self.contexts.get(&share).map_or(self.contexts_made, |(context, _)| context.group);
         self.shadows.entry(group).or_default();

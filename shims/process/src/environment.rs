@@ -9,9 +9,9 @@ pub type Environment = *const *const c_char;
 
 /// Room for a few hundred variables. More take a mapping, which after `vfork` stays behind in the parent.
 const STACK_WORDS: usize = 768;
-const MAX_NEEDS: usize = 4;
+const MAX_REQUIRED: usize = 4;
 
-struct Need {
+struct RequiredVariable {
     /// With its equals sign.
     name: String,
     first: String,
@@ -19,18 +19,18 @@ struct Need {
 }
 
 /// The configuration, then the lists.
-pub struct Needs(Vec<Need>);
+pub struct RequiredVariables(Vec<RequiredVariable>);
 
-impl Needs {
+impl RequiredVariables {
     pub fn new(config: &Config) -> Option<Self> {
         let first = std::env::var(CONFIG_VARIABLE).ok()?;
-        let own = Need { name: format!("{CONFIG_VARIABLE}="), first, default: String::new() };
-        let lists = config.entries.iter().map(|entry| Need {
+        let own = RequiredVariable { name: format!("{CONFIG_VARIABLE}="), first, default: String::new() };
+        let lists = config.entries.iter().map(|entry| RequiredVariable {
             name: format!("{}=", entry.variable),
             first: entry.first.clone(),
             default: entry.default.clone(),
         });
-        Some(Self([own].into_iter().chain(lists).take(MAX_NEEDS).collect()))
+        Some(Self([own].into_iter().chain(lists).take(MAX_REQUIRED).collect()))
     }
 
     /// Calls `start` with `given`, mended. The mended entries stand first, and `start` is told how many they are.
@@ -43,14 +43,15 @@ impl Needs {
             let pointers = (0..).map_while(|index| (!given.is_null()).then(|| *given.add(index)));
             pointers.take_while(|entry| !entry.is_null()).map(|entry| CStr::from_ptr(entry))
         };
-        let value =
-            |need: &Need| entries().filter_map(|entry| entry.to_bytes().strip_prefix(need.name.as_bytes())).last();
+        let value = |need: &RequiredVariable| {
+            entries().filter_map(|entry| entry.to_bytes().strip_prefix(need.name.as_bytes())).last()
+        };
         // Another configuration is that of a launcher inside this one. An empty one is a program opting out.
         if value(&self.0[0]).is_some_and(|config| config != self.0[0].first.as_bytes()) {
             return start(given, 0);
         }
 
-        let mut mends: [Option<[&[u8]; 5]>; MAX_NEEDS] = [None; _];
+        let mut mends: [Option<[&[u8]; 5]>; MAX_REQUIRED] = [None; _];
         for (mend, need) in mends.iter_mut().zip(&self.0) {
             let (found, first) = (value(need).unwrap_or_default(), need.first.as_bytes());
             if !found.windows(first.len()).any(|part| part == first) {
@@ -63,7 +64,7 @@ impl Needs {
             return start(given, 0);
         }
 
-        let pointers = entries().count() + MAX_NEEDS + 1;
+        let pointers = entries().count() + MAX_REQUIRED + 1;
         let text_bytes: usize = mends().flatten().map(|part| part.len()).sum();
         with_scratch(pointers + text_bytes.div_ceil(size_of::<usize>()), |scratch| {
             let Some(scratch) = scratch else { return start(given, 0) };

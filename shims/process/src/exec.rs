@@ -82,7 +82,11 @@ unsafe fn start(path: Text, given: Environment, real: impl FnOnce(Environment) -
         if !path.is_null() {
             launch.journal.note_starting(CStr::from_ptr(path));
         }
-        if launch.journal.is_open() { launch.needs.with_mended(given, |mended, _| real(mended)) } else { real(given) }
+        if launch.journal.is_open() {
+            launch.required.with_mended(given, |mended, _| real(mended))
+        } else {
+            real(given)
+        }
     }
 }
 
@@ -91,7 +95,7 @@ unsafe fn mend_own_environment() {
     let Some(launch) = LAUNCH.get().filter(|launch| launch.journal.is_open()) else { return };
     // SAFETY: the first `count` entries are C strings, and `putenv` keeps the copies.
     unsafe {
-        launch.needs.with_mended(environ, |mended, count| {
+        launch.required.with_mended(environ, |mended, count| {
             (0..count).for_each(|index| _ = libc::putenv(CStr::from_ptr(*mended.add(index)).to_owned().into_raw()));
         });
     }

@@ -7,7 +7,7 @@ mod environment;
 mod exec;
 mod journal;
 
-use environment::Needs;
+use environment::RequiredVariables;
 use retake_runtime::Config;
 use std::ffi::c_int;
 use std::sync::OnceLock;
@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Made at load time: between `fork` and `exec`, nothing may allocate or lock.
 struct Launch {
-    needs: Needs,
+    required: RequiredVariables,
     journal: journal::Journal,
 }
 
@@ -28,8 +28,9 @@ static ON_LOAD: extern "C" fn() = on_load;
 
 extern "C" fn on_load() {
     exec::find_real_functions();
-    let launch = Config::from_environment()
-        .and_then(|config| Some(Launch { needs: Needs::new(&config)?, journal: journal::Journal::new(&config)? }));
+    let launch = Config::from_environment().and_then(|config| {
+        Some(Launch { required: RequiredVariables::new(&config)?, journal: journal::Journal::new(&config)? })
+    });
     if let Some(launch) = launch {
         LAUNCH.get_or_init(|| launch).journal.note_loaded();
     }

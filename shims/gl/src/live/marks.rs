@@ -4,7 +4,8 @@
 //! all its timestamps read its end, so an interval runs from when the pass was sent on to a timestamp at its end.
 
 use super::COLLECTOR;
-use super::probe::Traits;
+use super::probe::DriverBehaviour;
+use retake_format::{Note, NoteKind};
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Role, call, id};
@@ -48,24 +49,24 @@ impl Marks {
         self.waiting.extend(self.ended_pass.take().map(|end| Interval { issued_ns: now_ns(), start: None, end }));
     }
 
-    pub fn before_work(&mut self, gl: &Gl, traits: Traits, role: Role) {
+    pub fn before_work(&mut self, gl: &Gl, behaviour: DriverBehaviour, role: Role) {
         if !self.in_primitive && self.open.is_none() && self.waiting.len() < MAX_WAITING {
             self.send_pass();
-            self.open = Some((now_ns(), traits.works_in_order.then(|| self.stamp(gl))));
+            self.open = Some((now_ns(), behaviour.works_in_order.then(|| self.stamp(gl))));
         }
         self.in_primitive |= role == Role::Begin;
     }
 
-    pub fn after_work(&mut self, gl: &Gl, traits: Traits, role: Role) {
+    pub fn after_work(&mut self, gl: &Gl, behaviour: DriverBehaviour, role: Role) {
         self.in_primitive &= role != Role::End;
         let due = |(since_ns, _): (u64, Option<u32>)| self.this_frame < SINGLY_TIMED || now_ns() - since_ns > SHARED_NS;
-        if traits.works_in_order && self.open.is_some_and(due) {
+        if behaviour.works_in_order && self.open.is_some_and(due) {
             self.flush(gl);
         }
     }
 
-    pub fn end_pass(&mut self, gl: &Gl, traits: Traits) {
-        if !traits.works_in_order && !self.in_primitive && self.open.take().is_some() {
+    pub fn end_pass(&mut self, gl: &Gl, behaviour: DriverBehaviour) {
+        if !behaviour.works_in_order && !self.in_primitive && self.open.take().is_some() {
             self.ended_pass = Some(self.stamp(gl));
         }
     }
@@ -103,20 +104,25 @@ impl Marks {
             Some(if has_buffers { gl.known_uint(GL_QUERY_BUFFER_BINDING) } else { 0 }).filter(|buffer| *buffer != 0);
         buffer.inspect(|_| _ = gl.run(&call!(glBindBuffer(GL_QUERY_BUFFER, 0))));
 
-        let gpu_now = gl.ask::<u64>(id::glGetInteger64v, &[GL_TIMESTAMP]).map_or(0, |answer| answer[0]);
-        let offset = now_ns().wrapping_sub(gpu_now);
-        let time = |query: u32| {
-            gl.ask::<u64>(id::glGetQueryObjectui64v, &[query, GL_QUERY_RESULT])
-                .map_or(0, |answer| answer[0])
-                .wrapping_add(offset)
-        };
+        // A getter that fails leaves its answer at 0.
+        let timestamp = |getter: u32, args: &[u32]| Some(gl.ask::<u64>(getter, args)?[0]).filter(|time| *time != 0);
+        let offset = timestamp(id::glGetInteger64v, &[GL_TIMESTAMP]).map(|gpu_now| now_ns().wrapping_sub(gpu_now));
+        let time =
+            |query: u32| Some(timestamp(id::glGetQueryObjectui64v, &[query, GL_QUERY_RESULT])?.wrapping_add(offset?));
         let is_ready = |interval: &mut Interval| {
             wait || gl.known_uint_of(id::glGetQueryObjectuiv, &[interval.end, GL_QUERY_RESULT_AVAILABLE]) != 0
         };
         while let Some(Interval { issued_ns, start, end }) = self.waiting.pop_front_if(is_ready) {
-            let (start_ns, end_ns) = (start.map_or(issued_ns, time), time(end));
-            if start_ns < end_ns && end_ns <= now_ns() + SHARED_NS {
-                COLLECTOR.gpu(0, start_ns, end_ns);
+            match start.map_or(Some(issued_ns), time).zip(time(end)) {
+                Some((start_ns, end_ns)) if start_ns < end_ns && end_ns <= now_ns() + SHARED_NS => {
+                    COLLECTOR.gpu(0, start_ns, end_ns);
+                }
+                Some(_) => {}
+                None => COLLECTOR.note(Note::new(
+                    NoteKind::Approximate,
+                    "GPU idle time",
+                    "the driver would not give some timestamps, so the work between them counts as idle",
+                )),
             }
             self.spare.extend(start.into_iter().chain([end]));
         }

@@ -6,7 +6,7 @@ mod probe;
 pub use marks::Marks;
 
 use crate::shim::Shim;
-use probe::Traits;
+use probe::DriverBehaviour;
 use retake_format::live::SpanKind;
 use retake_format::{Note, NoteKind};
 use retake_gl_schema::{COMMAND_COUNT, COMMANDS, Class, Command, Kind, Role, Trait, id};
@@ -18,7 +18,7 @@ use std::sync::{LazyLock, OnceLock};
 pub static COLLECTOR: Collector = Collector::new();
 static MEASURING: AtomicBool = AtomicBool::new(false);
 /// `None` inside where the GPU cannot be measured.
-static TRAITS: OnceLock<Option<Traits>> = OnceLock::new();
+static BEHAVIOUR: OnceLock<Option<DriverBehaviour>> = OnceLock::new();
 static KINDS: LazyLock<Vec<SpanKind>> = LazyLock::new(|| COMMANDS.iter().map(kind_of).collect());
 
 /// Where vertices are shaded by the caller, a state call this long is drawing what `glBegin` had gathered.
@@ -61,7 +61,7 @@ pub fn leave(entered: Entered, command: &'static Command) {
         SpanKind::Other => end_ns - entered.start_ns > GATHERED_DRAW_NS && command.role != Role::Query,
         kind => kind == SpanKind::Draw,
     };
-    if draws && traits().is_some_and(|traits| traits.shades_on_caller) {
+    if draws && behaviour().is_some_and(|behaviour| behaviour.shades_on_caller) {
         COLLECTOR.gpu(0, entered.start_ns, end_ns);
     }
 }
@@ -70,8 +70,8 @@ pub fn leave_swap(entered: Entered, name: &'static str) {
     COLLECTOR.leave(entered, COMMAND_COUNT as u32, name, SpanKind::Present);
 }
 
-fn traits() -> Option<Traits> {
-    TRAITS.get().copied().flatten()
+fn behaviour() -> Option<DriverBehaviour> {
+    BEHAVIOUR.get().copied().flatten()
 }
 
 impl Shim {
@@ -80,12 +80,12 @@ impl Shim {
         // A first frame is mostly loading, and a program that has only one is better left wholly alone.
         let measured = wanted && (self.session.frame() > 0 || self.session.config().monitor);
         if measured
-            && TRAITS.get().is_none()
+            && BEHAVIOUR.get().is_none()
             && let Some(current) = self.current()
         {
-            let found = *TRAITS.get_or_init(|| probe::run(&current.context.recipe, current.binding));
+            let found = *BEHAVIOUR.get_or_init(|| probe::run(&current.context.recipe, current.binding));
             match found {
-                Some(traits) => COLLECTOR.set_gpu_method(traits.method()),
+                Some(behaviour) => COLLECTOR.set_gpu_method(behaviour.method()),
                 None => COLLECTOR.note(Note::new(
                     NoteKind::Remark,
                     "GPU idle time",
@@ -98,20 +98,20 @@ impl Shim {
         MEASURING.store(measured, Relaxed);
     }
 
-    fn with_marks(&mut self, work: impl FnOnce(&mut Marks, &retake_gl_driver::Gl, Traits)) {
-        let Some((traits, current)) = traits().zip(self.current()) else { return };
+    fn with_marks(&mut self, work: impl FnOnce(&mut Marks, &retake_gl_driver::Gl, DriverBehaviour)) {
+        let Some((behaviour, current)) = behaviour().zip(self.current()) else { return };
         // A timestamp would be compiled into the list.
         if current.context.list.is_none() && current.gl.has(id::glQueryCounter) {
             let start_ns = now_ns();
-            work(&mut current.context.marks, current.gl, traits);
+            work(&mut current.context.marks, current.gl, behaviour);
             COLLECTOR.add_overhead(now_ns() - start_ns);
         }
     }
 
     pub fn mark_before(&mut self, command: &Command) {
-        self.with_marks(|marks, gl, traits| match kind(command) {
-            SpanKind::Draw | SpanKind::Upload => marks.before_work(gl, traits, command.role),
-            SpanKind::Other => marks.end_pass(gl, traits),
+        self.with_marks(|marks, gl, behaviour| match kind(command) {
+            SpanKind::Draw | SpanKind::Upload => marks.before_work(gl, behaviour, command.role),
+            SpanKind::Other => marks.end_pass(gl, behaviour),
             // These do not send the work on unless it is what they ask about.
             SpanKind::Wait
                 if !command.role.is_work() && !matches!(command.canonical, id::glFinish | id::glClientWaitSync) => {}
@@ -120,8 +120,8 @@ impl Shim {
     }
 
     pub fn mark_after(&mut self, command: &Command) {
-        self.with_marks(|marks, gl, traits| match kind(command) {
-            SpanKind::Draw | SpanKind::Upload => marks.after_work(gl, traits, command.role),
+        self.with_marks(|marks, gl, behaviour| match kind(command) {
+            SpanKind::Draw | SpanKind::Upload => marks.after_work(gl, behaviour, command.role),
             // A context that never swaps has its times read here.
             SpanKind::Submit | SpanKind::Wait => marks.collect_if_many(gl),
             _ => {}

@@ -1,6 +1,6 @@
 //! Finds out how this driver does its work, by timing two draws in a context that shares nothing with the program.
 
-use crate::platform::{Binding, Recipe};
+use crate::platform::{Binding, ContextRecipe};
 use crate::real;
 use retake_gl_driver::Gl;
 use retake_gl_driver::planted::{Bench, Draw};
@@ -13,14 +13,14 @@ const MAX_INSTANCES: u32 = 1 << 20;
 const REPEATS: usize = 3;
 
 #[derive(Clone, Copy)]
-pub struct Traits {
+pub struct DriverBehaviour {
     /// Whether two timestamps around a draw hold its cost.
     pub works_in_order: bool,
     /// Whether vertices are shaded before the draw call returns, so that the call's own time is the device's.
     pub shades_on_caller: bool,
 }
 
-impl Traits {
+impl DriverBehaviour {
     pub fn method(self) -> &'static str {
         match (self.works_in_order, self.shades_on_caller) {
             (true, _) => "timestamps around the draws",
@@ -36,16 +36,16 @@ struct Reading {
     between_timestamps_ns: u64,
 }
 
-pub fn run(recipe: &Recipe, own: Binding) -> Option<Traits> {
+pub fn run(recipe: &ContextRecipe, own: Binding) -> Option<DriverBehaviour> {
     let context = recipe.create_sharing(0)?;
     // SAFETY: the new context is current.
-    let traits = recipe.make_current(Binding { context, ..own }).then(|| test(&unsafe { Gl::new(real::function) }));
+    let behaviour = recipe.make_current(Binding { context, ..own }).then(|| test(&unsafe { Gl::new(real::function) }));
     recipe.make_current(own);
     recipe.destroy(context);
-    traits.flatten()
+    behaviour.flatten()
 }
 
-fn test(gl: &Gl) -> Option<Traits> {
+fn test(gl: &Gl) -> Option<DriverBehaviour> {
     gl.function(id::glQueryCounter)?;
     let bench = Bench::new(gl)?;
     let queries = [(); 2].map(|()| gl.generate(id::glGenQueries));
@@ -56,14 +56,12 @@ fn test(gl: &Gl) -> Option<Traits> {
         let call_ns = now_ns() - start_ns;
         gl.run_all(&[call!(glQueryCounter(queries[1], GL_TIMESTAMP)), call!(glFinish())]);
         let whole_ns = now_ns() - start_ns;
-        let [before, after] = queries.map(|query| {
-            gl.get::<u64>(id::glGetQueryObjectui64v, &[query, GL_QUERY_RESULT]).map_or(0, |answer| answer[0])
-        });
-        Reading { whole_ns, call_ns, between_timestamps_ns: after.saturating_sub(before) }
+        let [before, after] = queries.map(|query| gl.get::<u64>(id::glGetQueryObjectui64v, &[query, GL_QUERY_RESULT]));
+        Some(Reading { whole_ns, call_ns, between_timestamps_ns: after?[0].saturating_sub(before?[0]) })
     };
     // Other work on the machine only adds time, so the quickest run is the truest.
     let grown = |mut draw: Draw| loop {
-        let reading = (0..REPEATS).map(|_| time(draw)).min_by_key(|reading| reading.whole_ns)?;
+        let reading = (0..REPEATS).filter_map(|_| time(draw)).min_by_key(|reading| reading.whole_ns)?;
         if reading.whole_ns >= LEAST_COST_NS || draw.instances >= MAX_INSTANCES {
             return Some(reading);
         }
@@ -71,8 +69,8 @@ fn test(gl: &Gl) -> Option<Traits> {
     };
     let pixels = grown(Draw::PIXELS)?;
     // A hundred thousand costly vertices take a CPU milliseconds, and handing them to a GPU takes microseconds.
-    let call_ns = (0..REPEATS).map(|_| time(Draw::VERTICES.times(32)).call_ns).min()?;
-    Some(Traits {
+    let call_ns = (0..REPEATS).filter_map(|_| Some(time(Draw::VERTICES.times(32))?.call_ns)).min()?;
+    Some(DriverBehaviour {
         works_in_order: 2 * pixels.between_timestamps_ns > pixels.whole_ns,
         shades_on_caller: call_ns > LEAST_COST_NS / 2,
     })

@@ -21,14 +21,14 @@ const EGL_PLATFORM_XCB: u32 = 0x31DC;
 static DISPLAYS: Mutex<BTreeMap<usize, (u32, usize)>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone)]
-pub struct Recipe {
+pub struct ContextRecipe {
     display: usize,
     config: usize,
     api: u32,
     attributes: Attributes,
 }
 
-impl Recipe {
+impl ContextRecipe {
     /// For ES it asks for version 3 first, which the shaders that read textures need.
     pub fn create(&self, share: usize) -> usize {
         let create = |list: &[i32]| next::eglCreateContext(self.display, self.config, share, list.as_ptr() as usize);
@@ -157,7 +157,7 @@ functions! {
             add_platform_window(display, next::eglCreatePlatformWindowSurfaceEXT(display, config, window, list), window)
         }
         fn eglCreateContext(display: usize, config: usize, share: usize, list: usize) -> usize {
-            let recipe = Recipe { display, config, api: next::eglQueryAPI(), attributes: attributes(list, EGL_NONE) };
+            let recipe = ContextRecipe { display, config, api: next::eglQueryAPI(), attributes: attributes(list, EGL_NONE) };
             if recipe.asked_for_no_errors() {
                 // That is refused beside some other attributes. What would be shared has errors, so it is left out.
                 let trial = next::eglCreateContext(display, config, 0, list);
@@ -168,7 +168,7 @@ functions! {
             }
             let context = next::eglCreateContext(display, config, share, recipe.attributes.list.as_ptr() as usize);
             if context != 0 {
-                with_attached_shim(|shim| shim.add_context(context, super::Recipe::Egl(recipe), share));
+                with_attached_shim(|shim| shim.add_context(context, super::ContextRecipe::Egl(recipe), share));
             }
             context
         }
@@ -177,7 +177,7 @@ functions! {
             next::eglDestroyContext(display, context)
         }
         fn eglTerminate(display: usize) -> u32 {
-            let on_display = |recipe: &super::Recipe| matches!(recipe, super::Recipe::Egl(recipe) if recipe.display == display);
+            let on_display = |recipe: &super::ContextRecipe| matches!(recipe, super::ContextRecipe::Egl(recipe) if recipe.display == display);
             let contexts = with_shim(|shim| -> Vec<usize> {
                 shim.contexts.iter().filter(|(_, (context, _))| on_display(&context.recipe)).map(|(handle, _)| *handle).collect()
             });

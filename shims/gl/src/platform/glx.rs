@@ -29,13 +29,13 @@ enum Kind {
 }
 
 #[derive(Clone)]
-pub struct Recipe {
+pub struct ContextRecipe {
     display: usize,
     direct: i32,
     kind: Kind,
 }
 
-impl Recipe {
+impl ContextRecipe {
     pub fn create(&self, share: usize) -> usize {
         let Self { display, direct, .. } = *self;
         match &self.kind {
@@ -76,7 +76,7 @@ impl Recipe {
     fn create_for_program(self, share: usize) -> usize {
         let context = self.create(share);
         if context != 0 {
-            with_attached_shim(|shim| shim.add_context(context, super::Recipe::Glx(self), share));
+            with_attached_shim(|shim| shim.add_context(context, super::ContextRecipe::Glx(self), share));
         }
         context
     }
@@ -130,21 +130,21 @@ functions! {
             }
             // SAFETY: an `XVisualInfo` is 64 bytes long.
             let kind = Kind::Visual(unsafe { (visual as *const [u64; 8]).read() });
-            Recipe { display, direct, kind }.create_for_program(share)
+            ContextRecipe { display, direct, kind }.create_for_program(share)
         }
         fn glXCreateNewContext(display: usize, config: usize, render_type: i32, share: usize, direct: i32) -> usize {
-            Recipe { display, direct, kind: Kind::Config { config, render_type } }.create_for_program(share)
+            ContextRecipe { display, direct, kind: Kind::Config { config, render_type } }.create_for_program(share)
         }
         fn glXCreateContextWithConfigSGIX(display: usize, config: usize, render_type: i32, share: usize, direct: i32) -> usize {
             let context = next::glXCreateContextWithConfigSGIX(display, config, render_type, share, direct);
-            let recipe = super::Recipe::Glx(Recipe { display, direct, kind: Kind::Config { config, render_type } });
+            let recipe = super::ContextRecipe::Glx(ContextRecipe { display, direct, kind: Kind::Config { config, render_type } });
             if context != 0 {
                 with_attached_shim(|shim| shim.add_context(context, recipe, share));
             }
             context
         }
         fn glXCreateContextAttribsARB(display: usize, config: usize, share: usize, direct: i32, list: usize) -> usize {
-            Recipe { display, direct, kind: Kind::Attributes { config, attributes: attributes(list, 0) } }.create_for_program(share)
+            ContextRecipe { display, direct, kind: Kind::Attributes { config, attributes: attributes(list, 0) } }.create_for_program(share)
         }
         fn glXDestroyContext(display: usize, context: usize) -> () {
             destroy_context(context);

@@ -83,12 +83,12 @@ pub fn set_binding(binding: Option<Binding>) {
 
 /// How a context was made, and so how to make another like it.
 #[derive(Clone)]
-pub enum Recipe {
-    Glx(glx::Recipe),
-    Egl(egl::Recipe),
+pub enum ContextRecipe {
+    Glx(glx::ContextRecipe),
+    Egl(egl::ContextRecipe),
 }
 
-impl Recipe {
+impl ContextRecipe {
     pub fn create_sharing(&self, share: usize) -> Option<usize> {
         let context = match self {
             Self::Glx(recipe) => recipe.create(share),

@@ -6,21 +6,21 @@ use retake_gl_schema::lower::Verbatim;
 use retake_gl_schema::{Args, Call, Command, call, id, raise};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sources {
+pub enum WhichArrays {
     Client,
     /// Buffers too, with the calls that enable each array: a display list takes its copy of all of them.
     All,
 }
 
 /// The calls that give a draw, or a primitive's `glArrayElement` calls, their arrays. `None` if that cannot be done.
-pub fn supply(gl: &Gl, calls: &[Call], sources: Sources) -> Option<Vec<Call>> {
+pub fn supply(gl: &Gl, calls: &[Call], which: WhichArrays) -> Option<Vec<Call>> {
     let draw = calls.first().map(Args::of).filter(|args| draws::reads_arrays(*args));
     let elements = || calls.iter().filter(|call| Command::get(call.command).canonical == id::glArrayElement);
     if draw.is_none() && elements().next().is_none() {
         return Some(Vec::new());
     }
     let mut wanted = arrays::enabled(gl);
-    wanted.retain(|array| sources == Sources::All || array.buffer == 0);
+    wanted.retain(|array| which == WhichArrays::All || array.buffer == 0);
     if wanted.is_empty() {
         return Some(Vec::new());
     }
@@ -36,7 +36,7 @@ pub fn supply(gl: &Gl, calls: &[Call], sources: Sources) -> Option<Vec<Call>> {
             0 => read_client_memory(start, range.len()),
             buffer => buffers::read(gl, buffer, start as usize, range.len())?,
         };
-        if sources == Sources::All {
+        if which == WhichArrays::All {
             supplied.extend(array.select().into_iter().chain([array.enable_call()]));
         }
         let arrays::Array { kind, index, size, data_type, mode, stride, .. } = array;

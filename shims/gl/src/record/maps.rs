@@ -8,13 +8,13 @@ use retake_gl_schema::{Args, Class, Part, Role, Trait, call, id};
 use retake_runtime::memory::take_changes;
 use std::ops::Range;
 
-pub struct Watched {
+pub struct WatchedMapping {
     mapping: Mapping,
     /// What the replay has there. Without one, whatever is flushed or unmapped is written whole.
     copy: Option<Vec<u8>>,
 }
 
-impl Watched {
+impl WatchedMapping {
     pub fn new(mapping: Mapping, copy: Option<Vec<u8>>) -> Option<Self> {
         (mapping.access & GL_MAP_WRITE_BIT != 0).then_some(Self { mapping, copy })
     }
@@ -94,10 +94,12 @@ impl Recorder<'_> {
         // After an invalidation the replay's bytes are not these, so a comparison with them would miss writes.
         let invalidated = mapping.access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT) != 0;
         let compared = mapping.is_persistent() || !(invalidated || mapping.access & GL_MAP_FLUSH_EXPLICIT_BIT != 0);
-        let copy = compared.then(|| Watched::memory(&mapping).to_vec());
+        let copy = compared.then(|| WatchedMapping::memory(&mapping).to_vec());
         if let Some(bytes) = copy.clone().filter(|_| invalidated) {
             self.insert(call!(retakeMappedWrite(buffer, mapping.offset, bytes.len(), bytes)));
         }
-        self.capture.maps.extend(Watched::new(mapping, copy).map(|watched| ((self.context.group, buffer), watched)));
+        self.capture
+            .maps
+            .extend(WatchedMapping::new(mapping, copy).map(|watched| ((self.context.group, buffer), watched)));
     }
 }

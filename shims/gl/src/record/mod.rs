@@ -8,8 +8,8 @@ mod maps;
 use crate::context::Context;
 use crate::platform::Binding;
 use crate::shadow::Shadow;
-use crate::snapshot::{Joined, Surface, Targets};
-use client_arrays::Sources;
+use crate::snapshot::{CapturedContext, Surface, Targets};
+use client_arrays::WhichArrays;
 use retake_format::{Note, NoteKind, Picture, Section};
 use retake_gl_driver::Gl;
 use retake_gl_driver::uniforms;
@@ -18,13 +18,13 @@ use retake_gl_schema::{Args, Call, Class, Command, Kind, Role, Value, call, id, 
 use retake_runtime::{Boundary, Recording};
 use std::collections::{HashMap, HashSet};
 
-pub use maps::Watched;
+pub use maps::WatchedMapping;
 
 /// A capture in progress.
 pub struct Capture {
     pub recording: Recording,
     /// By context id.
-    pub joined: HashMap<u32, Joined>,
+    pub joined: HashMap<u32, CapturedContext>,
     /// By the platform's handle.
     pub surfaces: HashMap<usize, Surface>,
     /// What is in the setup already, or was made during the capture: by share group or context, class and name.
@@ -32,7 +32,7 @@ pub struct Capture {
     /// By share group and name.
     pub texture_targets: HashMap<(u32, u32), u32>,
     pub relinkable: HashSet<(u32, u32)>,
-    pub maps: HashMap<(u32, u32), Watched>,
+    pub maps: HashMap<(u32, u32), WatchedMapping>,
     pub targets: Targets,
     pub picture: Option<Picture>,
     /// The last `retakeMakeCurrent` of each section.
@@ -63,7 +63,7 @@ impl Capture {
 
     /// Deletes the shim's own programs from the current context's share group.
     pub fn tidy(&self, gl: &Gl, group: u32) {
-        let programs = self.joined.values().filter(|joined| joined.group == group).flat_map(Joined::programs);
+        let programs = self.joined.values().filter(|joined| joined.group == group).flat_map(CapturedContext::programs);
         gl.run_all(&programs.map(|program| call!(glDeleteProgram(program))).collect::<Vec<_>>());
     }
 
@@ -143,7 +143,7 @@ impl Recorder<'_> {
                 .for_each(|args| self.save_mentioned(args));
         }
         if error.is_none() && (self.gl.profile.es || self.gl.profile.compatibility()) {
-            match client_arrays::supply(self.gl, calls, Sources::Client) {
+            match client_arrays::supply(self.gl, calls, WhichArrays::Client) {
                 Some(arrays) => arrays.into_iter().for_each(|call| self.insert(call)),
                 None => {
                     self.unsupported(args.command.name, "it reads client arrays, and how far could not be worked out")

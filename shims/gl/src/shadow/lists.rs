@@ -1,13 +1,13 @@
 //! Display lists: the calls that were compiled, with the vertices and pixels that they read at the time.
 
 use crate::context::Current;
-use crate::record::client_arrays::{self, Sources};
+use crate::record::client_arrays::{self, WhichArrays};
 use retake_format::codec::{Decoder, encode_call};
 use retake_gl_driver::{Gl, draws, state};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::Verbatim;
 use retake_gl_schema::pixels::element_bytes;
-use retake_gl_schema::{Args, Call, Command, Kind, Source, Value, call, id};
+use retake_gl_schema::{Args, Call, Command, Kind, PointerBase, Value, call, id};
 
 /// Encoded, since some games keep their whole world in lists.
 #[derive(Default)]
@@ -62,12 +62,12 @@ pub fn compile(current: &mut Current, calls: &[Call]) {
     let (gl, Some(list)) = (current.gl, &mut current.context.list) else { return };
     let listed = || calls.iter().filter(|call| Command::get(call.command).listed);
     let Some(first) = listed().next().map(Args::of) else { return };
-    let supplied = client_arrays::supply(gl, calls, Sources::All);
+    let supplied = client_arrays::supply(gl, calls, WhichArrays::All);
     if supplied.is_none() {
         list.body.fault = Some(first.command.name);
     }
     let mut client_state = supplied.unwrap_or_default();
-    if first.command.params.iter().any(|param| param.kind.source() == Source::Unpack) {
+    if first.command.params.iter().any(|param| param.kind.source() == PointerBase::Unpack) {
         client_state.extend(state::pixels::store_calls(gl));
     }
     if !client_state.is_empty() {
@@ -94,7 +94,7 @@ pub fn compile(current: &mut Current, calls: &[Call]) {
 /// The call with the bytes that its buffer offsets stand for.
 pub(super) fn without_offsets(gl: &Gl, call: &Call) -> Option<Call> {
     let args = Args::of(call);
-    let inline = |value: &Value, source: Source, length: Option<usize>| match value {
+    let inline = |value: &Value, source: PointerBase, length: Option<usize>| match value {
         Value::Offset(_) => Some(Value::Bytes(draws::pointed_at(gl, value, source, length?, &Verbatim)?.into_owned())),
         other => Some(other.clone()),
     };
@@ -102,8 +102,8 @@ pub(super) fn without_offsets(gl: &Gl, call: &Call) -> Option<Call> {
         (Kind::Data(element, size, source), _) => inline(value, source, size.bytes(element, args, gl)),
         (Kind::IndexLists, [_, Value::Bytes(counts), ..]) => {
             let lists = value.children().iter().zip(bytemuck::pod_collect_to_vec::<u8, u32>(counts));
-            let lists =
-                lists.map(|(list, count)| inline(list, Source::Indices, element_bytes(count as usize, args.uint(2))));
+            let lists = lists
+                .map(|(list, count)| inline(list, PointerBase::Indices, element_bytes(count as usize, args.uint(2))));
             lists.collect::<Option<_>>().map(Value::Array)
         }
         _ => Some(value.clone()),

@@ -14,7 +14,7 @@ pub use ati::AtiState;
 pub use fonts::font_lists;
 pub use lists::{List, ListInProgress};
 pub use programs::{Linked, Program};
-pub use shaders::Stage;
+pub use shaders::CompiledShader;
 pub use textures::Texture;
 
 use crate::context::Current;

@@ -1,6 +1,6 @@
 //! Programs as they were linked. By the time of a capture, their shaders may be changed or gone.
 
-use super::Stage;
+use super::CompiledShader;
 use crate::context::Current;
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
@@ -13,13 +13,13 @@ pub struct Program {
     pub settings: Vec<Call>,
     pub linked: Option<Linked>,
     /// A shader as it was compiled, if its present source does not tell that.
-    pub compiled: Option<Stage>,
+    pub compiled: Option<CompiledShader>,
 }
 
 #[derive(Default)]
 pub struct Linked {
     pub settings: Vec<Call>,
-    pub stages: Vec<Stage>,
+    pub stages: Vec<CompiledShader>,
     /// The `glProgramBinary` that stood for a link.
     pub binary: Option<Call>,
 }
@@ -82,7 +82,7 @@ pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
         }
         id::glLinkProgram => {
             let shaders = Program::attached_shaders(gl, args.uint(0));
-            let stages = shaders.into_iter().map(|shader| Stage::of_shader(gl, shadow, shader)).collect();
+            let stages = shaders.into_iter().map(|shader| CompiledShader::of_shader(gl, shadow, shader)).collect();
             let program = shadow.programs.entry(args.uint(0)).or_default();
             program.linked = Some(Linked { settings: program.settings.clone(), stages, binary: None });
         }
@@ -90,7 +90,7 @@ pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
             let name = call.result.as_u64().unwrap_or(0) as u32;
             let source = call.args[2].children().iter().filter_map(Value::as_text).flatten().copied().collect();
             let settings = vec![call!(glProgramParameteri(name, GL_PROGRAM_SEPARABLE, GL_TRUE))];
-            let stages = vec![Stage::of_source(args.uint(0), source, shadow)];
+            let stages = vec![CompiledShader::of_source(args.uint(0), source, shadow)];
             let linked = Some(Linked { settings: settings.clone(), stages, binary: None });
             shadow.programs.insert(name, Program { settings, linked, compiled: None });
         }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub type NamedStrings = Arc<BTreeMap<Vec<u8>, Call>>;
 
 #[derive(Clone)]
-pub struct Stage {
+pub struct CompiledShader {
     kind: u32,
     source: Vec<u8>,
     /// `glShaderBinary` and `glSpecializeShader`, in place of source.
@@ -34,7 +34,7 @@ fn source_call(shader: u32, source: Vec<u8>) -> Call {
     call!(glShaderSource(shader, 1, vec![Value::Text(source)], Value::Null))
 }
 
-impl Stage {
+impl CompiledShader {
     pub fn of_source(kind: u32, source: Vec<u8>, shadow: &Shadow) -> Self {
         let includes = !shadow.named_strings.is_empty() && source.windows(7).any(|word| word == b"include");
         let included = if includes { Arc::clone(&shadow.named_strings) } else { Arc::default() };
@@ -44,18 +44,18 @@ impl Stage {
     pub fn of_shader(gl: &Gl, shadow: &Shadow, shader: u32) -> Self {
         let known = shadow.programs.get(&shader);
         known.and_then(|known| known.compiled.clone()).unwrap_or_else(|| {
-            let stage =
+            let compiled =
                 Self::of_source(gl.uint_of(id::glGetShaderiv, &[shader, GL_SHADER_TYPE]), source(gl, shader), shadow);
-            let binary = known.filter(|_| stage.source.is_empty()).map(|known| known.settings.clone());
-            Self { binary: binary.unwrap_or_default(), ..stage }
+            let binary = known.filter(|_| compiled.source.is_empty()).map(|known| known.settings.clone());
+            Self { binary: binary.unwrap_or_default(), ..compiled }
         })
     }
 
     /// The calls that make a shader as it is now: compiled or not, and perhaps with newer source.
     pub fn calls_of_shader(gl: &Gl, shadow: &Shadow, shader: u32) -> Vec<Call> {
-        let stage = Self::of_shader(gl, shadow, shader);
-        let newer = Some(source(gl, shader)).filter(|source| *source != stage.source);
-        let made = stage.calls(shader, is_compiled(gl, shader));
+        let compiled = Self::of_shader(gl, shadow, shader);
+        let newer = Some(source(gl, shader)).filter(|source| *source != compiled.source);
+        let made = compiled.calls(shader, is_compiled(gl, shader));
         made.into_iter().chain(newer.map(|source| source_call(shader, source))).collect()
     }
 
@@ -95,8 +95,8 @@ pub fn watches(command: &Command) -> bool {
 pub fn keep_compiled(current: &mut Current, shader: u32) {
     current.quietly(|Current { gl, shadow, .. }| {
         if is_compiled(gl, shader) {
-            let stage = Stage::of_shader(gl, shadow, shader);
-            shadow.programs.entry(shader).or_default().compiled = Some(stage);
+            let compiled = CompiledShader::of_shader(gl, shadow, shader);
+            shadow.programs.entry(shader).or_default().compiled = Some(compiled);
         }
     });
 }
@@ -112,9 +112,9 @@ pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
             shadow.programs.entry(shader).and_modify(|known| known.compiled = None);
             if !shadow.named_strings.is_empty() {
                 let compile = (compiler == id::glCompileShaderIncludeARB).then(|| call.clone());
-                let stage = Stage { compile, ..Stage::of_shader(gl, shadow, shader) };
-                if !stage.included.is_empty() {
-                    shadow.programs.entry(shader).or_default().compiled = Some(stage);
+                let compiled = CompiledShader { compile, ..CompiledShader::of_shader(gl, shadow, shader) };
+                if !compiled.included.is_empty() {
+                    shadow.programs.entry(shader).or_default().compiled = Some(compiled);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Buffer objects, and their mappings.
 
 use super::{Recipe, Use, generate};
-use crate::record::{Recorder, Watched};
+use crate::record::{Recorder, WatchedMapping};
 use retake_gl_driver::buffers::{self, Buffer};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Part, Value, call, id};
@@ -24,8 +24,8 @@ impl Recorder<'_> {
         if let Some(mapping) = mapping {
             // The pointer may have writes that are not flushed yet, and only it can read a buffer that is locked.
             let mapped = bytes.get_mut(mapping.offset..mapping.offset + mapping.length)?;
-            mapped.copy_from_slice(Watched::memory(&mapping));
-            let watched = Watched::new(mapping, Some(mapped.to_vec()));
+            mapped.copy_from_slice(WatchedMapping::memory(&mapping));
+            let watched = WatchedMapping::new(mapping, Some(mapped.to_vec()));
             self.capture.maps.extend(watched.map(|watched| ((self.context.group, name), watched)));
         }
 

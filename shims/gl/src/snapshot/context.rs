@@ -1,6 +1,6 @@
-//! A context: its kind, its state, and the private twin in which its shared objects are read.
+//! A context: its kind, its state, and the helper context in which its shared objects are read.
 //!
-//! The twin has the program's configuration and share group, and default state. Reading there leaves the program's
+//! The helper has the program's configuration and share group, and default state. Reading there leaves the program's
 //! bindings, queries, feedback and display lists alone; and its state is the default to compare the program's with.
 
 use super::Recipe;
@@ -17,9 +17,9 @@ use retake_gl_schema::{Class, HIDDEN_EXTENSIONS, Part, call};
 use std::collections::HashSet;
 
 /// A context that has made a call during the capture.
-pub struct Joined {
+pub struct CapturedContext {
     pub group: u32,
-    twin: Option<Twin>,
+    helper: Option<HelperContext>,
     /// How many entries of the attribute stack, and of the client's, are from before the capture.
     pub inherited_attributes: [u32; 2],
     pub before_pop: Option<Baseline>,
@@ -29,47 +29,47 @@ pub struct Joined {
     pub counting: Option<u32>,
 }
 
-struct Twin {
+struct HelperContext {
     handle: usize,
-    recipe: platform::Recipe,
+    recipe: platform::ContextRecipe,
     workshop: Option<Workshop>,
 }
 
-impl Drop for Twin {
+impl Drop for HelperContext {
     fn drop(&mut self) {
         self.recipe.destroy(self.handle);
     }
 }
 
-impl Joined {
+impl CapturedContext {
     pub fn programs(&self) -> impl Iterator<Item = u32> {
-        self.twin.iter().flat_map(|twin| &twin.workshop).flat_map(Workshop::programs)
+        self.helper.iter().flat_map(|helper| &helper.workshop).flat_map(Workshop::programs)
     }
 }
 
 impl Recorder<'_> {
-    pub fn joined(&mut self) -> &mut Joined {
+    pub fn joined(&mut self) -> &mut CapturedContext {
         self.capture.joined.get_mut(&self.context.id).expect("a context joins before anything else is done in it")
     }
 
-    /// Runs `work` with the twin current on a drawable, and then gives the thread its own context back.
-    fn in_twin<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<Workshop>) -> Option<T>) -> Option<T> {
+    /// Runs `work` with the helper current on a drawable, and then gives the thread its own context back.
+    fn in_helper<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<Workshop>) -> Option<T>) -> Option<T> {
         let own = self.binding;
-        let entered = |twin: &&mut Twin| {
-            twin.recipe.make_current(Binding { context: twin.handle, draw: drawable, read: drawable })
+        let entered = |helper: &&mut HelperContext| {
+            helper.recipe.make_current(Binding { context: helper.handle, draw: drawable, read: drawable })
         };
-        let Some(twin) = self.joined().twin.as_mut().filter(entered) else {
+        let Some(helper) = self.joined().helper.as_mut().filter(entered) else {
             self.unsupported("snapshot", "the driver would not give Retake a context of its own to read objects in");
             return None;
         };
         // Even a panic must not leave the program in the wrong context.
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut twin.workshop)));
-        twin.recipe.make_current(own);
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut helper.workshop)));
+        helper.recipe.make_current(own);
         result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     pub fn in_workshop_on<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Workshop) -> T) -> Option<T> {
-        self.in_twin(drawable, |workshop| {
+        self.in_helper(drawable, |workshop| {
             let workshop = workshop.as_mut()?;
             workshop.gl.take_error();
             let result = work(workshop);
@@ -92,22 +92,23 @@ impl Recorder<'_> {
         // Another context is sure to see only what has finished.
         gl.run(&call!(glFinish()));
         let recipe = context.recipe.clone();
-        let twin = recipe.create_sharing(self.binding.context).map(|handle| Twin { handle, recipe, workshop: None });
+        let helper =
+            recipe.create_sharing(self.binding.context).map(|handle| HelperContext { handle, recipe, workshop: None });
         let inherited_attributes = [GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH].map(|depth| gl.uint(depth));
-        let joined = Joined {
+        let joined = CapturedContext {
             group: context.group,
-            twin,
+            helper,
             inherited_attributes,
             before_pop: None,
             fed: HashSet::new(),
             counting: None,
         };
         self.capture.joined.insert(context.id, joined);
-        let defaults = self.in_twin(self.binding.draw, |workshop| {
-            // SAFETY: the twin is current, as it is whenever its workshop is used.
-            let twin = unsafe { Gl::new(real::function) };
-            let defaults = Baseline::new(&state::read(&twin));
-            *workshop = Some(Workshop::new(twin));
+        let defaults = self.in_helper(self.binding.draw, |workshop| {
+            // SAFETY: the helper is current, as it is whenever its workshop is used.
+            let helper = unsafe { Gl::new(real::function) };
+            let defaults = Baseline::new(&state::read(&helper));
+            *workshop = Some(Workshop::new(helper));
             Some(defaults)
         });
 

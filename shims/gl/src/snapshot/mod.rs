@@ -11,7 +11,7 @@ mod surfaces;
 mod targets;
 mod textures;
 
-pub use context::Joined;
+pub use context::CapturedContext;
 pub use surfaces::Surface;
 pub use targets::Targets;
 

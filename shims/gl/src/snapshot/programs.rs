@@ -2,7 +2,7 @@
 
 use super::Recipe;
 use crate::record::Recorder;
-use crate::shadow::{Linked, Program, Shadow, Stage};
+use crate::shadow::{CompiledShader, Linked, Program, Shadow};
 use retake_format::{Note, NoteKind};
 use retake_gl_driver::Gl;
 use retake_gl_driver::uniforms;
@@ -36,7 +36,7 @@ impl Recorder<'_> {
     pub(super) fn program(&mut self, name: u32) -> Option<Recipe> {
         let gl = self.gl;
         if gl.is(&call!(glIsShader(name)))? {
-            return Some(Recipe::default().with(Part::Storage, Stage::calls_of_shader(gl, self.shadow, name)));
+            return Some(Recipe::default().with(Part::Storage, CompiledShader::calls_of_shader(gl, self.shadow, name)));
         }
         gl.is(&call!(glIsProgram(name))).filter(|exists| *exists)?;
         let mut storage = vec![Call { result: Value::Handle(name.into()), ..call!(glCreateProgram()) }];
@@ -88,15 +88,20 @@ pub fn assembly(gl: &Gl, name: u32) -> Option<Recipe> {
     let load = has_source
         .then(|| call!(glProgramStringARB(target, GL_PROGRAM_FORMAT_ASCII_ARB, source.len(), Value::Text(source))));
 
-    let local = |index: u32| gl.get::<u32>(id::glGetProgramLocalParameterfvARB, &[target, index]).unwrap_or_default();
-    let mut locals: Vec<_> = (0..get(GL_MAX_PROGRAM_LOCAL_PARAMETERS_ARB)).map(local).collect();
+    let local = |index: u32| gl.get::<u32>(id::glGetProgramLocalParameterfvARB, &[target, index]);
+    let count = get(GL_MAX_PROGRAM_LOCAL_PARAMETERS_ARB);
+    let mut locals: Vec<_> = (0..count).map_while(local).collect();
+    let mut recipe = Recipe::default();
+    if locals.len() < count as usize {
+        recipe.gaps.push("the driver would not give all of its local parameters".into());
+    }
     locals.truncate(locals.iter().rposition(|value| value[..4] != [0; 4]).map_or(0, |last| last + 1).max(USUAL_LOCALS));
     let locals = locals
         .iter()
         .enumerate()
         .map(|(index, value)| call!(glProgramLocalParameter4fvARB(target, index, &value[..4])));
     let bind = || [call!(glBindProgramARB(target, name))].into_iter();
-    Some(Recipe::default().with(Part::Storage, bind().chain(load)).with(Part::Settings, bind().chain(locals)))
+    Some(recipe.with(Part::Storage, bind().chain(load)).with(Part::Settings, bind().chain(locals)))
 }
 
 pub fn ati_shader(shadow: &Shadow, name: u32) -> Option<Recipe> {

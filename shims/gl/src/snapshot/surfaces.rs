@@ -17,7 +17,7 @@ pub struct Surface {
     unsaved: Vec<u32>,
 }
 
-/// The twin reads the front buffer when the program draws to it, and else its own default.
+/// The helper reads the front buffer when the program draws to it, and else its own default.
 fn choose_buffer(workshop: &Workshop, front: bool) {
     let gl = &workshop.gl;
     let double = gl.profile.es || gl.uint(GL_DOUBLEBUFFER) != 0;

@@ -250,7 +250,7 @@ impl Recorder<'_> {
             let defaults = default_parameters(gl, target);
             let faces = faces(gl, target);
             let mut recipe = if gl.profile.es && !faces.is_empty() {
-                // ES can read it only by drawing. Mesa does share it, which the same faces in the twin show.
+                // ES can read it only by drawing. Mesa does share it, which the same faces in the helper show.
                 let shadowed = self.shadow.textures.get(&0);
                 let shared = self.in_workshop(|workshop| {
                     workshop.gl.run(&call!(glBindTexture(target, 0)));
