@@ -3,8 +3,9 @@
 use crate::status::bad_input;
 use anyhow::Context;
 use retake_format::{Capture, Error, Picture};
+use retake_host::folder_of;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Opens a capture and checks all of its checksums.
 pub fn open_capture(path: &Path) -> anyhow::Result<Capture> {
@@ -37,16 +38,4 @@ pub fn write_png(path: &Path, picture: &Picture) -> anyhow::Result<()> {
     encoder.set_compression(png::Compression::Fast);
     encoder.write_header()?.write_image_data(&picture.rgb)?;
     write(path, &bytes)
-}
-
-/// `path` with `suffix` before its extension.
-pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(suffix);
-    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
-}
-
-/// The folder that holds `path`, which is `.` for a bare name.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

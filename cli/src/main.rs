@@ -6,11 +6,9 @@ mod text;
 mod api;
 mod commands;
 mod files;
-mod launch;
 mod lines;
 mod remote;
 mod status;
-mod system_load;
 mod worker;
 
 use clap::Parser;

@@ -25,6 +25,7 @@ pub fn is_bad_input(error: &anyhow::Error) -> bool {
     error.is::<BadInput>()
         || error.is::<retake_format::Error>()
         || error.downcast_ref().is_some_and(retake_replay::Error::is_bad_input)
+        || error.downcast_ref().is_some_and(retake_launcher::Error::is_bad_input)
 }
 
 /// The error with its causes, on one line.

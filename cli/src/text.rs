@@ -28,6 +28,10 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+pub fn say_lines(lines: &[String]) {
+    lines.iter().for_each(|line| say_line(line));
+}
+
 pub fn print_json(document: &impl Serialize) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(document)?)?)
 }
@@ -46,10 +50,7 @@ pub fn driver(driver: &Driver) -> String {
 }
 
 pub fn incomplete(incomplete: &Incomplete) -> String {
-    match &incomplete.call_in_flight {
-        Some(call) => format!("{}, inside {call}", incomplete.reason),
-        None => format!("{}, with no call in flight", incomplete.reason),
-    }
+    incomplete.to_string()
 }
 
 pub fn note(note: &Note) -> String {

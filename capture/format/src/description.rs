@@ -2,6 +2,7 @@
 
 use crate::BlobId;
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Api {
@@ -13,8 +14,8 @@ pub enum Api {
     Vulkan,
 }
 
-impl std::fmt::Display for Api {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Api {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::OpenGl => "OpenGL",
             Self::OpenGlEs => "OpenGL ES",
@@ -52,6 +53,15 @@ pub struct Incomplete {
     pub reason: String,
     /// The command that had been called and had not returned.
     pub call_in_flight: Option<String>,
+}
+
+impl fmt::Display for Incomplete {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.call_in_flight {
+            Some(call) => write!(formatter, "{}, inside {call}", self.reason),
+            None => write!(formatter, "{}, with no call in flight", self.reason),
+        }
+    }
 }
 
 /// Something that could not be captured, replayed or measured exactly, by name.

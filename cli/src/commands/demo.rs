@@ -1,11 +1,10 @@
 //! `retake demo`: captures, replays, verifies and profiles a built-in scene, by way of the ordinary commands.
 
-use super::run::{self, Plan};
-use super::{profile, replay};
-use crate::launch::{Destination, Launch};
+use super::{profile, replay, run};
 use crate::text::printable;
 use anyhow::{Context, bail, ensure};
 use clap::{FromArgMatches, ValueEnum};
+use retake_launcher::{Destination, Launch, Plan};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};

@@ -4,12 +4,11 @@ mod graphics;
 
 pub use graphics::DevicesJob;
 
-use crate::launch::shims::Shims;
-use crate::launch::{folder, x11};
 use crate::status::describe;
 use crate::text::{self, printable};
 use crate::worker::{self, Job, Link};
 use anyhow::{Context, ensure};
+use retake_launcher::{Shims, check_x11_hotkey};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
@@ -89,9 +88,9 @@ pub fn execute(Arguments { json }: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn shims() -> anyhow::Result<String> {
-    let shim = Shims::unpack()?.process_shim();
-    let folder = crate::files::folder_of(&shim).display();
-    Ok(format!("unpacked in {folder}; a sandboxed game must also be able to write to {}", folder::private()?.display()))
+    let (shims, private) = (Shims::unpack()?, retake_host::private_folder()?);
+    let folder = shims.folder().display();
+    Ok(format!("unpacked in {folder}; a sandboxed game must also be able to write to {}", private.display()))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,7 +110,8 @@ fn displays(checks: &mut Checks) {
     let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
     let (x11, wayland) = (variable("DISPLAY"), variable("WAYLAND_DISPLAY"));
     if let Some(display) = &x11 {
-        let heard = x11::check(display).map(|()| format!("display {display} reports keys, whoever has grabbed them"));
+        let heard =
+            check_x11_hotkey(display).map(|()| format!("display {display} reports keys, whoever has grabbed them"));
         let heard = heard.with_context(|| format!("display {display}"));
         checks.add(
             "X11 hotkey",

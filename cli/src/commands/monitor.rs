@@ -1,15 +1,13 @@
 //! `retake monitor`: the live report over a whole run, with no capture.
 
-use super::run::Program;
-use crate::launch::{Event, Launcher};
+use super::run::{Program, say_event, say_obstacle};
+use crate::files;
 use crate::text::{self, parse_seconds, print_json};
-use crate::{files, system_load};
 use anyhow::Context;
 use retake_analysis::live::{Accumulator, Live};
-use retake_format::live::Timeline;
+use retake_launcher::{Client, Event, Launcher};
 use retake_report::perfetto::Trace;
 use retake_report::terminal;
-use retake_runtime::wire::Client;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -62,6 +60,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let begin = |path| Trace::begin(BufWriter::new(File::create(path)?));
     let mut trace = perfetto.as_ref().map(begin).transpose().with_context(unwritable)?;
     let mut traced = Ok(());
+    say_obstacle(&launch);
     let mut launcher = Launcher::start(launch)?;
     let (mut watched, line) = (BTreeMap::<PathBuf, Watched>::new(), status_line());
     let (mut deadline, mut silence, mut shown) = (seconds, Some(SILENCE), Duration::ZERO);
@@ -71,11 +70,10 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         if silence.take_if(|silence| launcher.elapsed() >= *silence).is_some() && watched.is_empty() {
             say!("no frame has been measured in {} s; still waiting", SILENCE.as_secs());
-            launcher.explain().iter().for_each(|line| text::say_line(line));
+            text::say_lines(&launcher.explain());
         }
-        match launcher.next_event() {
-            Event::Measured { client, json } => {
-                let timeline: Timeline = serde_json::from_slice(&json).context("the shim's measurements")?;
+        match launcher.next_event()? {
+            Event::Measured { client, timeline } => {
                 launcher.expect_no_more_processes();
                 if let Some(trace) = trace.as_mut().filter(|_| traced.is_ok()) {
                     traced = trace.live(client.pid, &client.program, &timeline);
@@ -90,20 +88,20 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 }
             }
             Event::Ended { status } => break status,
-            Event::Capture(_) | Event::Quiet => {}
+            other => say_event(&other),
         }
     };
     line.finish_and_clear();
 
     let main = watched.values().max_by_key(|process| process.whole.frames());
-    let live = main.and_then(|main| Some(Live { system: system_load::overall(main.client.pid), ..main.whole.live()? }));
+    let live = main.and_then(|main| Some(Live { system: launcher.system_load(&main.client), ..main.whole.live()? }));
     let program = main.map(|main| main.client.program.as_str());
     if watched.len() > 1 {
         say!("{} processes rendered; this report is of the one with the most frames", watched.len());
     }
     if live.is_none() {
         say!("no frame was measured");
-        launcher.explain().iter().for_each(|line| text::say_line(line));
+        text::say_lines(&launcher.explain());
     }
     let traced = traced.and_then(|()| trace.map_or(Ok(()), |trace| trace.finish()?.flush()));
     if json {

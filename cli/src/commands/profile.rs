@@ -135,7 +135,7 @@ pub fn open(path: &Path) -> anyhow::Result<Profile> {
 impl Outputs {
     fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
         let place = |path: &Path| {
-            let unmade = || Some(files::folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+            let unmade = || Some(retake_host::folder_of(path).canonicalize().ok()?.join(path.file_name()?));
             path.canonicalize().ok().or_else(unmade)
         };
         let mut taken: Vec<_> = inputs.iter().map(|path| place(path)).collect();

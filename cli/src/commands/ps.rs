@@ -1,7 +1,7 @@
 //! `retake ps`: this user's programs that are armed.
 
-use crate::launch::control;
 use crate::text::{self, printable};
+use retake_launcher::control::{Launchers, TriggerError};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -13,19 +13,29 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let mut programs: Vec<_> = control::sessions()?.into_iter().flat_map(|session| session.armed).collect();
-    programs.sort_by_key(|armed| armed.pid);
+    let launchers = find_launchers()?;
+    let mut programs: Vec<_> = launchers.processes().collect();
+    programs.sort_by_key(|process| process.pid);
     if arguments.json {
         text::print_json(&serde_json::json!({ "programs": programs }))?;
     } else if programs.is_empty() {
-        say!("no program is armed; start one with `retake run -- PROGRAM`");
+        say!("{}", TriggerError::NoLauncher);
     } else {
         let mut out = io::stdout().lock();
         writeln!(out, "{:>8}  {:<8}{:>9}  PROGRAM", "PID", "API", "FRAMES")?;
-        for armed in programs {
-            let api = armed.api.as_deref().unwrap_or("none yet");
-            writeln!(out, "{:>8}  {api:<8}{:>9}  {}", armed.pid, armed.frames, printable(&armed.program))?;
+        for process in programs {
+            let api = process.api.as_deref().unwrap_or("none yet");
+            writeln!(out, "{:>8}  {api:<8}{:>9}  {}", process.pid, process.frames, printable(&process.program))?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Names those that do not answer.
+pub fn find_launchers() -> anyhow::Result<Launchers> {
+    let launchers = Launchers::find()?;
+    for folder in &launchers.silent {
+        say!("the launcher of {} does not answer: is it suspended?", folder.display());
+    }
+    Ok(launchers)
 }

@@ -1,8 +1,7 @@
 //! `retake run`: launches a program with capture armed, and says what came of it.
 
-use crate::launch::{Destination, Event, Hotkey, Launch, Launcher, Outcome};
 use crate::text::{self, parse_seconds};
-use retake_runtime::{Boundary, Config, Layer};
+use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, Plan};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -92,14 +91,6 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(ending.status))
 }
 
-/// When to capture, beyond [`Config::frame`], and when to stop.
-#[derive(Default)]
-pub struct Plan {
-    pub after: Option<Duration>,
-    pub exit: bool,
-    pub timeout: Option<Duration>,
-}
-
 pub struct Ending {
     /// The complete captures, in the order that they were finished.
     pub captures: Vec<PathBuf>,
@@ -108,58 +99,43 @@ pub struct Ending {
 
 /// Runs the program to its end, printing a line for each capture, or why there was none.
 pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
-    let frame = launch.config.frame;
-    let scheduled = frame.is_some() || plan.after.is_some();
-    let mut launcher = Launcher::start(launch)?;
-    let (mut after, mut timeout) = (plan.after, plan.timeout);
-    let (mut captures, mut failed, mut frame_made) = (Vec::new(), false, false);
-    let program_status = loop {
-        if after.take_if(|after| launcher.elapsed() >= *after).is_some() {
-            launcher.request_capture();
-        }
-        if let Some(timeout) = timeout.take_if(|timeout| launcher.elapsed() >= *timeout) {
-            say!("ending the program after {} s, as --timeout asks", timeout.as_secs_f64());
-            launcher.end_program();
-        }
-        match launcher.next_event() {
-            Event::Capture(Outcome::Complete { path, first_frame }) => {
-                // A capture may slip to a later frame, and says so.
-                frame_made |= frame.is_some_and(|frame| first_frame >= frame);
-                captures.push(path);
-                launcher.expect_no_more_processes();
-                if plan.exit {
-                    launcher.discard_unfinished_captures();
-                    launcher.end_program();
-                }
-            }
-            Event::Capture(Outcome::Failed(_)) => {
-                failed = true;
-                // Nothing else is scheduled, so whoever waits for this run would wait for ever.
-                if plan.exit && scheduled && !launcher.is_capturing() {
-                    launcher.end_program();
-                }
-            }
-            Event::Ended { status } => break status,
-            Event::Measured { .. } | Event::Quiet => {}
-        }
-    };
-
-    let missed_frame = frame.filter(|_| !frame_made);
-    let missed = missed_frame.is_some() || (plan.after.is_some() && (after.is_some() || captures.is_empty()));
-    if captures.is_empty() && !failed {
+    let flag = if launch.config.frame.is_some() { "--frame" } else { "--after" };
+    say_obstacle(&launch);
+    let summary = retake_launcher::run(launch, plan, say_event)?;
+    let (captures, missed) = (summary.captures, summary.missed);
+    if captures.is_empty() && !summary.failed {
         say!("no capture was made");
-        launcher.explain().iter().for_each(|line| text::say_line(line));
-    } else if missed && !failed {
-        say!(
-            "the program ended before the capture that {} asks for",
-            if frame.is_some() { "--frame" } else { "--after" }
-        );
+        text::say_lines(&summary.explanation);
+    } else if missed && !summary.failed {
+        say!("the program ended before the capture that {flag} asks for");
     }
-    let status = match program_status {
+    let status = match summary.program_status {
         _ if plan.exit && !captures.is_empty() && !missed => 0,
         Some(0) | None if missed => 1,
         None => u8::from(captures.is_empty()),
         Some(status) => status,
     };
     Ok(Ending { captures, status })
+}
+
+pub fn say_obstacle(launch: &Launch) {
+    if let Some((program, obstacle)) = launch.command.first().zip(launch.obstacle()) {
+        say!("{} {obstacle}", program.display());
+    }
+}
+
+/// Prints the event, if it is one for the user.
+pub fn say_event(event: &Event) {
+    match event {
+        Event::Notice(notice) => {
+            say!("{notice}");
+            text::say_lines(notice.details());
+        }
+        Event::Captured(captured) => {
+            say!("{captured}");
+            text::say_notes(&captured.description.notes);
+        }
+        Event::CaptureFailed(failed) => say!("{failed}"),
+        _ => {}
+    }
 }

@@ -168,7 +168,7 @@ impl Connection {
         self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut bytes)).ok();
         let text = String::from_utf8_lossy(&bytes);
         let words: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        let silent = || format!("ssh {}", status.map_or("ended".to_owned(), crate::launch::describe_end));
+        let silent = || format!("ssh {}", status.map_or("ended".to_owned(), retake_host::describe_end));
         let why = if words.is_empty() { silent() } else { words[words.len().saturating_sub(3)..].join(" ") };
         (status.and_then(|status| status.code()), why)
     }

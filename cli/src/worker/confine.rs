@@ -3,7 +3,6 @@
 //! Afterwards it can write only to devices and its own caches and scratch folder, and cannot read the home folder beyond drivers' settings.
 //! Files that are open stay usable. A kernel without Landlock (before Linux 5.13) changes nothing.
 
-use crate::launch::folder;
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
@@ -54,7 +53,8 @@ pub fn variables() -> Vec<(&'static str, PathBuf)> {
     }
     let unset = CACHE_VARIABLES.into_iter().filter(|name| variable(name).is_none());
     let caches = unset.filter_map(|name| Some((name, own_cache()?.join("shaders"))));
-    let runtime = variable(RUNTIME_VARIABLE).into_iter().chain(std::iter::once_with(folder::private).flatten());
+    let runtime =
+        variable(RUNTIME_VARIABLE).into_iter().chain(std::iter::once_with(retake_host::private_folder).flatten());
     let scratch = runtime.map(|folder| folder.join(SCRATCH)).find(|folder| {
         DirBuilder::new().mode(0o700).create(folder).ok();
         rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
@@ -90,7 +90,7 @@ fn driver_folders() -> Vec<PathBuf> {
     let folders = |path: PathBuf| {
         let libraries = path.ancestors().find(|folder| folder.ends_with("share")).and_then(Path::parent);
         let libraries = libraries.into_iter().flat_map(|prefix| ["lib", "lib64"].map(|name| prefix.join(name)));
-        let own = if path.is_file() { crate::files::folder_of(&path) } else { &path };
+        let own = if path.is_file() { retake_host::folder_of(&path) } else { &path };
         libraries.chain([own.to_owned()]).collect::<Vec<_>>()
     };
     paths.filter(|path| path.exists()).flat_map(folders).collect()

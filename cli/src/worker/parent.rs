@@ -134,7 +134,7 @@ impl<'a> Worker<'a> {
             return self.hang(None);
         }
         self.child.kill().ok();
-        let end = self.child.wait().map_or("ended".to_owned(), crate::launch::describe_end);
+        let end = self.child.wait().map_or("ended".to_owned(), retake_host::describe_end);
         let mut call = [0; size_of::<usize>()];
         let call = self.child.stdout.take().and_then(|mut pipe| pipe.read_exact(&mut call).ok().map(|()| call));
         anyhow!("the replay crashed {}: its process {end}", self.place(call.map(usize::from_ne_bytes)))

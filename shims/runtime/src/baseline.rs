@@ -1,6 +1,6 @@
 //! What a shim needs that glibc 2.17 lacks, so that it loads in old runtimes and needs no library beyond libc.
 //!
-//! The definitions are hidden, and only made under `cfg(embedded_shim)`, which `cli/build.rs` sets.
+//! The definitions are hidden, and only made under `cfg(embedded_shim)`, which the launcher's build script sets.
 #![cfg_attr(not(embedded_shim), allow(dead_code))]
 
 use libc::{c_char, c_int, c_void, dl_phdr_info, stat64};

@@ -11,6 +11,9 @@ pub struct Chord {
     pub modifiers: Vec<Vec<u32>>,
 }
 
+/// The keysyms on each key, in all its layouts and levels, by the kernel's code for the key.
+pub type Keymap = HashMap<u32, Vec<u32>>;
+
 /// The keysyms on each key that is down. Kept from events: by the time anyone could ask, a quick tap is over.
 #[derive(Default)]
 pub struct KeysDown(HashMap<u32, Vec<u32>>);

@@ -1,5 +1,6 @@
-//! A shim's standing with the launcher: its frame count, its triggers and its voice.
+//! A shim's link to the launcher: its frame count, its triggers and its messages.
 
+use crate::keys::Keymap;
 use crate::schedule::Schedule;
 use crate::wayland::Keyboard;
 use crate::wire::{self, Client, Message, Window};
@@ -7,7 +8,9 @@ use crate::{Config, Layer, Page, Phase, Recording};
 use retake_format::{Api, Driver, Note, NoteKind};
 use std::collections::{HashMap, HashSet};
 use std::ffi::c_void;
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::sync::Arc;
 
 /// Names a frame in which the shim panics, for the test that the game survives that.
@@ -41,7 +44,7 @@ impl Session {
         let own_requests = find_request_counter().map(|counter| (counter, 0));
         let panic_frame = std::env::var(PANIC_VARIABLE).ok().and_then(|frame| frame.parse().ok());
         let session = Self { config, client, page, schedule, windows, keyboards, own_requests, panic_frame };
-        session.tell(None, &[]).ok()?;
+        tell(&session.config.socket(), &session.client, None, &[]).ok()?;
         Some(session)
     }
 
@@ -112,12 +115,18 @@ impl Session {
     pub unsafe fn listen_on_wayland(&mut self, display: *mut c_void) {
         self.announce_window(Window::Wayland);
         let Some(chord) = self.config.hotkey.clone() else { return };
+        let (socket, client) = (self.config.socket(), self.client.clone());
+        let compile = Box::new(move |text: &[u8]| compile_keymap(&socket, &client, text));
         // A display at a known address may be a new one, so its keyboard is replaced.
         // SAFETY: the caller vouches for the display.
-        match unsafe { Keyboard::bind(display, chord) } {
+        match unsafe { Keyboard::bind(display.cast(), chord, compile) } {
             Ok(keyboard) => drop(self.keyboards.insert(display as usize, keyboard)),
-            Err(why) => self.say(format!("the hotkey will not work on Wayland: {why}; use `retake trigger`")),
+            Err(why) => self.say_hotkey_fails(why),
         }
+    }
+
+    fn say_hotkey_fails(&self, why: impl std::fmt::Display) {
+        self.say(format!("the hotkey will not work on Wayland: {why}; use `retake trigger`"));
     }
 
     /// Call after each present to a surface on this display.
@@ -125,9 +134,13 @@ impl Session {
     /// # Safety
     /// `display` is a live `wl_display`.
     pub unsafe fn poll_wayland(&mut self, display: *mut c_void) {
+        let Some(keyboard) = self.keyboards.get_mut(&(display as usize)) else { return };
         // SAFETY: the caller vouches for the display.
-        let presses = self.keyboards.get_mut(&(display as usize)).map_or(0, |keyboard| unsafe { keyboard.presses() });
-        (0..presses).for_each(|_| self.page.request_capture());
+        let heard = unsafe { keyboard.poll() };
+        (0..heard.presses).for_each(|_| self.page.request_capture());
+        if let Some(why) = heard.fault {
+            self.say_hotkey_fails(why);
+        }
     }
 
     /// Tells the launcher where to listen for the hotkey. Repeats are dropped.
@@ -144,18 +157,25 @@ impl Session {
 
     /// Sends a status message. A launcher that is gone is no concern of the game's.
     pub fn send(&self, message: &Message, payload: &[u8]) {
-        self.tell(Some(message), payload).ok();
+        tell(&self.config.socket(), &self.client, Some(message), payload).ok();
     }
+}
 
-    fn tell(&self, message: Option<&Message>, payload: &[u8]) -> io::Result<()> {
-        let socket = wire::connect(&self.config.socket())?;
-        let mut record = Vec::new();
-        wire::put_message(&Message::Hello(self.client.clone()), &[], &mut record);
-        wire::send(&socket, &record)?;
-        let Some(message) = message else { return Ok(()) };
+/// Sends the greeting and at most one status message. Returns the connection, on which an answer may come.
+fn tell(socket: &Path, client: &Client, message: Option<&Message>, payload: &[u8]) -> io::Result<UnixStream> {
+    let (connection, mut record) = (wire::connect(socket)?, Vec::new());
+    wire::put_message(&Message::Hello(client.clone()), &[], &mut record);
+    wire::send(&connection, &record)?;
+    if let Some(message) = message {
         wire::put_message(message, payload, &mut record);
-        wire::send(&socket, &record)
+        wire::send(&connection, &record)?;
     }
+    Ok(connection)
+}
+
+fn compile_keymap(socket: &Path, client: &Client, text: &[u8]) -> io::Result<Keymap> {
+    let connection = tell(socket, client, Some(&Message::CompileKeymap), text)?;
+    serde_json::from_reader::<_, Result<Keymap, String>>(BufReader::new(connection))?.map_err(io::Error::other)
 }
 
 /// With no page there is no way to the launcher, so this goes to the program's standard error.

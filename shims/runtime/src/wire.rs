@@ -73,6 +73,10 @@ pub enum Message {
     Abandon {
         reason: Option<String>,
     },
+
+    /// The one status message that is answered. The payload is the text of a Wayland keymap, and the answer is a
+    /// `Result<Keymap, String>` as JSON.
+    CompileKeymap,
 }
 
 #[derive(Debug, PartialEq)]

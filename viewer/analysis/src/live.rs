@@ -4,8 +4,10 @@ use crate::gaps::{self, Blame, Cause, Index};
 use crate::text::{percent, time};
 use retake_format::Note;
 use retake_format::live::{CallTotal, Frame, Timeline};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+
+pub use retake_format::live::SystemLoad;
 
 const GPU_BOUND_BELOW: f64 = 10.0;
 const STARVED_ABOVE: f64 = 25.0;
@@ -73,32 +75,6 @@ pub struct Hitch {
     pub frame: u64,
     pub ns: u64,
     pub cause: String,
-}
-
-/// What the operating system or the vendor's library says of a GPU.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SystemLoad {
-    /// "NVML" or "DRM fdinfo".
-    pub source: String,
-    pub device: String,
-    pub busy_percent: f64,
-    pub clock_mhz: Option<u32>,
-    pub memory_clock_mhz: Option<u32>,
-}
-
-impl SystemLoad {
-    /// The name under which a capture holds a list of these, as JSON.
-    pub const ATTACHMENT: &str = "system-load";
-
-    /// With why it may differ from Retake's figure.
-    pub fn describe(&self) -> String {
-        let clock = self.clock_mhz.map(|mhz| format!(" at {mhz} MHz")).unwrap_or_default();
-        let why = match self.source.as_str() {
-            "NVML" => "it counts every program, and averages over up to a second",
-            _ => "it counts the busiest engine alone, and leaves out waits inside a submit",
-        };
-        format!("{} says {} is {:.0}% busy{clock}; {why}.", self.source, self.device, self.busy_percent)
-    }
 }
 
 #[derive(Clone, Default)]

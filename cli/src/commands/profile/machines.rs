@@ -78,7 +78,7 @@ fn outputs_for(outputs: &Outputs, place: usize, host: &Host, machines: usize) ->
     let label = if host.is_local() { "local".to_owned() } else { host.name().replace(['/', ':'], "_") };
     let paths = [&mut outputs.save, &mut outputs.csv, &mut outputs.html, &mut outputs.perfetto];
     for path in paths.into_iter().flatten().filter(|_| machines > 1) {
-        *path = crate::files::with_suffix(path, &format!("-{place}-{label}"));
+        *path = retake_host::with_suffix(path, &format!("-{place}-{label}"));
     }
     outputs
 }

@@ -7,8 +7,28 @@ use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-/// Why the shims cannot load into `program`, and the cure. A bare name is looked for on `PATH`.
-pub fn obstacle(program: &Path) -> Option<&'static str> {
+/// Why the shims do not load into a program. It displays as words to follow the program's name, with the cure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Obstacle {
+    #[error("is setuid, setgid or has capabilities, so it ignores preloaded libraries; run a plain copy of it")]
+    Privileged,
+    #[error("is a 32-bit program, and the shims are 64-bit; run its 64-bit build if it has one")]
+    Is32Bit,
+    #[error("is built for another processor; Retake captures x86-64 programs")]
+    OtherProcessor,
+    #[error("is statically linked, so it cannot load the shims; run a dynamically linked build")]
+    Static,
+    #[error("was started without the shims' environment; put `retake run --` right before it")]
+    NoEnvironment,
+    #[error(
+        "runs in a sandbox that hides the shims; let it read and write Retake's folder, which `retake doctor` names"
+    )]
+    Sandboxed,
+}
+
+/// What the file itself shows. A bare name is looked for on `PATH`.
+pub fn obstacle(program: &Path) -> Option<Obstacle> {
     let path = find(program)?;
     let metadata = path.metadata().ok()?;
     let (user, group) = (rustix::process::getuid(), rustix::process::getgid());
@@ -19,22 +39,20 @@ pub fn obstacle(program: &Path) -> Option<&'static str> {
     let kind = file.as_ref().and_then(|file| FileKind::parse(file).ok());
     // The kernel ignores these bits on a script. A file that cannot be read is no script.
     if (changes_identity || has_capabilities) && (kind.is_some() || file.is_none()) {
-        return Some(
-            "is setuid, setgid or has capabilities, so it ignores preloaded libraries; run a plain copy of it",
-        );
+        return Some(Obstacle::Privileged);
     }
     if kind? == FileKind::Elf32 {
-        return Some("is a 32-bit program, and the shims are 64-bit; run its 64-bit build if it has one");
+        return Some(Obstacle::Is32Bit);
     }
     let file = file.as_ref()?;
     let header = FileHeader64::<Endianness>::parse(file).ok()?;
     let endian = header.endian().ok()?;
     if header.e_machine(endian) != EM_X86_64 {
-        return Some("is built for another processor; Retake captures x86-64 programs");
+        return Some(Obstacle::OtherProcessor);
     }
     let is_dynamic =
         header.program_headers(endian, file).ok()?.iter().any(|segment| segment.p_type(endian) == PT_INTERP);
-    (!is_dynamic).then_some("is statically linked, so it cannot load the shims; run a dynamically linked build")
+    (!is_dynamic).then_some(Obstacle::Static)
 }
 
 fn find(program: &Path) -> Option<PathBuf> {

@@ -1,7 +1,6 @@
 //! Unpacks the libraries that `build.rs` embedded, and switches them on through a program's environment.
 
-use super::folder;
-use anyhow::{Context, bail};
+use crate::error::Error;
 use object::LittleEndian as Le;
 use object::read::elf::{ElfFile64, Sym};
 use retake_runtime::ListEntry;
@@ -12,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// File names and contents.
-const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shims.rs"));
+static EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shims.rs"));
 const PROCESS_SHIM: &str = "libretake_process.so";
 const GL_SHIM: &str = "libretake_gl.so";
 const GL_LOOKUP_SHIM: &str = "libretake_gl_lookup.so";
@@ -23,7 +22,7 @@ pub struct Shims(PathBuf);
 
 impl Shims {
     /// The folder is named by its content, so that versions never mix.
-    pub fn unpack() -> anyhow::Result<Self> {
+    pub fn unpack() -> Result<Self, Error> {
         let mut hasher = blake3::Hasher::new();
         EMBEDDED.iter().for_each(|(_, bytes)| _ = hasher.update(bytes));
         let folder = loadable_folder()?.join(format!("shims-{}", &hasher.finalize().to_hex()[..16]));
@@ -31,40 +30,39 @@ impl Shims {
         Ok(Self(folder))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
     /// The one that every process loads.
-    pub fn process_shim(&self) -> PathBuf {
+    pub(crate) fn process_shim(&self) -> PathBuf {
         self.0.join(PROCESS_SHIM)
     }
 
     /// What a process's environment must have for the shims to load. The process shim stands first.
-    pub fn entries(&self, lookup_only: bool) -> anyhow::Result<Vec<ListEntry>> {
+    pub(crate) fn entries(&self, lookup_only: bool) -> Result<Vec<ListEntry>, Error> {
         let entry = |variable: &str, paths: &[PathBuf], default: &str| ListEntry {
             variable: variable.to_owned(),
-            first: paths
-                .iter()
-                .filter(|path| path.exists())
-                .map(|path| path.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join(":"),
+            first: paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":"),
             default: default.to_owned(),
         };
         let gl_shim = self.0.join(if lookup_only { GL_LOOKUP_SHIM } else { GL_SHIM });
         if lookup_only {
-            install(&gl_shim, &without_commands(&fs::read(self.0.join(GL_SHIM))?)?)?;
+            let whole = fs::read(self.0.join(GL_SHIM));
+            let edited = whole.and_then(|library| without_commands(&library).map_err(std::io::Error::other));
+            install(&gl_shim, &edited.map_err(Error::file("unpack", &gl_shim))?)?;
         }
-        let mut entries = vec![entry("LD_PRELOAD", &[self.process_shim(), gl_shim], "")];
-        let layer = self.0.join(VULKAN_SHIM);
-        if layer.exists() {
-            // Every loader looks for implicit layers under these folders, and puts them nearest to the program.
-            install(&self.0.join("vulkan/implicit_layer.d/retake.json"), manifest(&layer).as_bytes())?;
-            entries.push(entry("XDG_DATA_DIRS", std::slice::from_ref(&self.0), "/usr/local/share:/usr/share"));
-        }
-        Ok(entries)
+        // Every loader looks for implicit layers under `XDG_DATA_DIRS`, and puts them nearest to the program.
+        install(&self.0.join("vulkan/implicit_layer.d/retake.json"), manifest(&self.0.join(VULKAN_SHIM)).as_bytes())?;
+        Ok(vec![
+            entry("LD_PRELOAD", &[self.process_shim(), gl_shim], ""),
+            entry("XDG_DATA_DIRS", std::slice::from_ref(&self.0), "/usr/local/share:/usr/share"),
+        ])
     }
 }
 
 /// The OpenGL shim with its commands and extensions made local, so that only a lookup can reach them.
-fn without_commands(library: &[u8]) -> anyhow::Result<Vec<u8>> {
+fn without_commands(library: &[u8]) -> object::Result<Vec<u8>> {
     // A symbol's `st_info`, and the `st_other` that follows it.
     const LOCAL_FUNCTION: u8 = 2;
     const HIDDEN: u8 = 2;
@@ -106,9 +104,9 @@ pub fn prepend(command: &mut Command, ListEntry { variable, first, default }: &L
 }
 
 /// The private folder, or the user's cache where libraries cannot be loaded from that.
-fn loadable_folder() -> anyhow::Result<PathBuf> {
+fn loadable_folder() -> Result<PathBuf, Error> {
     let cache = std::env::home_dir().map(|home| home.join(".cache/retake"));
-    for folder in [folder::private()?].into_iter().chain(cache) {
+    for folder in [retake_host::private_folder()?].into_iter().chain(cache) {
         // LD_PRELOAD splits at spaces and colons, and expands what follows a dollar.
         let nameable = folder.to_str().is_some_and(|path| !path.contains([' ', ':', '$']));
         let mount = || fs::create_dir_all(&folder).ok().and_then(|()| rustix::fs::statvfs(&folder).ok());
@@ -116,20 +114,21 @@ fn loadable_folder() -> anyhow::Result<PathBuf> {
             return Ok(folder);
         }
     }
-    bail!("set RETAKE_RUNTIME_DIR to a folder that is not mounted noexec, with no space, colon or dollar in its path")
+    Err(Error::NoLoadableFolder)
 }
 
 /// Replaces the file whole, unless it is right already: a running game may have it mapped.
-fn install(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+fn install(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|found| found == bytes) {
         return Ok(());
     }
     let written = (|| {
-        let folder = crate::files::folder_of(path);
+        let folder = retake_host::folder_of(path);
         fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(bytes)?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     })();
-    written.with_context(|| format!("cannot unpack {}", path.display()))
+    tracing::debug!(?path, ?written, "unpacking");
+    written.map_err(Error::file("unpack", path))
 }

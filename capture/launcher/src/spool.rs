@@ -1,7 +1,7 @@
 //! The launcher's end of a capture's spool. Compression starts when the capture has ended, so the game neither waits
 //! for it nor shares the processor with it during the pause.
 
-use super::program::is_alive;
+use crate::processes::is_alive;
 use retake_runtime::Page;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};

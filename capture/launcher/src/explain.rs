@@ -1,38 +1,41 @@
 //! Says what the launcher has seen, and the likely cure, when there is no capture.
 
-use super::{Launcher, executable, program};
-use crate::text::count;
-use retake_runtime::{Boundary, Layer, journal};
+use crate::clients::{Clients, api_name};
+use crate::event::count;
+use crate::executable::{self, Obstacle};
+use crate::hotkey::Hotkey;
+use crate::processes;
+use crate::program::Program;
+use retake_runtime::{Boundary, Config, journal};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// A script may start thousands of programs.
 const MAX_NAMED: usize = 12;
 
-pub fn api_name(layer: Layer) -> &'static str {
-    match layer {
-        Layer::Gl => "OpenGL",
-        Layer::Vulkan => "Vulkan",
-    }
-}
-
 /// The processes seen with a graphics library but no shim, which the journal knows nothing of.
-#[derive(Default)]
-pub struct Strays {
+pub struct Unreached {
+    /// The file that every process should have loaded.
+    shim: PathBuf,
     looked: Option<Instant>,
     /// Each executable, and why.
-    found: BTreeMap<PathBuf, &'static str>,
+    found: BTreeMap<PathBuf, Obstacle>,
 }
 
-impl Strays {
-    /// Looks once a second at most. `shim` is the file that every process should have loaded.
-    pub fn look(&mut self, shim: &Path) {
+impl Unreached {
+    pub fn new(shim: PathBuf) -> Self {
+        Self { shim, looked: None, found: BTreeMap::new() }
+    }
+
+    /// Looks once a second at most.
+    pub fn look(&mut self) {
         if self.looked.is_some_and(|looked| looked.elapsed() < Duration::from_secs(1)) {
             return;
         }
         self.looked = Some(Instant::now());
-        for pid in program::descendants() {
+        let shim = &self.shim;
+        for pid in processes::descendants() {
             let process = PathBuf::from(format!("/proc/{}", pid.as_raw_pid()));
             let (Ok(maps), Ok(executable)) = (std::fs::read(process.join("maps")), process.join("exe").read_link())
             else {
@@ -42,9 +45,9 @@ impl Strays {
             let renders = ["/libGL", "/libEGL", "/libOpenGL", "/libvulkan"].iter().any(|name| maps.contains(name));
             if renders && !maps.contains(&*shim.file_name().unwrap_or_default().to_string_lossy()) {
                 let why = if process.join("root").join(shim.strip_prefix("/").unwrap_or(shim)).exists() {
-                    "was started without the shims' environment; put `retake run --` right before it"
+                    Obstacle::NoEnvironment
                 } else {
-                    "runs in a sandbox that hides the shims; let it read and write Retake's folder, which `retake doctor` names"
+                    Obstacle::Sandboxed
                 };
                 let why = executable::obstacle(&executable).unwrap_or(why);
                 self.found.insert(executable, why);
@@ -53,12 +56,21 @@ impl Strays {
     }
 }
 
-impl Launcher {
-    /// Indented lines: each process that rendered, those that could not load the shims or never rendered, and the cure.
+/// What a launcher has seen so far.
+pub struct Evidence<'a> {
+    pub config: &'a Config,
+    pub hotkey: Option<&'a Hotkey>,
+    pub program: &'a Program,
+    pub clients: &'a Clients,
+    pub unreached: &'a Unreached,
+    pub was_asked: bool,
+}
+
+impl Evidence<'_> {
     pub fn explain(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for shim in &self.shims[self.shims.len().saturating_sub(MAX_NAMED)..] {
-            let (client, frames) = (&shim.client, count(shim.page.frames() as usize, "frame"));
+        let (mut lines, shims) = (Vec::new(), self.clients.all());
+        for shim in &shims[shims.len().saturating_sub(MAX_NAMED)..] {
+            let (client, frames) = (&shim.client, count(shim.page.frames(), "frame"));
             lines.push(format!(
                 "{} (process {}) used {}: {frames}",
                 client.program,
@@ -70,7 +82,7 @@ impl Launcher {
         let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let loaded = journal::read(&self.config.folder, journal::LOADED);
         let mut idle: Vec<_> = loaded.iter().map(name).collect();
-        idle.retain(|name| self.shims.iter().all(|shim| shim.client.program != *name));
+        idle.retain(|name| shims.iter().all(|shim| shim.client.program != *name));
         if !idle.is_empty() {
             let more = if idle.len() > MAX_NAMED { ", and more" } else { "" };
             let names = idle[..idle.len().min(MAX_NAMED)].join(", ");
@@ -79,7 +91,7 @@ impl Launcher {
 
         let started =
             [vec![self.program.name().into()], journal::read(&self.config.folder, journal::STARTING)].concat();
-        let mut blocked = self.strays.found.clone();
+        let mut blocked = self.unreached.found.clone();
         blocked.extend(started.into_iter().filter_map(|path| executable::obstacle(&path).map(|why| (path, why))));
         lines.extend(blocked.iter().take(MAX_NAMED).map(|(path, why)| format!("{} {why}", path.display())));
 
@@ -93,8 +105,8 @@ impl Launcher {
     }
 
     fn cure(&self, none_loaded: bool) -> String {
-        let config = &self.config;
-        match (self.shims.iter().map(|shim| shim.page.frames()).max(), config.frame, config.layer) {
+        let config = self.config;
+        match (self.clients.all().iter().map(|shim| shim.page.frames()).max(), config.frame, config.layer) {
             (None, ..) if none_loaded => {
                 "no process loaded the shims; `retake doctor` checks that they can load".into()
             }
@@ -107,10 +119,10 @@ impl Launcher {
                 "no frame ended; if the program never presents, try --boundary flush, submit or exit".into()
             }
             (Some(0), ..) => format!("no frame ended by {}; try another --boundary", config.boundary.name()),
-            (Some(frames), Some(wanted), _) if wanted >= frames && self.live_shims().next().is_none() => {
+            (Some(frames), Some(wanted), _) if wanted >= frames && self.clients.living().next().is_none() => {
                 format!("frame {wanted} was not reached; give --frame a number below {frames}")
             }
-            _ if self.requests.was_ever_asked || config.frame.is_some() => {
+            _ if self.was_asked || config.frame.is_some() => {
                 "the program stopped drawing; it may be paused, hidden or waiting for input".into()
             }
             _ if config.monitor => "it ended too soon to be measured".into(),

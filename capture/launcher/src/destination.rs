@@ -1,14 +1,14 @@
 //! Where captures go, and what they are called. No file is replaced unless the user asked for that.
 
-use crate::files::{folder_of, with_suffix};
-use crate::status::bad_input;
-use anyhow::Context;
+use crate::error::Error;
+use retake_host::{folder_of, with_suffix};
 use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use tempfile::NamedTempFile;
 
+/// A file, or a folder for files named after program, time and frame.
 pub struct Destination {
     folder: PathBuf,
     /// Later captures of the run add a number to it.
@@ -17,10 +17,11 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// A path is a folder if it is one, ends in a slash, or is new and has no extension.
+    /// A path is a folder if it is one, ends in a slash, or is new and has no extension. The default is the
+    /// current folder.
     ///
     /// Refuses now what could not be written later, when the frame is gone.
-    pub fn new(path: Option<PathBuf>, overwrite: bool) -> anyhow::Result<Self> {
+    pub fn new(path: Option<PathBuf>, overwrite: bool) -> Result<Self, Error> {
         let mut path = path.unwrap_or(".".into());
         // A shell leaves the tilde in `--output=~/captures`.
         if let (Ok(rest), Some(home)) = (path.strip_prefix("~"), std::env::home_dir()) {
@@ -31,16 +32,14 @@ impl Destination {
             || (!path.exists() && path.extension().is_none());
         if !is_folder && let Ok(found) = path.symlink_metadata() {
             if !found.is_file() && !path.is_file() {
-                return Err(bad_input(format!("{} is not a regular file", path.display())));
+                return Err(Error::NotAFile(path));
             } else if !overwrite {
-                return Err(bad_input(format!("{} exists: choose another name, or pass --overwrite", path.display())));
+                return Err(Error::Exists(path));
             }
         }
         let folder = if is_folder { &path } else { folder_of(&path) }.to_owned();
         let created = if is_folder { std::fs::create_dir_all(&folder) } else { Ok(()) };
-        created
-            .and_then(|()| tempfile::tempfile_in(&folder))
-            .with_context(|| format!("cannot write captures to {}", folder.display()))?;
+        created.and_then(|()| tempfile::tempfile_in(&folder)).map_err(Error::file("write captures to", &folder))?;
         Ok(Self { folder, file: (!is_folder).then_some(path), overwrite: overwrite.into() })
     }
 
@@ -49,7 +48,7 @@ impl Destination {
     }
 
     /// Gives a finished file its name.
-    pub fn keep(&self, mut file: NamedTempFile, program: &str, frame: u64) -> io::Result<PathBuf> {
+    pub(crate) fn keep(&self, mut file: NamedTempFile, program: &str, frame: u64) -> io::Result<PathBuf> {
         let wanted = self.file.clone().unwrap_or_else(|| self.folder.join(automatic_name(program, frame)));
         if self.file.is_some() && self.overwrite.swap(false, Relaxed) {
             return Ok(file.persist(&wanted).map(|_| wanted)?);

@@ -38,8 +38,8 @@ fn main() {
         watch_sources(&built.with_extension("d"));
     }
     fs::write(out.join("shims.rs"), format!("&[{table}]")).expect("OUT_DIR is writable");
-    println!("cargo::rerun-if-changed=../Cargo.toml");
-    println!("cargo::rerun-if-changed=../Cargo.lock");
+    println!("cargo::rerun-if-changed=../../Cargo.toml");
+    println!("cargo::rerun-if-changed=../../Cargo.lock");
 }
 
 /// Returns the folder with the libraries.

@@ -4,10 +4,10 @@
 
 use nvml_wrapper::Nvml;
 use nvml_wrapper::enum_wrappers::device::Clock;
-use retake_analysis::live::SystemLoad;
+use retake_format::live::SystemLoad;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 const PERIOD: Duration = Duration::from_millis(500);
@@ -19,32 +19,43 @@ struct History {
     means: BTreeMap<(String, String), (SystemLoad, f64)>,
 }
 
-fn histories() -> MutexGuard<'static, BTreeMap<u32, History>> {
-    static HISTORIES: Mutex<BTreeMap<u32, History>> = Mutex::new(BTreeMap::new());
-    HISTORIES.lock().unwrap_or_else(PoisonError::into_inner)
+type Histories = Mutex<BTreeMap<u32, History>>;
+
+/// Samples each process on a thread of its own, until the process ends or the last clone of this is dropped.
+#[derive(Clone, Default)]
+pub struct Sampler(Arc<Histories>);
+
+impl Sampler {
+    /// Asking again does nothing.
+    pub fn watch(&self, pid: u32) {
+        lock(&self.0).entry(pid).or_insert_with(|| {
+            let histories = Arc::downgrade(&self.0);
+            std::thread::spawn(move || follow(pid, &histories));
+            History::default()
+        });
+    }
+
+    /// The last half second's.
+    pub fn latest(&self, pid: u32) -> Vec<SystemLoad> {
+        lock(&self.0).get(&pid).iter().flat_map(|history| history.latest.clone()).collect()
+    }
+
+    /// The mean load since [`Self::watch`], with the latest clocks.
+    pub fn overall(&self, pid: u32) -> Vec<SystemLoad> {
+        lock(&self.0)
+            .get(&pid)
+            .iter()
+            .flat_map(|history| history.means.values())
+            .map(|(mean, _)| mean.clone())
+            .collect()
+    }
 }
 
-/// Samples for as long as the process lives. Asking again does nothing.
-pub fn watch(pid: u32) {
-    histories().entry(pid).or_insert_with(|| {
-        std::thread::spawn(move || follow(pid));
-        History::default()
-    });
+fn lock(histories: &Histories) -> MutexGuard<'_, BTreeMap<u32, History>> {
+    histories.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Stores the last half second's, if there are any, in a capture that has just begun.
-pub fn attach(pid: u32, writer: &mut retake_format::Writer) -> Result<(), retake_format::Error> {
-    let latest = histories().get(&pid).map(|history| history.latest.clone()).filter(|loads| !loads.is_empty());
-    let json = latest.and_then(|loads| serde_json::to_vec(&loads).ok());
-    json.map_or(Ok(()), |json| writer.attach(SystemLoad::ATTACHMENT, &json))
-}
-
-/// The mean load since [`watch`], with the latest clocks.
-pub fn overall(pid: u32) -> Vec<SystemLoad> {
-    histories().get(&pid).iter().flat_map(|history| history.means.values()).map(|(mean, _)| mean.clone()).collect()
-}
-
-fn follow(pid: u32) {
+fn follow(pid: u32, histories: &Weak<Histories>) {
     let (mut before, started) = (Engines::new(), Instant::now());
     while let Ok(files) = std::fs::read_dir(format!("/proc/{pid}/fd")) {
         let (mut engines, mut uses_nvidia) = (Engines::new(), false);
@@ -59,7 +70,8 @@ fn follow(pid: u32) {
         let mut loads = drm_loads(&before, &engines);
         loads.extend(uses_nvidia.then(nvml_loads).unwrap_or_default());
         before = engines;
-        histories().entry(pid).or_default().add(loads);
+        let Some(histories) = histories.upgrade() else { return };
+        lock(&histories).entry(pid).or_default().add(loads);
         std::thread::sleep(PERIOD);
     }
 }
@@ -79,8 +91,10 @@ impl History {
 
 fn nvml_loads() -> Vec<SystemLoad> {
     // Only the versioned name comes with the driver; the plain one is in its development package.
-    static NVML: LazyLock<Option<Nvml>> =
-        LazyLock::new(|| Nvml::builder().lib_path("libnvidia-ml.so.1".as_ref()).init().ok());
+    static NVML: LazyLock<Option<Nvml>> = LazyLock::new(|| {
+        let loaded = Nvml::builder().lib_path("libnvidia-ml.so.1".as_ref()).init();
+        loaded.inspect_err(|error| tracing::info!(%error, "NVML is not available")).ok()
+    });
     let Some(nvml) = &*NVML else { return Vec::new() };
     let load = |index| {
         let device = nvml.device_by_index(index).ok()?;
@@ -114,16 +128,12 @@ fn parse_fdinfo(text: &str, now: Duration) -> Engines {
     let number = |key: &str, name: &str| {
         let value = field(&format!("drm-{key}-{name}"));
         let (digits, unit) = value.split_once(' ').unwrap_or((value, ""));
-        Some(
-            digits.parse::<f64>().ok()?
-                * if unit == "MHz" {
-                    1e6
-                } else if unit == "KHz" {
-                    1e3
-                } else {
-                    1.0
-                },
-        )
+        let scale = match unit {
+            "MHz" => 1e6,
+            "KHz" => 1e3,
+            _ => 1.0,
+        };
+        Some(digits.parse::<f64>().ok()? * scale)
     };
     let engine = |key: &&str| {
         let (name, busy, elapsed) = match key.strip_prefix("drm-total-cycles-") {
@@ -147,6 +157,7 @@ fn drm_loads(before: &Engines, after: &Engines) -> Vec<SystemLoad> {
     for (key @ (device, name, _), now) in after {
         if let Some(then) = before.get(key).filter(|then| then.elapsed < now.elapsed) {
             let (percent, clock_mhz) = engines.entry((device, name)).or_default();
+            // The kernel lets a counter step back for a while.
             *percent += 100.0 * (now.busy - then.busy).max(0.0) / (now.elapsed - then.elapsed);
             *clock_mhz = now.clock_mhz;
         }

@@ -3,13 +3,14 @@
 //! XInput 2.1's raw events reach every listener whoever has grabbed the keyboard, are not made by auto-repeat, and
 //! know nothing of NumLock. They name no window, so the focus decides whom a key is for.
 
-use super::{Hotkey, Notice};
-use anyhow::ensure;
-use retake_runtime::keys::KeysDown;
+use crate::hotkey::Hotkey;
+use crate::inbox::Input;
+use retake_runtime::keys::{Chord, KeysDown};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use x11rb::connection::Connection;
+use x11rb::errors::{ConnectError, ConnectionError, ReplyError};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
 use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, MapState, Window};
@@ -18,68 +19,90 @@ use x11rb::rust_connection::RustConnection;
 /// Drawables, each with the page of the shim that draws to it.
 type Watched = Arc<Mutex<Vec<(u32, PathBuf)>>>;
 
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum X11Error {
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
+    #[error(transparent)]
+    Connection(#[from] ConnectionError),
+    #[error(transparent)]
+    Reply(#[from] ReplyError),
+    #[error("the server lacks XInput 2.1")]
+    OldXInput,
+}
+
 pub struct Listener(Watched);
 
 impl Listener {
-    pub(super) fn start(display: &str, hotkey: Hotkey, notices: Sender<Notice>) -> anyhow::Result<Self> {
-        let keyboard = Keyboard::open(display, &hotkey)?;
-        let listener = Self(Watched::default());
-        let watched = Arc::clone(&listener.0);
-        std::thread::spawn(move || keyboard.listen(&hotkey, &watched, &notices));
-        Ok(listener)
-    }
-
     pub fn watch(&self, drawable: u32, page: PathBuf) {
-        self.0.lock().into_iter().for_each(|mut watched| watched.push((drawable, page.clone())));
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((drawable, page));
     }
 }
 
-/// Fails if the usual hotkey could not be heard on this display.
-pub fn check(display: &str) -> anyhow::Result<()> {
-    Keyboard::open(display, &Hotkey::USUAL.parse().map_err(anyhow::Error::msg)?).map(drop)
+/// Fails if no hotkey could be heard on this display.
+pub fn check_x11_hotkey(display: &str) -> Result<(), X11Error> {
+    Keyboard::open(display).map(drop)
 }
 
-struct Keyboard {
+pub struct Keyboard {
     connection: RustConnection,
     root: Window,
 }
 
 impl Keyboard {
     /// An empty name is `$DISPLAY`.
-    fn open(display: &str, hotkey: &Hotkey) -> anyhow::Result<Self> {
+    pub fn open(display: &str) -> Result<Self, X11Error> {
         let (connection, screen) = RustConnection::connect(Some(display).filter(|name| !name.is_empty()))?;
         let version = connection.xinput_xi_query_version(2, 2)?.reply()?;
-        ensure!((version.major_version, version.minor_version) >= (2, 1), "the server lacks XInput 2.1");
-        let setup = connection.setup();
-        let (root, keys) = (setup.roots[screen].root, setup.max_keycode - setup.min_keycode + 1);
+        if (version.major_version, version.minor_version) < (2, 1) {
+            return Err(X11Error::OldXInput);
+        }
+        let root = connection.setup().roots[screen].root;
         let mask = vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE];
         let selection = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
         connection.xinput_xi_select_events(root, &[selection])?.check()?;
-        if !connection.get_keyboard_mapping(setup.min_keycode, keys)?.reply()?.keysyms.contains(&hotkey.chord.keysym) {
-            say!("the keyboard's present layout has no key for {hotkey}; choose another with --hotkey");
-        }
         Ok(Self { connection, root })
     }
 
-    /// Ends when the display or the launcher goes away.
-    fn listen(&self, hotkey: &Hotkey, watched: &Watched, notices: &Sender<Notice>) -> anyhow::Result<()> {
-        let (mut down, chord) = (KeysDown::default(), &hotkey.chord);
+    /// In the present layout.
+    pub fn has_key(&self, hotkey: &Hotkey) -> Result<bool, X11Error> {
+        let (first, last) = (self.connection.setup().min_keycode, self.connection.setup().max_keycode);
+        let mapping = self.connection.get_keyboard_mapping(first, last - first + 1)?.reply()?;
+        Ok(mapping.keysyms.contains(&hotkey.chord.keysym))
+    }
+
+    /// Its thread ends with the display, or at the first key after the listener is dropped.
+    pub fn listen(self, chord: Chord, launcher: Sender<Input>) -> Listener {
+        let listener = Listener(Watched::default());
+        let watched = Arc::clone(&listener.0);
+        std::thread::spawn(move || {
+            if let Err(error) = self.forward_presses(&chord, &watched, &launcher) {
+                tracing::info!(%error, "the hotkey is no longer heard on an X11 display");
+            }
+        });
+        listener
+    }
+
+    fn forward_presses(&self, chord: &Chord, watched: &Watched, launcher: &Sender<Input>) -> Result<(), X11Error> {
+        let mut down = KeysDown::default();
         let held = self.connection.query_keymap()?.reply()?.keys;
         for keycode in (8..=255).filter(|keycode| held[*keycode as usize / 8] >> (keycode % 8) & 1 == 1) {
             down.press(keycode, self.keysyms(keycode), chord);
         }
-        loop {
+        while Arc::strong_count(watched) > 1 {
             match self.connection.wait_for_event()? {
                 Event::XinputRawKeyRelease(key) => down.release(key.detail),
                 Event::XinputRawKeyPress(key) if down.press(key.detail, self.keysyms(key.detail), chord) => {
-                    let watched = watched.lock().map(|watched| watched.clone()).unwrap_or_default();
+                    let watched = watched.lock().unwrap_or_else(PoisonError::into_inner).clone();
                     for page in self.addressees(watched)? {
-                        notices.send(Notice::Hotkey(page))?;
+                        launcher.send(Input::Hotkey(page)).ok();
                     }
                 }
                 _ => {}
             }
         }
+        Ok(())
     }
 
     fn keysyms(&self, keycode: u32) -> Vec<u32> {
@@ -88,7 +111,7 @@ impl Keyboard {
     }
 
     /// The pages of the shims that a key pressed now is meant for.
-    fn addressees(&self, watched: Vec<(u32, PathBuf)>) -> anyhow::Result<Vec<PathBuf>> {
+    fn addressees(&self, watched: Vec<(u32, PathBuf)>) -> Result<Vec<PathBuf>, X11Error> {
         let mut focus = self.connection.get_input_focus()?.reply()?.focus;
         if [InputFocus::POINTER_ROOT.into(), self.root].contains(&focus) {
             focus = self.connection.query_pointer(self.root)?.reply()?.child;

@@ -1,14 +1,17 @@
-//! Turns one capture's connection into a file, and tells the user what became of it.
+//! Turns one capture's connection into a file.
 
-use super::Destination;
-use super::spool::Spool;
-use crate::{api, status, text};
-use anyhow::Context;
-use retake_format::{Api, Capture, Description, Driver, Incomplete, Picture, Writer};
+use crate::destination::Destination;
+use crate::error::CaptureError;
+use crate::event::{Captured, FailedCapture};
+use crate::inbox::Outcome;
+use crate::spool::Spool;
+use retake_format::live::SystemLoad;
+use retake_format::{Api, Capture, Catalog, Description, Driver, Incomplete, Outline, Picture, Writer};
 use retake_runtime::Page;
 use retake_runtime::wire::{self, Client, Message, Record};
+use std::io;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::UNIX_EPOCH;
 
@@ -18,27 +21,37 @@ pub struct Incoming {
     pub api: Api,
     pub driver: Driver,
     pub first_frame: u64,
-}
-
-pub enum Outcome {
-    Complete {
-        path: PathBuf,
-        first_frame: u64,
-    },
-    /// There is no file, or only a partial one; and why.
-    Failed(String),
+    /// From just before the capture, which distorts them.
+    pub loads: Vec<SystemLoad>,
 }
 
 /// `None` if the capture was dropped on purpose, with nothing to say.
 pub fn capture(stream: UnixStream, incoming: &Incoming, to: &Destination, discard: &AtomicBool) -> Option<Outcome> {
-    let (program, first_frame) = (&incoming.client.program, incoming.first_frame);
-    match write(stream, incoming, to, discard).and_then(|path| path.map(|path| report(path, first_frame)).transpose()) {
-        Ok(outcome) => outcome,
-        Err(error) => {
-            let why = format!("frame {first_frame} of {program} was not captured: {}", status::describe(&error));
-            say!("{why}");
-            Some(Outcome::Failed(why))
-        }
+    let (program, first_frame) = (incoming.client.program.clone(), incoming.first_frame);
+    let Some(written) = write(stream, incoming, to, discard).transpose() else {
+        tracing::info!(program, first_frame, "the capture was dropped");
+        return None;
+    };
+    let outcome = written
+        .and_then(|path| read_back(&path, first_frame).map_err(|error| CaptureError::Unreadable { path, error }));
+    match &outcome {
+        Ok(Captured { path, file_bytes, draws, .. }) => tracing::info!(?path, file_bytes, draws, "wrote a capture"),
+        Err(error) => tracing::info!(program, first_frame, %error, "the capture failed"),
+    }
+    Some(outcome.map_err(|error| FailedCapture { program, first_frame, error }))
+}
+
+fn catalog(api: Api) -> &'static dyn Catalog {
+    match api {
+        Api::OpenGl | Api::OpenGlEs => &retake_gl_schema::CATALOG,
+        Api::Vulkan => &retake_vulkan_schema::CATALOG,
+    }
+}
+
+fn outline(capture: &Capture) -> Result<Outline, retake_format::Error> {
+    match capture.description().api {
+        Api::OpenGl | Api::OpenGlEs => retake_gl_schema::outline(capture),
+        Api::Vulkan => retake_vulkan_schema::outline(capture),
     }
 }
 
@@ -47,15 +60,17 @@ fn write(
     incoming: &Incoming,
     to: &Destination,
     discard: &AtomicBool,
-) -> anyhow::Result<Option<PathBuf>> {
-    let Incoming { client, api, driver, first_frame } = incoming;
-    let unwritable =
-        |error: retake_format::Error| anyhow::anyhow!("cannot write to {}: {error}", to.folder().display());
+) -> Result<Option<PathBuf>, CaptureError> {
+    let Incoming { client, api, driver, first_frame, loads } = incoming;
+    let unwritable = |error: retake_format::Error| CaptureError::Unwritable { folder: to.folder().to_owned(), error };
     let page = Page::open(&client.page)?;
     let spool = Spool::offer(stream, to.folder()).map_err(|error| unwritable(error.into()))?;
-    let catalog = api::backend(*api)?.catalog;
+    let catalog = catalog(*api);
     let mut writer = Writer::create(to.folder(), catalog).map_err(unwritable)?;
-    crate::system_load::attach(client.pid, &mut writer).map_err(unwritable)?;
+    if !loads.is_empty() {
+        let json = serde_json::to_vec(loads).map_err(io::Error::from)?;
+        writer.attach(SystemLoad::ATTACHMENT, &json).map_err(unwritable)?;
+    }
     let mut description = Description {
         api: *api,
         driver: driver.clone(),
@@ -84,9 +99,9 @@ fn write(
                         .end_frame(number, size.map(|(width, height)| Picture { width, height, rgb: payload }).as_ref())
                 }
                 Message::Finish => break,
-                Message::Abandon { reason: Some(reason) } => anyhow::bail!(reason),
+                Message::Abandon { reason: Some(reason) } => return Err(CaptureError::Abandoned(reason)),
                 Message::Abandon { reason: None } => return Ok(None),
-                other => anyhow::bail!("the shim sent {other:?} inside a capture"),
+                other => return Err(io::Error::other(format!("the shim sent {other:?} inside a capture")).into()),
             },
             None if discard.load(Relaxed) => return Ok(None),
             None => {
@@ -103,19 +118,18 @@ fn write(
     Ok(Some(to.keep(file, &client.program, *first_frame).map_err(|error| unwritable(error.into()))?))
 }
 
-/// Reads the file back, so that the line speaks of what is on disk.
-fn report(path: PathBuf, first_frame: u64) -> anyhow::Result<Outcome> {
-    let unreadable = || format!("{} was written, but cannot be read back", path.display());
-    let capture = Capture::open(&path).with_context(unreadable)?;
-    let draws = api::outline(&capture).with_context(unreadable)?.draws().count();
-    let file = format!("{} ({}, {})", path.display(), text::size(capture.file_bytes()), text::count(draws, "draw"));
-    let description = capture.description();
-    let line = match (&description.incomplete, capture.frames()) {
-        (Some(incomplete), _) => format!("kept a partial capture in {file}: {}", text::incomplete(incomplete)),
-        (None, [_, .., last]) => format!("captured frames {first_frame} to {} in {file}", last.number),
-        (None, _) => format!("captured frame {first_frame} in {file}"),
+/// So that what is reported is what is on the disk.
+fn read_back(path: &Path, first_frame: u64) -> Result<Captured, retake_format::Error> {
+    let capture = Capture::open(path)?;
+    let last_frame = match capture.frames() {
+        [_, .., last] => last.number,
+        _ => first_frame,
     };
-    say!("{line}");
-    text::say_notes(&description.notes);
-    Ok(if description.incomplete.is_some() { Outcome::Failed(line) } else { Outcome::Complete { path, first_frame } })
+    Ok(Captured {
+        path: path.to_owned(),
+        file_bytes: capture.file_bytes(),
+        frames: first_frame..=last_frame,
+        draws: outline(&capture)?.draws().count(),
+        description: capture.description().clone(),
+    })
 }

@@ -27,20 +27,25 @@ const ALIASES: [(&[&str], u32); 10] = [
     (&["spacebar"], key::space),
 ];
 
+/// Parsed from text such as `F12` or `Ctrl+Shift+F9`.
 #[derive(Clone, Debug)]
 pub struct Hotkey {
     name: String,
-    pub chord: Chord,
+    pub(crate) chord: Chord,
 }
 
 impl Hotkey {
     pub const USUAL: &str = "F12";
 }
 
-impl FromStr for Hotkey {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("no key is called \"{0}\"; write a key such as F12, Print or K, after any of Ctrl+, Shift+, Alt+ and Super+")]
+pub struct UnknownKey(pub String);
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Hotkey {
+    type Err = UnknownKey;
+
+    fn from_str(text: &str) -> Result<Self, UnknownKey> {
         let (mut rest, mut modifiers) = (text.trim(), Vec::new());
         while let Some((word, after)) = rest.split_once(['+', '-', ' '])
             && let Some((_, keys)) = MODIFIERS.iter().find(|(names, _)| names.contains(&&*folded(word)))
@@ -50,8 +55,7 @@ impl FromStr for Hotkey {
             rest = after.trim_start();
             rest = rest.strip_prefix(['+', '-']).filter(|key| !key.is_empty()).unwrap_or(rest).trim_start();
         }
-        let hint = "write a key such as F12, Print or K, after any of Ctrl+, Shift+, Alt+ and Super+";
-        let keysym = keysym(rest).ok_or_else(|| format!("no key is called \"{rest}\"; {hint}"))?;
+        let keysym = keysym(rest).ok_or_else(|| UnknownKey(rest.to_owned()))?;
         Ok(Self { name: text.trim().to_owned(), chord: Chord { keysym, modifiers } })
     }
 }
@@ -100,7 +104,7 @@ mod tests {
 
     #[test]
     fn an_unknown_key_is_named() {
-        assert!("Ctrl+F99".parse::<Hotkey>().unwrap_err().contains("\"F99\""));
+        assert!("Ctrl+F99".parse::<Hotkey>().unwrap_err().to_string().contains("\"F99\""));
         for bad in ["", "Ctrl+", "Hyper+F1", "Ctrl"] {
             assert!(bad.parse::<Hotkey>().is_err(), "{bad}");
         }

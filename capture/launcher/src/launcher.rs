@@ -1,0 +1,318 @@
+//! Starts a program under the shims, and serves them for as long as anything under it may render.
+
+use crate::clients::{Clients, api_name};
+use crate::control::{self, Process, Reply, Request};
+use crate::error::Error;
+use crate::event::{Event, Notice};
+use crate::explain::{Evidence, Unreached};
+use crate::hotkey::Hotkey;
+use crate::inbox::{Input, Recording};
+use crate::launch::Launch;
+use crate::program::Program;
+use crate::requests::Requests;
+use crate::server::Server;
+use crate::session_folder::SessionFolder;
+use crate::shims::{self, Shims};
+use crate::system_load::Sampler;
+use crate::x11;
+use retake_format::live::SystemLoad;
+use retake_runtime::wire::{Client, Message, Window};
+use retake_runtime::{CONFIG_VARIABLE, Config};
+use std::collections::{HashMap, VecDeque};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(20);
+/// What a program leaves behind usually ends or renders at once, and then the wait is not worth a word.
+const SILENT_LINGER: Duration = Duration::from_secs(2);
+
+/// A running program. Call [`Self::next_event`] until [`Event::Ended`]; see the [crate] for what it takes charge of.
+///
+/// Dropping it sooner leaves the program running, with no more captures.
+pub struct Launcher {
+    config: Config,
+    hotkey: Option<Hotkey>,
+    linger: Duration,
+    started: Instant,
+    program: Program,
+    /// `None` once nothing is left that may render.
+    server: Option<Server>,
+    inbox: Receiver<Input>,
+    sender: Sender<Input>,
+    events: VecDeque<Event>,
+    clients: Clients,
+    /// By display; `None` where the hotkey cannot be heard.
+    keyboards: HashMap<String, Option<x11::Listener>>,
+    control: Option<control::Listener>,
+    requests: Requests,
+    recordings: Vec<Recording>,
+    unreached: Unreached,
+    loads: Sampler,
+    /// Since when only processes that do not render have been left, and whether that has been said.
+    lingering: Option<(Instant, bool)>,
+    _folder: SessionFolder,
+}
+
+impl Launcher {
+    pub fn start(launch: Launch) -> Result<Self, Error> {
+        let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger } = launch;
+        let (name, arguments) = words.split_first().ok_or(Error::NoProgram)?;
+        let folder = SessionFolder::create()?;
+        let shims = Shims::unpack()?;
+        config.folder = folder.path().to_owned();
+        config.entries = shims.entries(config.lookup_only)?;
+        config.hotkey = hotkey.as_ref().map(|hotkey| hotkey.chord.clone());
+        // Only a path that is not UTF-8 has no JSON.
+        let json = serde_json::to_string(&config).map_err(|error| Error::file("use", folder.path())(error.into()))?;
+
+        let mut command = Command::new(name);
+        command.args(arguments).envs(environment).env(CONFIG_VARIABLE, json);
+        config.entries.iter().for_each(|entry| shims::prepend(&mut command, entry));
+        if stdout_to_stderr {
+            command.stdout(std::io::stderr());
+        }
+        let ((sender, inbox), loads) = (mpsc::channel(), Sampler::default());
+        let control = destination.as_ref().map(|_| control::Listener::bind(folder.path())).transpose()?;
+        let server = Server::start(&config, destination, loads.clone(), sender.clone())?;
+        Ok(Self {
+            program: Program::start(command)?,
+            server: Some(server),
+            started: Instant::now(),
+            events: VecDeque::new(),
+            clients: Clients::default(),
+            keyboards: HashMap::new(),
+            requests: Requests::new(),
+            recordings: Vec::new(),
+            unreached: Unreached::new(shims.process_shim()),
+            lingering: None,
+            _folder: folder,
+            control,
+            config,
+            hotkey,
+            linger,
+            loads,
+            inbox,
+            sender,
+        })
+    }
+
+    /// Since the program was started.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Whether a capture has begun whose file is not yet complete.
+    pub fn is_capturing(&self) -> bool {
+        !self.recordings.is_empty()
+    }
+
+    /// Asks every process that renders for a capture, and those that start later, until one begins.
+    pub fn request_capture(&mut self) {
+        self.clients.request_capture(|_| true);
+        self.requests.standing = true;
+        self.requests.asked_now();
+    }
+
+    /// Ends the program and all that it started. Events go on until [`Event::Ended`].
+    pub fn end_program(&mut self) {
+        self.program.end();
+    }
+
+    /// From now on, a capture that is cut short is dropped rather than kept as partial.
+    pub fn discard_unfinished_captures(&self) {
+        self.server.iter().for_each(Server::discard_unfinished);
+    }
+
+    /// The game has been found: do not wait for what the program leaves behind to start rendering.
+    pub fn expect_no_more_processes(&mut self) {
+        self.linger = Duration::ZERO;
+    }
+
+    /// How busy the system says each GPU has been since this client attached, with the latest clocks.
+    pub fn system_load(&self, client: &Client) -> Vec<SystemLoad> {
+        self.loads.overall(client.pid)
+    }
+
+    /// For when nothing comes. Indented lines: each process that rendered, those that could not load the shims or
+    /// never rendered, and the likely cure.
+    pub fn explain(&self) -> Vec<String> {
+        let Self { config, hotkey, program, clients, unreached, .. } = self;
+        let was_asked = self.requests.was_ever_asked;
+        Evidence { config, hotkey: hotkey.as_ref(), program, clients, unreached, was_asked }.explain()
+    }
+
+    /// Waits 20 ms at most, except for a capture that is still being written at the end.
+    pub fn next_event(&mut self) -> Result<Event, Error> {
+        if self.events.is_empty() {
+            self.advance()?;
+        }
+        let event = self.events.pop_front().unwrap_or(Event::Quiet);
+        if let Event::Notice(notice) = &event {
+            tracing::debug!(?notice);
+        }
+        Ok(event)
+    }
+
+    fn advance(&mut self) -> Result<(), Error> {
+        if self.server.is_none() {
+            match self.inbox.try_recv() {
+                Ok(input) => self.handle(input)?,
+                Err(_) => self.events.push_back(Event::Ended { status: self.program.status() }),
+            }
+            return Ok(());
+        }
+        self.events.extend(self.program.poll().into_iter().map(Event::Notice));
+        self.answer_control();
+        self.report_stall();
+        if !self.events.is_empty() {
+            return Ok(());
+        }
+        if let Ok(input) = self.inbox.recv_timeout(TICK) {
+            return self.handle(input);
+        }
+        if self.clients.all().is_empty() {
+            self.unreached.look();
+        }
+        if self.is_over() {
+            self.server.take().into_iter().for_each(Server::finish);
+        }
+        Ok(())
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        self.events.push_back(Event::Notice(notice));
+    }
+
+    fn is_over(&mut self) -> bool {
+        if self.program.is_ending() || !self.program.has_descendants() {
+            return !self.program.has_descendants();
+        }
+        if self.program.is_running() || self.clients.living().next().is_some() {
+            self.lingering = None;
+            return false;
+        }
+        let (since, said) = self.lingering.get_or_insert((Instant::now(), false));
+        if since.elapsed() >= self.linger || self.program.was_interrupted() {
+            return true;
+        }
+        if since.elapsed() > SILENT_LINGER && !std::mem::replace(said, true) {
+            self.notify(Notice::Lingering(self.linger));
+        }
+        false
+    }
+
+    fn handle(&mut self, input: Input) -> Result<(), Error> {
+        match input {
+            Input::Status(client, message) => {
+                self.register(&client);
+                match message {
+                    Some((Message::Measured, json)) => {
+                        let timeline = serde_json::from_slice(&json).map_err(Error::Measurements)?;
+                        self.events.push_back(Event::Measured { client, timeline });
+                    }
+                    Some((Message::Say(words), _)) => self.notify(Notice::FromShim(words)),
+                    Some((Message::Window(window), _)) => self.listen_for_hotkey(&client, window),
+                    _ => {}
+                }
+            }
+            Input::Hotkey(page) => {
+                tracing::info!("the hotkey was pressed");
+                self.clients.request_capture(|client| client.page == page);
+                self.requests.asked_now();
+            }
+            Input::CaptureBegan(recording) => {
+                self.requests.capture_began(&recording);
+                self.register(&recording.client);
+                self.recordings.push(recording);
+            }
+            Input::CaptureEnded(number, outcome) => {
+                self.requests.capture_ended(number, outcome.as_ref());
+                self.recordings.retain(|recording| recording.number != number);
+                self.events.extend(outcome.map(|outcome| outcome.map_or_else(Event::CaptureFailed, Event::Captured)));
+            }
+        }
+        Ok(())
+    }
+
+    fn register(&mut self, client: &Client) {
+        match self.clients.register(client) {
+            Ok(Some(shim)) => {
+                if self.requests.standing {
+                    shim.page.request_capture();
+                }
+                self.loads.watch(client.pid);
+            }
+            Ok(None) => {}
+            Err(error) => self.notify(Notice::CannotTrigger { client: client.clone(), error }),
+        }
+    }
+
+    /// On Wayland the shim listens.
+    fn listen_for_hotkey(&mut self, client: &Client, window: Window) {
+        let (Some(hotkey), Window::X11 { display, id }) = (self.hotkey.clone(), window) else { return };
+        if !self.keyboards.contains_key(&display) {
+            let keyboard = x11::Keyboard::open(&display).and_then(|keyboard| {
+                if !keyboard.has_key(&hotkey)? {
+                    self.notify(Notice::HotkeyNotOnKeyboard(hotkey.clone()));
+                }
+                Ok(keyboard.listen(hotkey.chord.clone(), self.sender.clone()))
+            });
+            if let Err(why) = &keyboard {
+                self.notify(Notice::HotkeyUnavailable { hotkey, display: display.clone(), why: why.to_string() });
+            }
+            self.keyboards.insert(display.clone(), keyboard.ok());
+        }
+        self.keyboards[&display].iter().for_each(|listener| listener.watch(id, client.page.clone()));
+    }
+
+    fn answer_control(&mut self) {
+        while let Some((request, mut connection)) = self.control.as_ref().and_then(control::Listener::accept) {
+            match request {
+                Request::List => connection.reply(&Reply::List(self.processes())),
+                Request::Trigger(None) => {
+                    self.request_capture();
+                    self.requests.add_trigger(connection, None);
+                }
+                Request::Trigger(Some(pid)) => {
+                    self.clients.request_capture(|client| client.pid == pid);
+                    self.requests.add_trigger(connection, Some(pid));
+                }
+            }
+        }
+        self.requests.keep_triggers_waiting();
+    }
+
+    fn report_stall(&mut self) {
+        if self.program.is_ending() {
+            return;
+        }
+        if let Some((stall, capture)) = self.requests.find_stall(&self.config, &self.clients, &self.recordings) {
+            let explanation = self.explain();
+            self.requests.fail_triggers(capture, &[&[stall.to_string()], &explanation[..]].concat());
+            self.notify(Notice::Stalled { stall, explanation });
+        }
+    }
+
+    /// Those that render; or while there is none, the launched program.
+    fn processes(&self) -> Vec<Process> {
+        let launched_pid = self.program.pid();
+        let launched = Process {
+            pid: launched_pid,
+            program: self.program.name().to_owned(),
+            api: None,
+            frames: 0,
+            launcher_pid: std::process::id(),
+            launched_pid,
+        };
+        let rendering = self.clients.living().map(|shim| Process {
+            pid: shim.client.pid,
+            program: shim.client.program.clone(),
+            api: Some(api_name(shim.client.layer).to_lowercase()),
+            frames: shim.page.frames(),
+            ..launched.clone()
+        });
+        let rendering: Vec<_> = rendering.collect();
+        if rendering.is_empty() { vec![launched] } else { rendering }
+    }
+}

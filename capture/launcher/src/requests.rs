@@ -1,0 +1,141 @@
+//! Follows each request for a capture until one is made, or it is plain that none is coming.
+
+use crate::clients::Clients;
+use crate::control::{Connection, Reply};
+use crate::event::Stall;
+use crate::inbox::{Outcome, Recording};
+use retake_runtime::{Boundary, Config};
+use std::time::{Duration, Instant};
+
+/// A request that no capture follows for this long is reported.
+const UNANSWERED: Duration = Duration::from_secs(4);
+
+/// So is a frame that lasts this long, if it is being captured or a scheduled frame is waiting behind it.
+const UNFINISHED: Duration = Duration::from_secs(10);
+
+pub struct Requests {
+    /// When a capture was asked for that has not begun.
+    asked: Option<Instant>,
+    /// A request stands for whichever process renders first.
+    pub standing: bool,
+    pub was_ever_asked: bool,
+    triggers: Vec<Trigger>,
+    /// The frames of all shims together, and when that number last changed.
+    frames: u64,
+    last_frame: Instant,
+    stall_reported: bool,
+}
+
+/// Another process that is waiting for its capture.
+struct Trigger {
+    connection: Connection,
+    pid: Option<u32>,
+    /// The number of the capture that began for it.
+    capture: Option<u64>,
+    last_reply: Instant,
+}
+
+impl Requests {
+    pub fn new() -> Self {
+        Self {
+            asked: None,
+            standing: false,
+            was_ever_asked: false,
+            triggers: Vec::new(),
+            frames: 0,
+            last_frame: Instant::now(),
+            stall_reported: false,
+        }
+    }
+
+    pub fn asked_now(&mut self) {
+        self.asked.get_or_insert_with(Instant::now);
+        self.was_ever_asked = true;
+    }
+
+    pub fn add_trigger(&mut self, connection: Connection, pid: Option<u32>) {
+        self.asked_now();
+        self.triggers.push(Trigger { connection, pid, capture: None, last_reply: Instant::now() });
+    }
+
+    /// Call often: a trigger that hears nothing takes the launcher for dead.
+    pub fn keep_triggers_waiting(&mut self) {
+        for trigger in self.triggers.iter_mut().filter(|trigger| trigger.last_reply.elapsed().as_secs() > 0) {
+            trigger.last_reply = Instant::now();
+            trigger.connection.reply(&Reply::Working);
+        }
+    }
+
+    /// Turns away those that wait for this capture, or with `None` for one to begin.
+    pub fn fail_triggers(&mut self, capture: Option<u64>, lines: &[String]) {
+        for mut trigger in self.triggers.extract_if(.., |trigger| trigger.capture == capture) {
+            trigger.connection.reply(&Reply::Failed(lines.to_vec()));
+        }
+    }
+
+    pub fn capture_began(&mut self, recording: &Recording) {
+        let mut waiting = self.triggers.iter_mut().filter(|trigger| trigger.capture.is_none());
+        if let Some(trigger) = waiting.find(|trigger| trigger.pid.is_none_or(|pid| pid == recording.client.pid)) {
+            trigger.capture = Some(recording.number);
+        }
+        (self.standing, self.was_ever_asked) = (false, true);
+        self.asked = self.triggers.iter().any(|trigger| trigger.capture.is_none()).then(Instant::now);
+    }
+
+    pub fn capture_ended(&mut self, number: u64, outcome: Option<&Outcome>) {
+        let Some(position) = self.triggers.iter().position(|trigger| trigger.capture == Some(number)) else { return };
+        let reply = match outcome {
+            Some(Ok(captured)) if captured.is_complete() => match std::path::absolute(&captured.path) {
+                Ok(path) => Reply::Captured(path.display().to_string()),
+                Err(error) => Reply::Failed(vec![format!("{captured}, but its folder has no path: {error}")]),
+            },
+            Some(Ok(partial)) => Reply::Failed(vec![partial.to_string()]),
+            Some(Err(failed)) => Reply::Failed(vec![failed.to_string()]),
+            // The shim will try again.
+            None => {
+                self.triggers[position].capture = None;
+                return self.asked_now();
+            }
+        };
+        self.triggers.remove(position).connection.reply(&reply);
+    }
+
+    /// Call often. Gives each stall once, with the number of the capture that is stuck, if one is.
+    pub fn find_stall(
+        &mut self,
+        config: &Config,
+        clients: &Clients,
+        recordings: &[Recording],
+    ) -> Option<(Stall, Option<u64>)> {
+        let frames = clients.all().iter().map(|shim| shim.page.frames()).sum();
+        if std::mem::replace(&mut self.frames, frames) != frames {
+            (self.last_frame, self.stall_reported) = (Instant::now(), false);
+        }
+        let silence = self.last_frame.elapsed();
+        if silence < UNANSWERED {
+            return None;
+        }
+        let lacks_frames = |recording: &&Recording| {
+            let end = recording.first_frame + u64::from(config.frames);
+            clients.find(&recording.client).is_some_and(|shim| shim.page.frames() < end)
+        };
+        match recordings.iter().find(lacks_frames) {
+            // A snapshot may take some seconds, and with `Boundary::Exit` the frame is the whole run.
+            Some(Recording { began, client, number, .. })
+                if began.elapsed() > UNFINISHED && !self.stall_reported && config.boundary != Boundary::Exit =>
+            {
+                self.stall_reported = true;
+                Some((Stall::Capture { program: client.program.clone() }, Some(*number)))
+            }
+            None if self.asked.take_if(|asked| asked.elapsed() > UNANSWERED).is_some() => {
+                Some((Stall::Request { waited: UNANSWERED }, None))
+            }
+            None if !self.was_ever_asked && !self.stall_reported && silence > UNFINISHED => {
+                let frame = config.frame?;
+                self.stall_reported = true;
+                Some((Stall::Scheduled { frame, waited: UNFINISHED }, None))
+            }
+            _ => None,
+        }
+    }
+}
