@@ -2,8 +2,8 @@
 
 use crate::Generated;
 use crate::extensions::Extensions;
-use crate::overrides::{COMMANDS, Role, find_row};
-use crate::registry::{Command, Declaration, Registry};
+use crate::overrides::{COMMANDS, OPERATIONS, Role, find_row};
+use crate::registry::{Command, Declaration, Registry, Type};
 use crate::structures::{Structures, fixed_count};
 use std::collections::BTreeSet;
 
@@ -44,10 +44,28 @@ impl<'a> Commands<'a> {
         params.map(|param| param.base.as_str()).collect()
     }
 
+    /// The commands whose parameters the tables describe.
+    pub fn described(&self) -> impl Iterator<Item = &'a str> {
+        self.rows.iter().filter(|row| !row.described().is_empty()).map(|row| row.name)
+    }
+
+    /// The feature without which a command that sets dynamic state may not be used, where it has one to itself.
+    fn own_feature(&self, name: &str) -> Option<&'a str> {
+        let Type::Struct { members, .. } = &self.registry.types["VkPhysicalDeviceExtendedDynamicState3FeaturesEXT"]
+        else {
+            unreachable!()
+        };
+        let state = name.strip_prefix("vkCmdSet")?.trim_end_matches("EXT").trim_end_matches("NV");
+        let mut features = members.iter().map(|member| member.name.as_str());
+        features.find(|feature| feature.strip_prefix("extendedDynamicState3") == Some(state))
+    }
+
     pub fn emit(&self, structures: &Structures, out: &mut Generated) {
         self.rows.iter().for_each(|row| out.cover(row.name, &format!("{:?}", row.role).to_lowercase(), row.reason));
         let rows: Vec<_> = self.rows.iter().filter(|row| row.role != Role::Forwarded).collect();
         out.ids("cmd", rows.iter().map(|row| row.name));
+        out.table("OPERATIONS", "Operation", rows.iter().map(|row| format!("Operation::{}", operation(row))));
+        out.table("OWN_FEATURES", "Option<&str>", rows.iter().map(|row| format!("{:?}", self.own_feature(row.name))));
 
         let (mut table, mut callers, mut hooks) = (Vec::new(), BTreeSet::new(), String::new());
         for row in rows {
@@ -91,6 +109,12 @@ impl<'a> Commands<'a> {
              #[macro_export]\nmacro_rules! intercepted_commands {{ ($receiver:ident) => {{ $receiver! {{\n{hooks}}} }} }}"
         ));
     }
+}
+
+fn operation(row: &Row) -> &'static str {
+    let found = find_row(OPERATIONS, |row| row.0, row.name).map(|row| row.1);
+    assert!(found.is_some() || !row.command.is_action, "{} does work, and needs a row that says which", row.name);
+    found.unwrap_or("Other")
 }
 
 fn is_own(name: &str) -> bool {

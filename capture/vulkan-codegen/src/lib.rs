@@ -9,6 +9,8 @@ mod extensions;
 mod overrides;
 mod registry;
 mod structures;
+mod view_rows;
+mod views;
 
 pub struct Generated {
     /// Rust source.
@@ -27,6 +29,7 @@ pub fn generate() -> Generated {
     commands.emit(&structures, &mut generated);
     structures.emit(&mut generated);
     constants::emit(&registry, &extensions, &mut generated);
+    views::emit(&registry, commands.described().chain(structures.names()), &mut generated);
     generated
 }
 

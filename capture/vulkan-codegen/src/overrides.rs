@@ -66,6 +66,32 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
     ("vkDestroy* vkFreeMemory", Role::Destroy, ""),
 ];
 
+/// What commands do, as variants of `Operation` in the schema crate, which gives the meaning of each. One that the
+/// registry marks as an action must have a row; any other is `Other` without one.
+#[rustfmt::skip]
+pub const OPERATIONS: &[(&str, &str)] = &[
+    ("vkCmdDraw*", "Draw"),
+    ("vkCmdDispatch*", "Dispatch"),
+    ("vkCmdClear* vkCmdFillBuffer", "Clear"),
+    ("vkCmdCopy* vkCmdBlit* vkCmdResolve* vkCmdUpdateBuffer", "Transfer"),
+    ("vkCmdBeginRenderPass* vkCmdBeginRendering", "BeginPass"),
+    ("vkCmdNextSubpass*", "NextSubpass"),
+    ("vkCmdEndRenderPass* vkCmdEndRendering*", "EndPass"),
+    ("vkCmdBeginQuery*", "BeginQuery"),
+    ("vkCmdEndQuery*", "EndQuery"),
+    ("*DebugUtilsLabelEXT vkCmdDebugMarker*", "Label"),
+    ("vkCmdSetEvent* vkCmdResetEvent*", "Event"),
+    ("vkCmdSetDeviceMask vkCmd*ConditionalRenderingEXT vkCmdBeginCustomResolveEXT vkCmdResetQueryPool \
+      vkCmdWriteTimestamp* vkCmdWriteBufferMarker*", "Other"),
+    ("vkCmdSet*", "SetState"),
+    ("vkQueueSubmit*", "Submit"),
+    ("vkQueuePresentKHR vkAcquireNextImage* vkWaitForPresent*", "Present"),
+    ("vkCreate*Pipelines vkCreateShader*", "Compile"),
+    ("vk*WaitIdle vkWait* vkGetQueryPoolResults vkCopyImageToMemory", "Wait"),
+    ("vkResetFences vkResetEvent vkResetQueryPool", "Reset"),
+    ("vkAllocateMemory vkMapMemory* vkCopyMemoryToImage", "Upload"),
+];
+
 /// Chained structures that are left out of a capture. With `false`, leaving one out is reported.
 #[rustfmt::skip]
 pub const OMITTED_STRUCTURES: &[(&str, bool, &str)] = &[

@@ -30,6 +30,8 @@ pub struct Command {
     pub result: String,
     pub params: Vec<Declaration>,
     pub only_inside_pass: bool,
+    /// It does work on the device, as opposed to setting state or synchronising.
+    pub is_action: bool,
 }
 
 /// A core version or an extension, and what it brings.
@@ -180,6 +182,7 @@ impl Registry {
                 result: children!(proto(), xml::ProtoContent::Type).cloned().collect(),
                 params: params.collect(),
                 only_inside_pass: element.renderpass.as_deref() == Some("inside"),
+                is_action: element.tasks.as_deref().is_some_and(|tasks| tasks.contains("action")),
             };
             self.commands.insert(children!(proto(), xml::ProtoContent::Name).cloned().collect(), command);
         }

@@ -41,6 +41,10 @@ impl<'a> Structures<'a> {
         Self { registry, extensions, names: names.into_iter().collect(), omitted }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.names.iter().copied()
+    }
+
     fn id(&self, name: &str) -> Option<usize> {
         self.names.binary_search(&self.registry.canonical(name)).ok()
     }
@@ -84,11 +88,10 @@ impl<'a> Structures<'a> {
         self.members(name).iter().all(|member| !member.punctuation.contains('*') && self.is_plain(&member.base))
     }
 
-    /// Source for the fields of a structure or a command. A type tag and an allocator say nothing, and are left out.
+    /// Source for the fields of a structure or a command.
     pub fn fields(&self, owner: &str, declarations: &[Declaration], offsets: &[usize]) -> String {
-        let is_kept = |field: &&Declaration| !["sType", "pAllocator"].contains(&field.name.as_str());
-        let kept: Vec<_> = declarations.iter().filter(is_kept).collect();
-        let fields = declarations.iter().zip(offsets).filter(|(field, _)| is_kept(field));
+        let kept: Vec<_> = declarations.iter().filter(|field| is_stored(field)).collect();
+        let fields = declarations.iter().zip(offsets).filter(|(field, _)| is_stored(field));
         let fields: Vec<_> = fields.map(|(field, offset)| self.field(owner, field, *offset, &kept)).collect();
         format!("&[\n{}]", fields.join(",\n"))
     }
@@ -194,7 +197,12 @@ impl<'a> Structures<'a> {
     }
 }
 
-fn rule(owner: &str, field: &Declaration) -> Option<When> {
+/// A type tag and an allocator say nothing, and are left out.
+pub fn is_stored(field: &Declaration) -> bool {
+    !["sType", "pAllocator"].contains(&field.name.as_str())
+}
+
+pub fn rule(owner: &str, field: &Declaration) -> Option<When> {
     find_row(FIELDS, |row| row.0, &format!("{owner}.{}", field.name)).map(|row| row.1)
 }
 
@@ -205,7 +213,7 @@ pub fn fixed_count(field: &Declaration) -> Option<usize> {
 }
 
 /// The name of a C type in `retake_format::Scalar`, and its size.
-fn scalar(name: &str) -> (&'static str, usize) {
+pub fn scalar(name: &str) -> (&'static str, usize) {
     match name {
         "uint8_t" => ("U8", 1),
         "uint16_t" => ("U16", 2),

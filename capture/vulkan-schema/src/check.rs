@@ -1,7 +1,7 @@
 //! Holds a call against the tables: every value has its field's type, and every array the length that the driver will
 //! read. What passes can be written to C memory with no stray pointer in it.
 
-use crate::{COMMANDS, Field, Fields, GROUPS, Kind, Len, Role, STRUCTURES, Shape, enumerant};
+use crate::{COMMANDS, Field, GROUPS, Kind, Len, Role, STRUCTURES, Shape, enumerant};
 use retake_format::{BlobId, Call, Scalar, Value};
 
 /// What is wrong with a call, and in which field.
@@ -25,9 +25,11 @@ impl Fault {
 
 pub fn check_call(call: &Call, blob_len: &dyn Fn(BlobId) -> Option<u64>) -> Result<(), Fault> {
     let command = &COMMANDS[call.command as usize];
+    let is_another_count =
+        |(field, value): (&Field, &Value)| field.name == crate::field::createInfoCount && *value != Value::Uint(1);
     let checked = match command.role {
         Role::Watched => Err(Fault::new("is never stored")),
-        Role::Create if call.has("createInfoCount") && call.u64("createInfoCount") != 1 => {
+        Role::Create if command.fields.iter().zip(&call.args).any(is_another_count) => {
             Err(Fault::new("must make exactly one object"))
         }
         _ => Checker { blob_len }.fields(command.fields, &call.args),

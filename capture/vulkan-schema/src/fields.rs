@@ -1,132 +1,49 @@
-//! Calls and structures by field name: reading, changing, visiting and making them.
+//! What every call and structure offers, whatever its type: its values, its chain and its handles.
 //!
-//! A field that is not there reads as null, zero or empty. So a chain of look-ups needs no test at each link, and one
-//! piece of code serves a structure and its `2` successor.
+//! Single fields are read through [`views`](crate::views), and changed through [`edit`](crate::edit).
 
+use crate::edit::form;
 use crate::{COMMANDS, Class, Field, Kind, Len, STRUCTURES, Shape};
 use ash::vk;
 use retake_format::{Call, Scalar, Value};
 
 pub static NULL: Value = Value::Null;
 
+#[allow(deprecated)]
 pub trait Fields {
     fn parts(&self) -> (&'static [Field], &[Value]);
     fn parts_mut(&mut self) -> (&'static [Field], &mut [Value]);
 
-    fn get(&self, name: &str) -> &Value {
-        let (fields, values) = self.parts();
-        fields.iter().position(|field| field.name == name).and_then(|position| values.get(position)).unwrap_or(&NULL)
-    }
-
-    fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
-        let (fields, values) = self.parts_mut();
-        values.get_mut(fields.iter().position(|field| field.name == name)?)
-    }
-
-    fn has(&self, name: &str) -> bool {
-        *self.get(name) != Value::Null
-    }
-
-    /// A whole number or a handle.
-    fn u64(&self, name: &str) -> u64 {
-        self.get(name).as_u64().unwrap_or(0)
-    }
-
-    fn u32(&self, name: &str) -> u32 {
-        self.u64(name) as u32
-    }
-
-    fn f32(&self, name: &str) -> f32 {
-        if let Value::F32(number) = self.get(name) { *number } else { 0.0 }
-    }
-
-    fn items(&self, name: &str) -> &[Value] {
-        if let Value::Array(items) = self.get(name) { items } else { &[] }
-    }
-
-    fn items_mut(&mut self, name: &str) -> &mut [Value] {
-        if let Some(Value::Array(items)) = self.get_mut(name) { items } else { &mut [] }
-    }
-
-    fn numbers(&self, name: &str) -> impl Iterator<Item = u64> {
-        self.items(name).iter().filter_map(Value::as_u64)
-    }
-
-    fn text(&self, name: &str) -> String {
-        String::from_utf8_lossy(self.get(name).as_text().unwrap_or_default()).into_owned()
-    }
-
-    /// Sets a field if there is one. Setting an array sets its count.
-    fn set(&mut self, name: &str, value: impl IntoValue) {
-        let (fields, values) = self.parts_mut();
-        let Some(position) = fields.iter().position(|field| field.name == name) else { return };
-        let value = typed(fields[position].kind, value.into_value());
-        match (fields[position].shape, &value) {
-            (Shape::Array(Len::Field(count)), Value::Array(items)) => values[count] = Value::Uint(items.len() as u64),
-            (Shape::Array(Len::Field(count)), Value::Bytes(bytes)) => values[count] = Value::Uint(bytes.len() as u64),
-            _ => {}
-        }
-        values[position] = value;
-    }
-
-    fn with(mut self, name: &str, value: impl IntoValue) -> Self
-    where
-        Self: Sized,
-    {
-        self.set(name, value);
-        self
-    }
-
-    /// Clears the bits of `off` in a field, then sets those of `on`.
-    fn change_bits(&mut self, name: &str, off: impl IntoValue, on: impl IntoValue) {
-        let bits = |value: Value| value.as_u64().unwrap_or(0);
-        self.set(name, self.u64(name) & !bits(off.into_value()) | bits(on.into_value()));
-    }
-
-    fn has_bits(&self, name: &str, any: impl IntoValue) -> bool {
-        self.u64(name) & any.into_value().as_u64().unwrap_or(0) != 0
-    }
-
-    fn is(&self, name: &str, value: impl IntoValue) -> bool {
-        self.get(name).as_u64().is_some_and(|number| Some(number) == value.into_value().as_u64())
-    }
-
     /// The structure of this type in the `pNext` chain.
     fn chained(&self, id: u32) -> &Value {
-        match self.get("pNext") {
+        match next_in_chain(self.parts()).unwrap_or(&NULL) {
             next @ Value::Struct(found, _) if *found != id => next.chained(id),
             next => next,
         }
     }
 
     fn chained_mut(&mut self, id: u32) -> Option<&mut Value> {
-        let next = self.get_mut("pNext")?;
+        let next = next_in_chain_mut(self.parts_mut())?;
         if matches!(next, Value::Struct(found, _) if *found == id) { Some(next) } else { next.chained_mut(id) }
     }
 
     /// Puts a structure at the head of the chain.
     fn chain(&mut self, mut link: Value) {
-        let Some(next) = self.get_mut("pNext") else { return };
-        link.set("pNext", std::mem::take(next));
+        let Some(next) = next_in_chain_mut(self.parts_mut()) else { return };
+        next_in_chain_mut(link.parts_mut()).into_iter().for_each(|rest| *rest = std::mem::take(next));
         *next = link;
     }
 
     /// Takes the structure of this type out of the chain.
     fn unchain(&mut self, id: u32) -> Value {
         let Some(link) = self.chained_mut(id) else { return Value::Null };
-        let rest = link.get_mut("pNext").map(std::mem::take).unwrap_or_default();
+        let rest = next_in_chain_mut(link.parts_mut()).map(std::mem::take).unwrap_or_default();
         std::mem::replace(link, rest)
     }
 
     /// Visits every value at any depth, outer before inner. The elements of an array are visited in its place.
     fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'static Field, &'a Value)) {
-        let (fields, values) = self.parts();
-        for (field, value) in fields.iter().zip(values) {
-            for item in if let Value::Array(items) = value { &items[..] } else { std::slice::from_ref(value) } {
-                visitor(field, item);
-                item.visit(visitor);
-            }
-        }
+        visit(self.parts(), visitor);
     }
 
     fn visit_mut(&mut self, visitor: &mut dyn FnMut(&'static Field, &mut Value)) {
@@ -181,6 +98,93 @@ pub trait Fields {
             info => Some(info),
         }
     }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn get(&self, name: &str) -> &Value {
+        let (fields, values) = self.parts();
+        fields.iter().position(|field| field.name == name).and_then(|position| values.get(position)).unwrap_or(&NULL)
+    }
+
+    #[deprecated = "a misspelt name passes unseen; use `set!` or `field_mut!`"]
+    fn get_mut(&mut self, name: &str) -> Option<&mut Value> {
+        let (fields, values) = self.parts_mut();
+        values.get_mut(fields.iter().position(|field| field.name == name)?)
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn has(&self, name: &str) -> bool {
+        *self.get(name) != Value::Null
+    }
+
+    /// A whole number or a handle.
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn u64(&self, name: &str) -> u64 {
+        self.get(name).as_u64().unwrap_or(0)
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn u32(&self, name: &str) -> u32 {
+        self.u64(name) as u32
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn f32(&self, name: &str) -> f32 {
+        if let Value::F32(number) = self.get(name) { *number } else { 0.0 }
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn items(&self, name: &str) -> &[Value] {
+        if let Value::Array(items) = self.get(name) { items } else { &[] }
+    }
+
+    #[deprecated = "a misspelt name passes unseen; use `set!` or `field_mut!`"]
+    fn items_mut(&mut self, name: &str) -> &mut [Value] {
+        if let Some(Value::Array(items)) = self.get_mut(name) { items } else { &mut [] }
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn numbers(&self, name: &str) -> impl Iterator<Item = u64> {
+        self.items(name).iter().filter_map(Value::as_u64)
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn text(&self, name: &str) -> String {
+        String::from_utf8_lossy(self.get(name).as_text().unwrap_or_default()).into_owned()
+    }
+
+    /// Sets a field if there is one. Setting an array sets its count.
+    #[deprecated = "a misspelt name passes unseen; use `set!` or `field_mut!`"]
+    fn set(&mut self, name: &str, value: impl IntoValue) {
+        let (fields, values) = self.parts_mut();
+        let Some(position) = fields.iter().position(|field| field.name == name) else { return };
+        put(fields, values, position, value.into_value());
+    }
+
+    #[deprecated = "a misspelt name passes unseen; use `set!` or `field_mut!`"]
+    fn with(mut self, name: &str, value: impl IntoValue) -> Self
+    where
+        Self: Sized,
+    {
+        self.set(name, value);
+        self
+    }
+
+    /// Clears the bits of `off` in a field, then sets those of `on`.
+    #[deprecated = "a misspelt name passes unseen; use `set!` or `field_mut!`"]
+    fn change_bits(&mut self, name: &str, off: impl IntoValue, on: impl IntoValue) {
+        let bits = |value: Value| value.as_u64().unwrap_or(0);
+        self.set(name, self.u64(name) & !bits(off.into_value()) | bits(on.into_value()));
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn has_bits(&self, name: &str, any: impl IntoValue) -> bool {
+        self.u64(name) & any.into_value().as_u64().unwrap_or(0) != 0
+    }
+
+    #[deprecated = "a misspelt name reads as nothing; use a view"]
+    fn is(&self, name: &str, value: impl IntoValue) -> bool {
+        self.get(name).as_u64().is_some_and(|number| Some(number) == value.into_value().as_u64())
+    }
 }
 
 impl Fields for Value {
@@ -201,6 +205,38 @@ impl Fields for Call {
     fn parts_mut(&mut self) -> (&'static [Field], &mut [Value]) {
         (COMMANDS[self.command as usize].fields, &mut self.args)
     }
+}
+
+pub(crate) fn visit<'a>(
+    (fields, values): (&'static [Field], &'a [Value]),
+    visitor: &mut dyn FnMut(&'static Field, &'a Value),
+) {
+    for (field, value) in fields.iter().zip(values) {
+        for item in if let Value::Array(items) = value { &items[..] } else { std::slice::from_ref(value) } {
+            visitor(field, item);
+            visit(item.parts(), visitor);
+        }
+    }
+}
+
+/// `pNext` is the first stored field of any structure that has one.
+pub(crate) fn next_in_chain<'a>((fields, values): (&[Field], &'a [Value])) -> Option<&'a Value> {
+    values.first().filter(|_| fields[0].kind == Kind::Next)
+}
+
+fn next_in_chain_mut<'a>((fields, values): (&[Field], &'a mut [Value])) -> Option<&'a mut Value> {
+    values.first_mut().filter(|_| fields[0].kind == Kind::Next)
+}
+
+/// Sets one field, and its count if it is an array.
+pub(crate) fn put(fields: &[Field], values: &mut [Value], position: usize, value: Value) {
+    let value = typed(fields[position].kind, value);
+    match (fields[position].shape, &value) {
+        (Shape::Array(Len::Field(count)), Value::Array(items)) => values[count] = Value::Uint(items.len() as u64),
+        (Shape::Array(Len::Field(count)), Value::Bytes(bytes)) => values[count] = Value::Uint(bytes.len() as u64),
+        _ => {}
+    }
+    values[position] = value;
 }
 
 /// Gives a plain number the variant that its field stores.
@@ -230,38 +266,21 @@ pub fn blank(fields: &[Field]) -> Vec<Value> {
     fields.iter().map(blank).collect()
 }
 
-/// A structure, or with round brackets a call, whose other fields are zero: `make!(VkExtent2D { width: 4 })`.
-#[macro_export]
-macro_rules! make {
-    ($name:ident { $($field:ident: $value:expr),* $(,)? }) => {{
-        let fields = $crate::STRUCTURES[$crate::st::$name as usize].fields;
-        $crate::make!(@fill $crate::Value::Struct($crate::st::$name, $crate::blank(fields)), fields, $($field: $value),*)
-    }};
-    ($name:ident ( $($field:ident: $value:expr),* $(,)? )) => {{
-        let fields = $crate::COMMANDS[$crate::cmd::$name as usize].fields;
-        $crate::make!(@fill $crate::Call::new($crate::cmd::$name, $crate::blank(fields)), fields, $($field: $value),*)
-    }};
-    (@fill $blank:expr, $fields:ident, $($field:ident: $value:expr),*) => {{
-        let made = $blank;
-        $(
-            let name = stringify!($field).trim_start_matches("r#");
-            debug_assert!($fields.iter().any(|field| field.name == name), "there is no field {name}");
-            let made = $crate::Fields::with(made, name, $value);
-        )*
-        made
-    }};
-}
-
 /// What can be put into a field.
 pub trait IntoValue {
+    /// Which fields it suits: one of [`form`].
+    const FORM: u8 = form::ANY;
+
     fn into_value(self) -> Value;
 }
 
 macro_rules! into_value {
-    ($($($kind:ty),+ => $convert:expr;)*) => {$($(
+    ($($form:ident: $($kind:ty),+ => $convert:expr;)*) => {$($(
         // Some raw values are signed, and some are `u32` already.
         #[allow(clippy::unnecessary_cast)]
         impl IntoValue for $kind {
+            const FORM: u8 = form::$form;
+
             fn into_value(self) -> Value {
                 let convert: fn($kind) -> Value = $convert;
                 convert(self)
@@ -271,33 +290,38 @@ macro_rules! into_value {
 }
 
 into_value! {
-    Value => |value| value;
-    &Value => Value::clone;
-    u64 => Value::Uint;
-    u32, bool => |number| Value::Uint(number.into());
-    i32 => |number| Value::Uint((number as u32).into());
-    usize => |number| Value::Uint(number as u64);
-    f32 => Value::F32;
-    &str => |text| Value::Text(text.into());
-    &[u8] => |bytes| Value::Bytes(bytes.to_vec());
-    vk::AccessFlags, vk::AttachmentLoadOp, vk::AttachmentStoreOp, vk::BlendFactor, vk::BufferCreateFlags,
+    ANY: Value => |value| value;
+    ANY: &Value => Value::clone;
+    WHOLE: u64 => Value::Uint;
+    WHOLE: u32, bool => |number| Value::Uint(number.into());
+    WHOLE: i32 => |number| Value::Uint((number as u32).into());
+    WHOLE: usize => |number| Value::Uint(number as u64);
+    FLOAT: f32 => Value::F32;
+    TEXT: &str => |text| Value::Text(text.into());
+    BYTES: &[u8] => |bytes| Value::Bytes(bytes.to_vec());
+    WHOLE: vk::AccessFlags,
+    vk::AttachmentLoadOp, vk::AttachmentStoreOp, vk::BlendFactor, vk::BufferCreateFlags,
     vk::BufferUsageFlags, vk::ColorComponentFlags, vk::CommandBufferLevel, vk::DescriptorBindingFlags,
     vk::DescriptorPoolCreateFlags, vk::DescriptorSetLayoutCreateFlags, vk::DescriptorType, vk::DynamicState, vk::Filter,
     vk::Format, vk::FrameBoundaryFlagsEXT, vk::FramebufferCreateFlags, vk::ImageAspectFlags, vk::ImageCreateFlags,
     vk::ImageLayout, vk::ImageTiling, vk::ImageType, vk::ImageUsageFlags, vk::ImageViewType, vk::MemoryPropertyFlags,
     vk::PipelineBindPoint, vk::PipelineCreateFlags, vk::PipelineStageFlags, vk::PrimitiveTopology,
     vk::QueryControlFlags, vk::QueryResultFlags, vk::QueryType, vk::RenderingFlags, vk::SampleCountFlags,
-    vk::SemaphoreType, vk::ShaderCodeTypeEXT, vk::ShaderCreateFlagsEXT, vk::ShaderStageFlags
+    vk::SemaphoreType, vk::ShaderCodeTypeEXT, vk::ShaderCreateFlagsEXT, vk::ShaderStageFlags, vk::SharingMode
         => |number| Value::Uint((number.as_raw() as u32).into());
 }
 
 impl<T: IntoValue> IntoValue for Vec<T> {
+    const FORM: u8 = T::FORM | form::ARRAY;
+
     fn into_value(self) -> Value {
         Value::Array(self.into_iter().map(T::into_value).collect())
     }
 }
 
 impl<T: IntoValue, const N: usize> IntoValue for [T; N] {
+    const FORM: u8 = T::FORM | form::ARRAY;
+
     fn into_value(self) -> Value {
         Vec::from(self).into_value()
     }

@@ -3,7 +3,10 @@
 //! A part is one aspect of one layer of one mip level, tightly packed as a copy to a buffer gives it. A multisampled
 //! part cannot be copied, and holds each component of each sample as 32 bits.
 
-use crate::{Component, Fields, Format, format};
+use crate::view::{
+    VkExtent3D, VkImageCreateInfo, VkImageSubresourceLayers, VkImageSubresourceRange, retakeImageContents,
+};
+use crate::{Component, Format, View, format};
 use ash::vk::{self, ImageAspectFlags as Aspect};
 use retake_format::Value;
 
@@ -57,14 +60,7 @@ impl Format {
 impl ImageShape {
     /// From a `VkImageCreateInfo`. `None` if no device could make it.
     pub fn new(info: &Value) -> Option<Self> {
-        let extent = ["width", "height", "depth"].map(|side| info.get("extent").u32(side));
-        let [mips, layers, samples] = ["mipLevels", "arrayLayers", "samples"].map(|name| info.u32(name));
-        let is_possible = extent.iter().all(|side| (1..=MAX_SIDE).contains(side))
-            && (1..=extent.into_iter().max()?.ilog2() + 1).contains(&mips)
-            && (1..=MAX_LAYERS).contains(&layers)
-            && (samples.is_power_of_two() && samples <= 64);
-        let is_volume = info.is("imageType", vk::ImageType::TYPE_3D);
-        is_possible.then_some(Self { format: format(info.u32("format"))?, extent, mips, layers, samples, is_volume })
+        VkImageCreateInfo::of(info)?.shape()
     }
 
     pub fn part_count(&self) -> usize {
@@ -133,12 +129,64 @@ pub fn whole_range(aspect_mask: Aspect) -> vk::ImageSubresourceRange {
 }
 
 /// From a `VkImageSubresourceRange`.
+#[deprecated = "anything else reads as an empty range; use `view::VkImageSubresourceRange::vk`"]
 pub fn range(value: &Value) -> vk::ImageSubresourceRange {
-    vk::ImageSubresourceRange {
-        aspect_mask: Aspect::from_raw(value.u32("aspectMask")),
-        base_mip_level: value.u32("baseMipLevel"),
-        level_count: value.u32("levelCount"),
-        base_array_layer: value.u32("baseArrayLayer"),
-        layer_count: value.u32("layerCount"),
+    VkImageSubresourceRange::of(value).map(VkImageSubresourceRange::vk).unwrap_or_default()
+}
+
+impl VkImageCreateInfo<'_> {
+    /// `None` if no device could make it.
+    pub fn shape(self) -> Option<ImageShape> {
+        let (extent, mips, layers) = (self.extent().sides(), self.mipLevels(), self.arrayLayers());
+        let (samples, is_volume) = (self.samples().as_raw(), self.imageType() == vk::ImageType::TYPE_3D);
+        let is_possible = extent.iter().all(|side| (1..=MAX_SIDE).contains(side))
+            && (1..=extent.into_iter().max()?.ilog2() + 1).contains(&mips)
+            && (1..=MAX_LAYERS).contains(&layers)
+            && (samples.is_power_of_two() && samples <= 64);
+        let format = format(self.format().as_raw() as u32)?;
+        is_possible.then_some(ImageShape { format, extent, mips, layers, samples, is_volume })
+    }
+}
+
+impl VkExtent3D<'_> {
+    pub fn sides(self) -> [u32; 3] {
+        [self.width(), self.height(), self.depth()]
+    }
+}
+
+impl crate::view::VkOffset3D<'_> {
+    pub fn coordinates(self) -> [i32; 3] {
+        [self.x(), self.y(), self.z()]
+    }
+}
+
+impl VkImageSubresourceRange<'_> {
+    pub fn vk(self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange {
+            aspect_mask: self.aspectMask(),
+            base_mip_level: self.baseMipLevel(),
+            level_count: self.levelCount(),
+            base_array_layer: self.baseArrayLayer(),
+            layer_count: self.layerCount(),
+        }
+    }
+}
+
+impl VkImageSubresourceLayers<'_> {
+    pub fn range(self) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange {
+            aspect_mask: self.aspectMask(),
+            base_mip_level: self.mipLevel(),
+            level_count: 1,
+            base_array_layer: self.baseArrayLayer(),
+            layer_count: self.layerCount(),
+        }
+    }
+}
+
+impl retakeImageContents<'_> {
+    /// The part that it fills.
+    pub fn part(self) -> Part {
+        Part { aspect: self.aspect(), mip: self.mipLevel(), layer: self.arrayLayer() }
     }
 }

@@ -1,8 +1,12 @@
 //! What commands do to the layouts of images, and which contents they throw away.
 
-use crate::images::{self, ImageShape};
-use crate::{Class, Fields, NULL, cmd, st};
-use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout};
+use crate::handle::VkImageView;
+use crate::images::ImageShape;
+use crate::view::{
+    ImageMemoryBarrier, VkRect2D, VkRenderPassBeginInfo, VkRenderingInfo, vkCmdWaitEvents, vkCmdWaitEvents2,
+};
+use crate::{Class, Fields, View, cmd, field};
+use ash::vk::{self, AttachmentLoadOp, ImageAspectFlags as Aspect, ImageLayout};
 use retake_format::{Call, Value};
 
 /// Finds the create info of a live object, or null.
@@ -48,96 +52,98 @@ pub const fn begins_render_pass(command: u32) -> bool {
     matches!(command, cmd::vkCmdBeginRenderPass | cmd::vkCmdBeginRenderPass2)
 }
 
+#[deprecated = "a misspelt name reads as `UNDEFINED`; use a view"]
+#[allow(deprecated)]
 pub fn layout(value: &Value, name: &str) -> ImageLayout {
     ImageLayout::from_raw(value.u32(name) as i32)
 }
 
 /// The views that a `VkRenderPassBeginInfo` draws to, in the order of the pass's attachments.
+#[deprecated = "a missing framebuffer reads as empty; use `view::VkRenderPassBeginInfo::attached_views`"]
 pub fn attached_views(begin: &Value, objects: &dyn Creations) -> Vec<u64> {
-    let framebuffer = objects.info(Class::Framebuffer, begin.u64("framebuffer"));
-    let imageless = framebuffer.has_bits("flags", vk::FramebufferCreateFlags::IMAGELESS);
-    if imageless { begin.chained(st::VkRenderPassAttachmentBeginInfo) } else { framebuffer }
-        .numbers("pAttachments")
-        .collect()
+    let views = VkRenderPassBeginInfo::of(begin).and_then(|begin| begin.attached_views(objects));
+    views.into_iter().flatten().map(|view| view.0).collect()
 }
 
 /// Reports a command's transitions in order. A render pass makes all of its own as it begins.
 pub fn transitions(call: &Call, objects: &dyn Creations, report: &mut dyn FnMut(Transition)) {
     if is_barrier(call.command) {
-        call.visit(&mut |field, value| {
-            if field.name == "pImageMemoryBarriers" {
-                barrier(value).into_iter().for_each(&mut *report);
-            }
-        });
-    } else if begins_render_pass(call.command) {
-        render_pass(call.info(), objects, report);
-    } else if call.command == cmd::vkCmdBeginRendering && !call.info().has_bits("flags", vk::RenderingFlags::RESUMING) {
-        let info = call.info();
-        let colours = info.items("pColorAttachments").iter().map(|attachment| (attachment, Aspect::COLOR));
-        let others = [(info.get("pDepthAttachment"), Aspect::DEPTH), (info.get("pStencilAttachment"), Aspect::STENCIL)];
-        for (attachment, aspect) in colours.chain(others) {
-            let view = AttachedView::new(attachment.u64("imageView"), info, objects);
-            report(view.transition(
-                aspect,
-                None,
-                view.is_covered && attachment.is("loadOp", vk::AttachmentLoadOp::CLEAR),
-            ));
-        }
+        call.visit(&mut |_, value| barrier(value).into_iter().for_each(&mut *report));
+    } else if let Some(begin) = VkRenderPassBeginInfo::of(call) {
+        render_pass(begin, objects, report);
+    } else if let Some(info) = VkRenderingInfo::of(call) {
+        rendering(info, objects, report);
     }
 }
 
 /// From an image memory barrier of either version.
 pub fn barrier(barrier: &Value) -> Option<Transition> {
-    let layouts = ["oldLayout", "newLayout"].map(|name| layout(barrier, name));
-    Transition::between(barrier.u64("image"), images::range(barrier.get("subresourceRange")), layouts)
+    let barrier = ImageMemoryBarrier::of(barrier)?;
+    Transition::between(barrier.image().0, barrier.subresourceRange().vk(), [barrier.oldLayout(), barrier.newLayout()])
 }
 
-fn render_pass(begin: &Value, objects: &dyn Creations, report: &mut dyn FnMut(Transition)) {
-    let attachments = objects.info(Class::RenderPass, begin.u64("renderPass")).items("pAttachments");
-    for (attachment, view) in attachments.iter().zip(attached_views(begin, objects)) {
-        let view = AttachedView::new(view, begin, objects);
-        let stencil = match attachment.chained(st::VkAttachmentDescriptionStencilLayout) {
-            Value::Null => [attachment.get("initialLayout"), attachment.get("finalLayout")],
-            own => [own.get("stencilInitialLayout"), own.get("stencilFinalLayout")],
-        };
-        let main = [attachment.get("initialLayout"), attachment.get("finalLayout")];
-        for (aspects, layouts, load) in
-            [(Aspect::COLOR | Aspect::DEPTH, main, "loadOp"), (Aspect::STENCIL, stencil, "stencilLoadOp")]
-        {
-            let [initial, last] = layouts.map(|layout| ImageLayout::from_raw(layout.as_u64().unwrap_or(0) as i32));
-            let cleared = view.is_covered && attachment.is(load, vk::AttachmentLoadOp::CLEAR);
-            report(view.transition(aspects, Some(last), cleared || initial == ImageLayout::UNDEFINED));
+fn render_pass(begin: VkRenderPassBeginInfo, objects: &dyn Creations, report: &mut dyn FnMut(Transition)) {
+    let (Some(pass), Some(views)) = (begin.renderPass().info(objects), begin.attached_views(objects)) else { return };
+    for (attachment, view) in pass.pAttachments().zip(views) {
+        let Some(view) = AttachedView::new(view, begin.renderArea(), objects) else { continue };
+        let (initial, last) = (attachment.initial_layouts(), attachment.final_layouts());
+        let loads =
+            [(Aspect::COLOR | Aspect::DEPTH, attachment.loadOp()), (Aspect::STENCIL, attachment.stencilLoadOp())];
+        for (side, (aspects, load)) in loads.into_iter().enumerate() {
+            let discards = view.is_cleared_by(load) || initial[side] == ImageLayout::UNDEFINED;
+            report(view.transition(aspects, Some(last[side]), discards));
         }
     }
 }
 
-struct AttachedView<'a> {
-    info: &'a Value,
+fn rendering(info: VkRenderingInfo, objects: &dyn Creations, report: &mut dyn FnMut(Transition)) {
+    if info.flags().contains(vk::RenderingFlags::RESUMING) {
+        return;
+    }
+    for (attachment, aspect) in info.attachments() {
+        if let Some(view) = AttachedView::new(attachment.imageView(), info.renderArea(), objects) {
+            report(view.transition(aspect, None, view.is_cleared_by(attachment.loadOp())));
+        }
+    }
+}
+
+struct AttachedView {
+    image: u64,
+    range: vk::ImageSubresourceRange,
     /// The render area is all of the view.
     is_covered: bool,
 }
 
-impl<'a> AttachedView<'a> {
-    fn new(view: u64, begin: &Value, objects: &'a dyn Creations) -> Self {
-        let info = if view == 0 { &NULL } else { objects.info(Class::ImageView, view) };
-        let range = images::range(info.get("subresourceRange"));
-        let area = begin.get("renderArea");
-        let is_covered = ImageShape::new(objects.info(Class::Image, info.u64("image"))).is_some_and(|shape| {
-            let covers = |(start, side, full): (&str, &str, u32)| {
-                let needed = full.checked_shr(range.base_mip_level).unwrap_or(0);
-                area.get("offset").u32(start) == 0 && area.get("extent").u32(side) >= needed
-            };
-            let sides = [("x", "width", shape.extent[0]), ("y", "height", shape.extent[1])];
-            !shape.is_volume && range.layer_count.min(shape.layers) == 1 && sides.into_iter().all(covers)
+impl AttachedView {
+    /// `None` if the view does not exist.
+    fn new(view: VkImageView, area: VkRect2D, objects: &dyn Creations) -> Option<Self> {
+        let info = view.info(objects)?;
+        let range = info.subresourceRange().vk();
+        let is_covered = info.image().shape(objects).is_some_and(|shape| {
+            let [width, height, _] = shape.extent.map(|full| full.checked_shr(range.base_mip_level).unwrap_or(0));
+            let covers = [area.offset().x(), area.offset().y()] == [0; 2]
+                && area.extent().width() >= width
+                && area.extent().height() >= height;
+            !shape.is_volume && range.layer_count.min(shape.layers) == 1 && covers
         });
-        Self { info, is_covered }
+        Some(Self { image: info.image().0, range, is_covered })
+    }
+
+    fn is_cleared_by(&self, load: AttachmentLoadOp) -> bool {
+        self.is_covered && load == AttachmentLoadOp::CLEAR
     }
 
     /// An attachment's view has all of its format's aspects, whatever its own mask says.
     fn transition(&self, aspect_mask: Aspect, layout: Option<ImageLayout>, discards: bool) -> Transition {
-        let range = images::range(self.info.get("subresourceRange")).aspect_mask(aspect_mask);
-        Transition { image: self.info.u64("image"), range, layout, discards }
+        Transition { image: self.image, range: self.range.aspect_mask(aspect_mask), layout, discards }
     }
+}
+
+/// The events that a command waits for.
+pub fn awaited_events(call: &Call) -> impl Iterator<Item = u64> {
+    let first = vkCmdWaitEvents::of(call).map(|wait| wait.pEvents());
+    let events = first.or_else(|| Some(vkCmdWaitEvents2::of(call)?.pEvents()));
+    events.into_iter().flatten().map(|event| event.0)
 }
 
 /// Whether a command holds up its queue until the host sets an event.
@@ -146,7 +152,7 @@ pub fn waits_for_host(call: &Call) -> bool {
     if matches!(call.command, cmd::vkCmdWaitEvents | cmd::vkCmdWaitEvents2) {
         let host = u64::from(vk::PipelineStageFlags::HOST.as_raw());
         call.visit(&mut |field, value| {
-            waits |= field.name == "srcStageMask" && value.as_u64().unwrap_or(0) & host != 0
+            waits |= field.name == field::srcStageMask && value.as_u64().is_some_and(|stages| stages & host != 0)
         });
     }
     waits

@@ -2,6 +2,7 @@
 //!
 //! One [`Reader`] turns C memory into values, one [`Prepared`] turns them back, and [`check_call`] stands between a
 //! file and the driver. In memory, calls and structures carry the ids of [`cmd`] and [`st`]; files carry names.
+//! Code reads them through [`views`], and makes and changes them through [`edit`].
 
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
 compile_error!("the tables hold the C layouts of 64-bit little-endian machines");
@@ -9,15 +10,19 @@ compile_error!("the tables hold the C layouts of 64-bit little-endian machines")
 mod catalog;
 mod check;
 mod driver;
+pub mod edit;
 mod fields;
 pub mod images;
 pub mod layouts;
+mod objects;
+pub mod passes;
 mod queries;
 mod read;
 pub mod spirv;
 pub mod submits;
 mod tables;
 pub mod texels;
+pub mod views;
 mod write;
 
 #[cfg(feature = "file")]
@@ -31,10 +36,12 @@ pub use catalog::CATALOG;
 pub use check::{Fault, check_call};
 pub use driver::driver;
 pub use fields::{Fields, IntoValue, NULL, blank};
+#[allow(deprecated)]
 pub use queries::query_result_bytes;
 pub use read::Reader;
 pub use retake_format::{Call, Value};
 pub use tables::*;
+pub use views::{Items, Owner, View};
 pub use write::{Prepared, Resolver};
 
 #[cfg(feature = "file")]

@@ -1,11 +1,15 @@
 //! The draws, passes and markers of a Vulkan capture.
 
-use crate::layouts::{Creations, begins_render_pass};
+use crate::passes::render_area;
 use crate::schedule::{Work, schedule};
-use crate::{COMMANDS, Class, Fields, NULL, Script, cmd, st};
-use ash::vk;
-use retake_format::{Call, Capture, Error, Event, EventKind, Outline, Range, RangeKind, Value};
-use std::collections::HashMap;
+use crate::view::{
+    VkDebugMarkerMarkerInfoEXT, VkDebugUtilsLabelEXT, VkDebugUtilsObjectNameInfoEXT, VkRenderPassBeginInfo,
+    VkRenderingAttachmentInfo, VkRenderingInfo,
+};
+use crate::{COMMANDS, Operation, Script, View, cmd, operation};
+use ash::vk::{AttachmentLoadOp, RenderingFlags};
+use retake_format::{Call, Capture, Error, Event, EventKind, Outline, Range, RangeKind};
+use std::collections::{HashMap, VecDeque};
 
 pub fn outline(capture: &Capture) -> Result<Outline, Error> {
     let script = Script::read(capture)?;
@@ -13,8 +17,8 @@ pub fn outline(capture: &Capture) -> Result<Outline, Error> {
 }
 
 pub fn outline_of(script: &Script, frames: &[Vec<Work>]) -> Outline {
-    let names = script.setup().iter().filter(|call| call.command == cmd::vkSetDebugUtilsObjectNameEXT);
-    let names = names.map(|call| (call.info().u64("objectHandle"), call.info().text("pObjectName"))).collect();
+    let names = script.setup().iter().filter_map(VkDebugUtilsObjectNameInfoEXT::of);
+    let names = names.filter_map(|info| Some((info.objectHandle(), info.pObjectName()?.into_owned()))).collect();
     let mut builder = Builder { names, ..Builder::default() };
     for work in frames.iter().flatten() {
         match work {
@@ -35,51 +39,42 @@ pub fn outline_of(script: &Script, frames: &[Vec<Work>]) -> Outline {
 /// What each command of a batch counts as. Beginning a pass is a clear if it clears, and ending a subpass is a
 /// transfer if it resolves.
 pub fn event_kinds<'a>(script: &'a Script, commands: &'a [usize]) -> impl Iterator<Item = Option<EventKind>> + 'a {
-    let mut subpasses: &[Value] = &[];
-    let mut rendering = &NULL;
+    // Whether each of the pass's remaining subpasses resolves.
+    let mut resolves = VecDeque::new();
     commands.iter().map(move |position| {
         let call = &script.calls[*position];
-        let name = &COMMANDS[call.command as usize].name["vkCmd".len()..];
-        let begins = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
-        if begins_render_pass(call.command) {
-            let pass = script.info(Class::RenderPass, call.info().u64("renderPass"));
-            subpasses = pass.items("pSubpasses");
-            clears(pass).then_some(EventKind::Clear)
-        } else if call.command == cmd::vkCmdBeginRendering {
-            rendering = call.info();
-            (clears(rendering) && !rendering.has_bits("flags", vk::RenderingFlags::RESUMING))
-                .then_some(EventKind::Clear)
-        } else if begins(&["NextSubpass", "EndRenderPass"]) {
-            subpasses.split_off_first().is_some_and(subpass_resolves).then_some(EventKind::Transfer)
-        } else if begins(&["EndRendering"]) {
-            let mut resolves = false;
-            rendering.visit(&mut |field, value| resolves |= field.name == "resolveMode" && value.as_u64() != Some(0));
-            (resolves && !rendering.has_bits("flags", vk::RenderingFlags::SUSPENDING)).then_some(EventKind::Transfer)
-        } else if begins(&["Draw"]) {
-            Some(EventKind::Draw)
-        } else if begins(&["Dispatch"]) {
-            Some(EventKind::Dispatch)
-        } else if begins(&["Clear", "Fill"]) {
-            Some(EventKind::Clear)
-        } else {
-            begins(&["Copy", "Blit", "Resolve", "Update"]).then_some(EventKind::Transfer)
+        match operation(call.command) {
+            Operation::BeginPass => {
+                let clears;
+                (clears, resolves) = clears_and_resolves(script, call)?;
+                clears.then_some(EventKind::Clear)
+            }
+            Operation::NextSubpass | Operation::EndPass => resolves.pop_front()?.then_some(EventKind::Transfer),
+            Operation::Draw => Some(EventKind::Draw),
+            Operation::Dispatch => Some(EventKind::Dispatch),
+            Operation::Clear => Some(EventKind::Clear),
+            Operation::Transfer => Some(EventKind::Transfer),
+            _ => None,
         }
     })
 }
 
-fn clears(pass: &Value) -> bool {
-    let clear = Some(vk::AttachmentLoadOp::CLEAR.as_raw() as u64);
-    let mut clears = false;
-    pass.visit(&mut |field, value| {
-        clears |= matches!(field.name, "loadOp" | "stencilLoadOp") && value.as_u64() == clear
-    });
-    clears
-}
-
-fn subpass_resolves(subpass: &Value) -> bool {
-    let depth = subpass.chained(st::VkSubpassDescriptionDepthStencilResolve).get("pDepthStencilResolveAttachment");
-    let mut targets = subpass.items("pResolveAttachments").iter().chain([depth]);
-    targets.any(|target| target.has("attachment") && target.u32("attachment") != vk::ATTACHMENT_UNUSED)
+/// Whether a pass clears as it begins, and whether each of its subpasses resolves. `None` if the pass does not exist.
+fn clears_and_resolves(script: &Script, begin: &Call) -> Option<(bool, VecDeque<bool>)> {
+    if let Some(info) = VkRenderingInfo::of(begin) {
+        let all = info.nested::<VkRenderingAttachmentInfo>();
+        let clears = all.iter().any(|attachment| attachment.loadOp() == AttachmentLoadOp::CLEAR);
+        let resolves = all.iter().any(|attachment| !attachment.resolveMode().is_empty());
+        let [resumes, suspends] =
+            [RenderingFlags::RESUMING, RenderingFlags::SUSPENDING].map(|bit| info.flags().contains(bit));
+        return Some((clears && !resumes, [resolves && !suspends].into()));
+    }
+    let pass = VkRenderPassBeginInfo::of(begin)?.renderPass().info(script)?;
+    let mut loads = pass.pAttachments().flat_map(|attachment| [attachment.loadOp(), attachment.stencilLoadOp()]);
+    Some((
+        loads.any(|load| load == AttachmentLoadOp::CLEAR),
+        pass.pSubpasses().map(|subpass| subpass.resolves()).collect(),
+    ))
 }
 
 #[derive(Default)]
@@ -95,31 +90,26 @@ struct Builder {
 
 impl Builder {
     fn add(&mut self, call: &Call, position: usize, kind: Option<EventKind>) {
-        let info = call.info();
-        match call.command {
-            cmd::vkCmdBeginDebugUtilsLabelEXT | cmd::vkCmdDebugMarkerBeginEXT => {
-                let range = self.open(RangeKind::Marker, info.text("pLabelName") + &info.text("pMarkerName"));
-                self.labels.push(range);
-            }
-            cmd::vkQueueBeginDebugUtilsLabelEXT => {
-                let range = self.open(RangeKind::Marker, info.text("pLabelName"));
-                self.queue_labels.push(range);
-            }
-            cmd::vkCmdBeginRenderPass | cmd::vkCmdBeginRenderPass2 | cmd::vkCmdBeginRendering => {
-                let extent = info.get("renderArea").get("extent");
-                let numbered = || format!("pass {} ({}×{})", self.passes, extent.u32("width"), extent.u32("height"));
-                let name = self.names.get(&info.u64("renderPass")).cloned().unwrap_or_else(numbered);
-                self.pass = Some(self.open(RangeKind::Pass, name));
-                self.passes += 1;
-            }
-            _ => {}
+        let begins_label = matches!(
+            call.command,
+            cmd::vkCmdBeginDebugUtilsLabelEXT | cmd::vkCmdDebugMarkerBeginEXT | cmd::vkQueueBeginDebugUtilsLabelEXT
+        );
+        if begins_label && let Some(name) = label(call) {
+            let range = self.open(RangeKind::Marker, name);
+            let is_on_queue = call.command == cmd::vkQueueBeginDebugUtilsLabelEXT;
+            if is_on_queue { &mut self.queue_labels } else { &mut self.labels }.push(range);
+        } else if let Some(extent) = render_area(call).map(|area| area.extent()) {
+            let numbered = || format!("pass {} ({}×{})", self.passes, extent.width(), extent.height());
+            let own = VkRenderPassBeginInfo::of(call).and_then(|begin| self.names.get(&begin.renderPass().0));
+            self.pass = Some(self.open(RangeKind::Pass, own.cloned().unwrap_or_else(numbered)));
+            self.passes += 1;
         }
         let command = COMMANDS[call.command as usize].name;
         self.outline.events.extend(kind.map(|kind| Event { kind, command: command.to_owned(), call: position }));
         let closed = match call.command {
             cmd::vkCmdEndDebugUtilsLabelEXT | cmd::vkCmdDebugMarkerEndEXT => self.labels.pop(),
             cmd::vkQueueEndDebugUtilsLabelEXT => self.queue_labels.pop(),
-            _ if command.starts_with("vkCmdEndRender") => self.pass.take(),
+            _ if operation(call.command) == Operation::EndPass => self.pass.take(),
             _ => None,
         };
         if let Some(range) = closed {
@@ -131,4 +121,9 @@ impl Builder {
         self.outline.ranges.push(Range { kind, name, events: self.outline.events.len()..usize::MAX });
         self.outline.ranges.len() - 1
     }
+}
+
+fn label(call: &Call) -> Option<String> {
+    let name = VkDebugUtilsLabelEXT::of(call).map(|label| label.pLabelName());
+    Some(name.or_else(|| Some(VkDebugMarkerMarkerInfoEXT::of(call)?.pMarkerName()))?.into_owned())
 }

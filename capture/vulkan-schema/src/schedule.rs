@@ -3,9 +3,14 @@
 //! That is the order of submission, except that a batch which waits for a timeline value or a host event that has not
 //! been signalled yet is held back until it is, with everything behind it on its queue.
 
-use crate::layouts::{Creations, waits_for_host};
+use crate::handle::VkSemaphore;
+use crate::layouts::{awaited_events, waits_for_host};
 use crate::submits::batches;
-use crate::{COMMANDS, Class, Fields, Role, Script, cmd, st};
+use crate::view::{
+    QueueSubmit, VkSemaphoreSignalInfo, VkSemaphoreTypeCreateInfo, vkBeginCommandBuffer, vkCmdExecuteCommands,
+    vkSetEvent,
+};
+use crate::{COMMANDS, Role, Script, View, cmd};
 use ash::vk;
 use retake_format::Error;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -45,8 +50,10 @@ struct Scheduler<'a> {
 pub fn schedule(script: &Script) -> Result<Vec<Vec<Work>>, Error> {
     let (recordings, event_sets, timelines, queues, work) = Default::default();
     let mut scheduler = Scheduler { script, recordings, event_sets, timelines, queues, commands: 0, work };
-    for (position, call) in script.calls.iter().enumerate().filter(|(_, call)| call.command == cmd::vkSetEvent) {
-        scheduler.event_sets.entry(call.u64("event")).or_default().push(position);
+    for (position, call) in script.calls.iter().enumerate() {
+        if let Some(set) = vkSetEvent::of(call) {
+            scheduler.event_sets.entry(set.event().0).or_default().push(position);
+        }
     }
     let (mut frames, mut start) = (Vec::new(), script.setup_calls);
     for &end in &script.frame_ends {
@@ -64,33 +71,28 @@ pub fn schedule(script: &Script) -> Result<Vec<Vec<Work>>, Error> {
 impl Scheduler<'_> {
     fn add(&mut self, position: usize) -> Result<(), Error> {
         let call = &self.script.calls[position];
-        match call.command {
-            cmd::vkBeginCommandBuffer => drop(self.recordings.insert(call.u64("commandBuffer"), Vec::new())),
-            cmd::vkEndCommandBuffer => {}
-            command if COMMANDS[command as usize].role == Role::Record => {
-                let recording = self.recordings.get_mut(&call.u64("commandBuffer"));
-                recording.ok_or_else(|| never_begun(position))?.push(position);
-            }
-            cmd::vkQueueSubmit | cmd::vkQueueSubmit2 => {
-                for batch in batches(call) {
-                    let mut commands = Vec::new();
-                    for buffer in batch.command_buffers {
-                        self.flatten(buffer, position, 0, &mut commands)?;
-                    }
-                    let host_event = self.host_event(&commands, position);
-                    let held = PendingBatch { waits: batch.waits, host_event, commands, signals: batch.signals };
-                    self.queues.entry(call.u64("queue")).or_default().push_back(held);
+        if let Some(begin) = vkBeginCommandBuffer::of(call) {
+            self.recordings.insert(begin.commandBuffer().0, Vec::new());
+        } else if COMMANDS[call.command as usize].role == Role::Record {
+            // The command buffer is the first argument of them all.
+            let recording = call.args[0].as_u64().and_then(|buffer| self.recordings.get_mut(&buffer));
+            recording.ok_or_else(|| never_begun(position))?.push(position);
+        } else if let Some(submit) = QueueSubmit::of(call) {
+            for batch in batches(call) {
+                let mut commands = Vec::new();
+                for buffer in batch.command_buffers {
+                    self.flatten(buffer, position, 0, &mut commands)?;
                 }
+                let host_event = self.host_event(&commands, position);
+                let held = PendingBatch { waits: batch.waits, host_event, commands, signals: batch.signals };
+                self.queues.entry(submit.queue().0).or_default().push_back(held);
+            }
+            self.release(position);
+        } else if call.command != cmd::vkEndCommandBuffer {
+            self.work.push(Work::Host(position));
+            self.timelines.extend(VkSemaphoreSignalInfo::of(call).map(|signal| (signal.semaphore().0, signal.value())));
+            if matches!(call.command, cmd::vkSignalSemaphore | cmd::vkSetEvent) {
                 self.release(position);
-            }
-            command => {
-                self.work.push(Work::Host(position));
-                if command == cmd::vkSignalSemaphore {
-                    self.timelines.insert(call.info().u64("semaphore"), call.info().u64("value"));
-                }
-                if matches!(command, cmd::vkSignalSemaphore | cmd::vkSetEvent) {
-                    self.release(position);
-                }
             }
         }
         Ok(())
@@ -106,8 +108,8 @@ impl Scheduler<'_> {
         }
         for position in recording {
             let call = &self.script.calls[position];
-            if call.command == cmd::vkCmdExecuteCommands {
-                call.numbers("pCommandBuffers").try_for_each(|inner| self.flatten(inner, submit, depth + 1, out))?;
+            if let Some(execute) = vkCmdExecuteCommands::of(call) {
+                execute.pCommandBuffers().try_for_each(|inner| self.flatten(inner.0, submit, depth + 1, out))?;
             } else {
                 out.push(position);
             }
@@ -118,7 +120,7 @@ impl Scheduler<'_> {
     /// The last `vkSetEvent` that these commands wait for, if it comes after their submit.
     fn host_event(&self, commands: &[usize], submit: usize) -> Option<usize> {
         let waits = commands.iter().map(|position| &self.script.calls[*position]).filter(|call| waits_for_host(call));
-        let sets = waits.flat_map(|call| call.numbers("pEvents")).filter_map(|event| self.event_sets.get(&event));
+        let sets = waits.flat_map(awaited_events).filter_map(|event| self.event_sets.get(&event));
         let awaited = |sets: &Vec<usize>| {
             let next = sets.partition_point(|set| *set < submit);
             // One that was set since the submit before this one is what the commands wait for.
@@ -133,9 +135,10 @@ impl Scheduler<'_> {
 
     fn is_ready(&self, batch: &PendingBatch, now: usize) -> bool {
         let is_reached = |&(semaphore, value): &(u64, u64)| {
-            let kind = self.script.info(Class::Semaphore, semaphore).chained(st::VkSemaphoreTypeCreateInfo);
-            let reached = self.timelines.get(&semaphore).copied().unwrap_or(0).max(kind.u64("initialValue"));
-            !kind.is("semaphoreType", vk::SemaphoreType::TIMELINE) || reached >= value
+            let kind = VkSemaphore(semaphore).info(self.script).and_then(View::chained::<VkSemaphoreTypeCreateInfo>);
+            let timeline = kind.filter(|kind| kind.semaphoreType() == vk::SemaphoreType::TIMELINE);
+            let signalled = self.timelines.get(&semaphore).is_some_and(|reached| *reached >= value);
+            signalled || timeline.is_none_or(|timeline| timeline.initialValue() >= value)
         };
         batch.host_event.is_none_or(|set| set <= now) && batch.waits.iter().all(is_reached)
     }

@@ -1,6 +1,8 @@
 //! One view of `vkQueueSubmit` and `vkQueueSubmit2`.
 
-use crate::{Fields, st};
+use crate::handle::VkSemaphore;
+use crate::view::{QueueSubmit, SubmitInfo, VkSemaphoreSubmitInfo, VkTimelineSemaphoreSubmitInfo};
+use crate::{Items, View};
 use retake_format::{Call, Value};
 
 pub struct Batch<'a> {
@@ -11,19 +13,29 @@ pub struct Batch<'a> {
     pub signals: Vec<(u64, u64)>,
 }
 
+/// None for any other command.
 pub fn batches(submit: &Call) -> impl Iterator<Item = Batch<'_>> {
-    submit.items("pSubmits").iter().map(|info| {
-        let timeline = info.chained(st::VkTimelineSemaphoreSubmitInfo);
-        let semaphores = |handles, values, infos| {
-            let first = info.numbers(handles).zip(timeline.numbers(values).chain(std::iter::repeat(0)));
-            first.chain(info.items(infos).iter().map(|item| (item.u64("semaphore"), item.u64("value")))).collect()
-        };
-        let second = info.items("pCommandBufferInfos").iter().map(|item| item.u64("commandBuffer"));
+    let infos = QueueSubmit::of(submit).into_iter().flat_map(|submit| submit.pSubmits().with_values());
+    infos.map(|(info, value): (SubmitInfo, _)| {
+        let timeline = info.chained::<VkTimelineSemaphoreSubmitInfo>();
+        let (awaited, signalled) =
+            timeline.map(|own| (own.pWaitSemaphoreValues(), own.pSignalSemaphoreValues())).unzip();
+        let buffers = info.pCommandBuffers().chain(info.pCommandBufferInfos().map(|item| item.commandBuffer()));
         Batch {
-            info,
-            waits: semaphores("pWaitSemaphores", "pWaitSemaphoreValues", "pWaitSemaphoreInfos"),
-            command_buffers: info.numbers("pCommandBuffers").chain(second).collect(),
-            signals: semaphores("pSignalSemaphores", "pSignalSemaphoreValues", "pSignalSemaphoreInfos"),
+            info: value,
+            waits: semaphores(info.pWaitSemaphores(), awaited, info.pWaitSemaphoreInfos()),
+            command_buffers: buffers.map(|buffer| buffer.0).collect(),
+            signals: semaphores(info.pSignalSemaphores(), signalled, info.pSignalSemaphoreInfos()),
         }
     })
+}
+
+/// The first version gives handles and values apart, and the second together.
+fn semaphores(
+    handles: Items<VkSemaphore>,
+    values: Option<Items<u64>>,
+    infos: Items<VkSemaphoreSubmitInfo>,
+) -> Vec<(u64, u64)> {
+    let first = handles.map(|semaphore| semaphore.0).zip(values.into_iter().flatten().chain(std::iter::repeat(0)));
+    first.chain(infos.map(|info| (info.semaphore().0, info.value()))).collect()
 }

@@ -37,6 +37,45 @@ pub enum Role {
     Watched,
 }
 
+/// What a command does, where several commands do the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Draw,
+    Dispatch,
+    /// Also fills a buffer.
+    Clear,
+    /// Copies, blits or resolves on the device.
+    Transfer,
+    /// Begins a render pass, or dynamic rendering.
+    BeginPass,
+    NextSubpass,
+    EndPass,
+    BeginQuery,
+    EndQuery,
+    /// Sets dynamic state.
+    SetState,
+    /// Sets or resets an event in a command buffer.
+    Event,
+    /// Begins, ends or inserts a debug label.
+    Label,
+    Submit,
+    /// Presents, or waits for the window.
+    Present,
+    /// Makes pipelines or shaders.
+    Compile,
+    /// May keep the host waiting for the device.
+    Wait,
+    /// The host resets fences, an event or queries.
+    Reset,
+    /// Gets memory or contents ready for the device.
+    Upload,
+    Other,
+}
+
+pub const fn operation(command: u32) -> Operation {
+    OPERATIONS[command as usize]
+}
+
 pub struct PlainArray {
     pub slot: usize,
     pub count_slot: usize,

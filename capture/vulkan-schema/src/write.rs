@@ -102,7 +102,9 @@ impl Writer<'_> {
         let address = match (field.shape, field.kind, value) {
             (Shape::One | Shape::Inline(_), ..) => return self.elements(field, items, out),
             (_, Kind::Data, Value::Bytes(bytes)) => self.keep(bytes),
-            (_, Kind::Data, Value::Blob(id)) => self.keep(self.resolver.blob(*id).unwrap_or_default()),
+            (_, Kind::Data, Value::Blob(id)) => {
+                self.keep(self.resolver.blob(*id).ok_or_else(|| Fault::new("names no blob"))?)
+            }
             _ => {
                 let mut bytes = vec![0; items.len() * field.kind.size()];
                 self.elements(field, items, &mut bytes)?;

@@ -3,7 +3,9 @@
 use ash::vk;
 use proptest::prelude::*;
 use retake_format::BlobId;
-use retake_vulkan_schema::{COMMANDS, Call, Class, Fields, Prepared, Reader, Resolver, STRUCTURES, Value, make, st};
+use retake_vulkan_schema::{
+    COMMANDS, Call, Class, Prepared, Reader, Resolver, STRUCTURES, Value, View, make, set, st, view,
+};
 use std::mem::offset_of;
 
 #[test]
@@ -54,7 +56,8 @@ fn pointers_that_a_driver_ignores_are_not_followed() {
     let mut reader = Reader::default();
     // SAFETY: the write is valid.
     let value = unsafe { reader.structure(st::VkWriteDescriptorSet, std::ptr::from_ref(&write).cast()) };
-    assert_eq!((value.items("pBufferInfo")[0].u64("range"), value.has("pImageInfo")), (16, false));
+    let read = view::VkWriteDescriptorSet::of(&value).unwrap();
+    assert_eq!((read.pBufferInfo().next().unwrap().range(), read.pImageInfo().len()), (16, 0));
     assert_eq!(reader.unknown, [0x7000_0000]);
 }
 
@@ -74,21 +77,50 @@ impl Resolver for Few {
 #[test]
 fn calls_that_would_mislead_a_driver_are_refused() {
     let push = || make!(vkCmdPushConstants(layout: 1, pValues: &[0; 8][..]));
+    macro_rules! push_with {
+        ($field:ident: $value:expr) => {{
+            let mut call = push();
+            set!(&mut call, PushConstants { $field: $value });
+            call
+        }};
+    }
     assert!(Prepared::new(&push(), &Few).is_ok());
     for (call, complaint) in [
-        (push().with("size", 12), "pValues has 8 elements in place of 12"),
-        (push().with("pValues", Value::Blob(BlobId(0))), "pValues has 4 elements in place of 8"),
-        (push().with("pValues", Value::Null), "pValues is null"),
-        (push().with("pValues", Value::Offset(0x1000)), "pValues is not an array"),
-        (push().with("layout", 77), "VkPipelineLayout 77, which does not exist"),
-        (push().with("layout", 0), "VkPipelineLayout 0, which does not exist"),
-        (push().with("size", 8_u64 | 1 << 32), "size is too large"),
+        (push_with!(size: 12), "pValues has 8 elements in place of 12"),
+        (push_with!(pValues: Value::Blob(BlobId(0))), "pValues has 4 elements in place of 8"),
+        (push_with!(pValues: Value::Null), "pValues is null"),
+        (push_with!(pValues: Value::Offset(0x1000)), "pValues is not an array"),
+        (push_with!(layout: 77), "VkPipelineLayout 77, which does not exist"),
+        (push_with!(layout: 0), "VkPipelineLayout 0, which does not exist"),
+        (push_with!(size: 8_u64 | 1 << 32), "size is too large"),
         (make!(vkCmdBindPipeline(pipeline: 1, pipelineBindPoint: 99)), "no VkPipelineBindPoint"),
         (make!(vkCmdBeginRendering(pRenderingInfo: make!(VkExtent2D {}))), "wrong type"),
     ] {
         let fault = Prepared::new(&call, &Few).err().expect(complaint).to_string();
         assert!(fault.contains(complaint), "{fault}");
     }
+}
+
+#[test]
+fn one_view_reads_a_command_and_its_successor() {
+    let first = make!(vkCmdPushConstants(offset: 4, pValues: &[0; 8][..]));
+    let second =
+        make!(vkCmdPushConstants2(pPushConstantsInfo: make!(VkPushConstantsInfo { offset: 4, pValues: &[0; 8][..] })));
+    for call in [&first, &second] {
+        assert_eq!(view::PushConstants::of(call).map(|push| (push.offset(), push.size())), Some((4, 8)));
+    }
+    assert!(view::PushConstants::of(&make!(vkCmdDraw())).is_none());
+
+    let size = |call: Call| view::BindIndexBuffer::of(&call).unwrap().size();
+    assert_eq!((size(make!(vkCmdBindIndexBuffer())), size(make!(vkCmdBindIndexBuffer2(size: 6)))), (None, Some(6)));
+}
+
+#[test]
+#[allow(deprecated)]
+fn fields_can_still_be_reached_by_name() {
+    use retake_vulkan_schema::Fields;
+    let extent = make!(VkExtent2D { width: 3 }).with("height", 5);
+    assert_eq!((extent.u32("width"), extent.u32("height"), extent.has("depth")), (3, 5, false));
 }
 
 fn through_c_memory(call: &Call) -> Call {

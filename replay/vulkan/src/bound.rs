@@ -1,126 +1,275 @@
-//! What is bound at a point in a batch, for observers that must know what a draw uses.
+//! What is bound at a point in a batch, found by following the calls before it. It needs no device.
+//!
+//! Graphics and compute each have their own pipeline, shaders, descriptor sets and push constants. A push with a
+//! template never arrives here, since the layer stores it as a plain push.
 
-use crate::objects::Objects;
-use crate::plan::Step;
-use ash::vk::{self, DynamicState, PipelineBindPoint, ShaderStageFlags as ShaderStage};
-use retake_format::Value;
+mod descriptors;
+#[cfg(test)]
+mod tests;
+
+use crate::checked_script::CheckedScript;
+use crate::pipelines::{self, StageShader};
+use ash::vk::{DynamicState, PipelineBindPoint, QueryType, ShaderStageFlags as ShaderStage};
+use descriptors::{Descriptor, SetContents, Sets};
+use retake_format::{Call, Value};
+use retake_replay::Error;
+use retake_vulkan_schema::handle::{VkQueryPool, VkShaderEXT};
 use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, NULL, cmd, st};
+use retake_vulkan_schema::schedule::Work;
+use retake_vulkan_schema::view::{
+    BindDescriptorSets, BindIndexBuffer, BindVertexBuffers, OneQuery, PushConstants, PushDescriptorSet, SetAttachments,
+    SetScissors, SetStencil, SetViewports, VkGraphicsPipelineCreateInfo, vkCmdBindPipeline, vkCmdBindShadersEXT,
+    vkCmdSetColorBlendEnableEXT, vkCmdSetDepthTestEnable,
+};
+use retake_vulkan_schema::{Operation, View, cmd, event_kinds, operation};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 #[derive(Default)]
-pub struct Bound {
-    /// The steps that bound the pipelines, unless shader objects have replaced them.
-    pub graphics: Option<Rc<Step>>,
-    pub compute: Option<Rc<Step>>,
-    shaders: BTreeMap<u32, u64>,
-    /// The latest step of each `vkCmdSet…` command.
-    pub states: BTreeMap<u32, Rc<Step>>,
-    pub push_constants: Vec<u8>,
-    /// The step that began the latest pass, and the current subpass.
-    pub pass: Option<(Rc<Step>, usize)>,
-    /// The types of the program's own queries that are active.
-    pub queries: Vec<u64>,
+pub struct Bound<'a> {
+    graphics: BindPoint<'a>,
+    compute: BindPoint<'a>,
+    /// The latest draw or dispatch, which says which bind point the questions are about.
+    work: Option<&'a Call>,
+    /// The commands that set dynamic state and have not been wholly overridden, oldest first.
+    states: Vec<&'a Call>,
+    /// Each a buffer and an offset.
+    indices: Option<(u64, u64)>,
+    vertices: BTreeMap<u32, (u64, u64)>,
+    /// The command that began the latest pass, and the current subpass.
+    pass: Option<(&'a Call, usize)>,
+    /// The pools of the program's own queries that are active.
+    queries: Vec<VkQueryPool>,
+    /// What the host has written to sets. Only [`Self::at`] follows that.
+    contents: SetContents<'a>,
 }
 
-/// One stage's shader.
-pub struct StageCode<'a> {
-    /// A `VkPipelineShaderStageCreateInfo` or a `VkShaderCreateInfoEXT`.
-    pub info: &'a Value,
-    pub code: &'a [u8],
+#[derive(Default)]
+struct BindPoint<'a> {
+    /// A pipeline and shader objects replace each other.
+    pipeline: Option<u64>,
+    shaders: BTreeMap<ShaderStage, VkShaderEXT>,
+    sets: Sets<'a>,
+    /// The pushes that have not been wholly overridden, oldest first.
+    constants: Vec<(&'a Call, PushConstants<'a>)>,
 }
 
-impl<'a> StageCode<'a> {
-    pub fn new(objects: &'a Objects, info: &'a Value) -> Self {
-        let holders =
-            [info, info.chained(st::VkShaderModuleCreateInfo), objects.info(Class::ShaderModule, info.u64("module"))];
-        let code =
-            holders.into_iter().map(|holder| holder.get("pCode")).find(|code| **code != Value::Null).unwrap_or(&NULL);
-        Self { info, code: objects.source.bytes(code).unwrap_or_default() }
-    }
-}
-
-impl Bound {
-    pub fn follow(&mut self, objects: &Objects, step: &Rc<Step>) {
-        let (call, name) = (&step.call, step.name());
-        let query_type = || objects.info(Class::QueryPool, call.u64("queryPool")).u64("queryType");
-        match call.command {
-            _ if step.binds(PipelineBindPoint::GRAPHICS).is_some() => self.graphics = Some(Rc::clone(step)),
-            _ if step.binds(PipelineBindPoint::COMPUTE).is_some() => self.compute = Some(Rc::clone(step)),
-            _ if step.begins_pass() => self.pass = Some((Rc::clone(step), 0)),
-            _ if name.starts_with("vkCmdNextSubpass") => self.pass.iter_mut().for_each(|(_, subpass)| *subpass += 1),
-            _ if name.starts_with("vkCmdSet") => drop(self.states.insert(call.command, Rc::clone(step))),
-            _ if name.starts_with("vkCmdBeginQuery") => self.queries.push(query_type()),
-            _ if name.starts_with("vkCmdEndQuery") => self.queries.retain(|kind| *kind != query_type()),
-            cmd::vkCmdBindShadersEXT => {
-                for (stage, shader) in call.numbers("pStages").zip(call.numbers("pShaders").chain(std::iter::repeat(0)))
-                {
-                    *if stage as u32 == ShaderStage::COMPUTE.as_raw() {
-                        &mut self.compute
-                    } else {
-                        &mut self.graphics
-                    } = None;
-                    self.shaders.insert(stage as u32, shader);
+impl<'a> Bound<'a> {
+    /// As one of the outline's events finds it.
+    pub fn at(source: &CheckedScript<'a>, event: usize) -> Self {
+        let (script, mut events) = (source.script, 0);
+        let mut bound = Self { contents: SetContents::new(script), ..Self::default() };
+        script.setup().iter().for_each(|call| bound.contents.follow(call));
+        for work in source.frames.iter().flatten() {
+            match work {
+                Work::Host(position) => bound.contents.follow(&script.calls[*position]),
+                Work::Batch(commands) => {
+                    bound = Self { contents: bound.contents, ..Self::default() };
+                    for (position, kind) in commands.iter().zip(event_kinds(script, commands)) {
+                        bound.follow(&script.calls[*position]);
+                        events += usize::from(kind.is_some());
+                        if events > event {
+                            return bound;
+                        }
+                    }
                 }
             }
-            cmd::vkCmdPushConstants | cmd::vkCmdPushConstants2 => {
-                let (offset, values) = match call.info() {
-                    Value::Null => (call.u32("offset") as usize, call.get("pValues")),
-                    info => (info.u32("offset") as usize, info.get("pValues")),
-                };
-                let bytes = objects.source.bytes(values).unwrap_or_default();
-                self.push_constants.resize(self.push_constants.len().max(offset + bytes.len()), 0);
-                self.push_constants[offset..][..bytes.len()].copy_from_slice(bytes);
+        }
+        bound
+    }
+
+    pub fn follow(&mut self, call: &'a Call) {
+        match (operation(call.command), OneQuery::of(call)) {
+            (Operation::Draw | Operation::Dispatch, _) => self.work = Some(call),
+            (Operation::BeginPass, _) => self.pass = Some((call, 0)),
+            (Operation::NextSubpass, _) => self.pass.iter_mut().for_each(|(_, subpass)| *subpass += 1),
+            (Operation::BeginQuery, Some(query)) => self.queries.push(query.queryPool()),
+            (Operation::EndQuery, Some(query)) => {
+                let begun = self.queries.iter().position(|pool| *pool == query.queryPool());
+                begun.into_iter().for_each(|position| _ = self.queries.remove(position));
             }
-            _ => {}
+            (Operation::SetState, _) => {
+                self.states.retain(|earlier| earlier.command != call.command || !overrides(call, earlier));
+                self.states.push(call);
+            }
+            _ => self.follow_bind(call),
         }
     }
 
-    /// The infos of the graphics pipeline and of its libraries.
-    pub fn parts<'a>(&self, objects: &'a Objects) -> Vec<&'a Value> {
-        self.graphics.iter().flat_map(|bind| objects.pipeline_parts(bind.call.u64("pipeline"))).collect()
+    fn follow_bind(&mut self, call: &'a Call) {
+        if let Some(bind) = vkCmdBindPipeline::of(call) {
+            for point in self.points(Some(bind.pipelineBindPoint()), None) {
+                (point.pipeline, point.shaders) = (Some(bind.pipeline().0), BTreeMap::new());
+            }
+        } else if let Some(bind) = vkCmdBindShadersEXT::of(call) {
+            for (position, stage) in bind.pStages().enumerate() {
+                for point in self.points(None, Some(stage)) {
+                    point.pipeline = None;
+                    match bind.pShaders().get(position).filter(|shader| shader.0 != 0) {
+                        Some(shader) => point.shaders.insert(stage, shader),
+                        None => point.shaders.remove(&stage),
+                    };
+                }
+            }
+        } else if let Some(bind) = BindDescriptorSets::of(call) {
+            self.points(bind.pipelineBindPoint(), bind.stageFlags()).for_each(|point| point.sets.bind(bind));
+        } else if let Some(push) = PushDescriptorSet::of(call) {
+            self.points(push.pipelineBindPoint(), push.stageFlags()).for_each(|point| point.sets.push(push));
+        } else if let Some(push) = PushConstants::of(call) {
+            let span = |push: PushConstants| (push.offset(), push.size());
+            for point in self.points(None, Some(push.stageFlags())) {
+                point.constants.retain(|(_, earlier)| !covers(span(push), span(*earlier)));
+                point.constants.push((call, push));
+            }
+        } else if let Some(bind) = BindIndexBuffer::of(call) {
+            self.indices = Some((bind.buffer().0, bind.offset()));
+        } else if let Some(bind) = BindVertexBuffers::of(call) {
+            let buffers = bind.pBuffers().map(|buffer| buffer.0).zip(bind.pOffsets());
+            self.vertices.extend((bind.firstBinding()..u32::MAX).zip(buffers));
+        }
     }
 
-    pub fn shader<'a>(&self, objects: &'a Objects, stage: ShaderStage) -> Option<StageCode<'a>> {
-        let info = match if stage == ShaderStage::COMPUTE { &self.compute } else { &self.graphics } {
-            Some(bind) => {
-                let parts = objects.pipeline_parts(bind.call.u64("pipeline")).into_iter();
-                parts
-                    .flat_map(|part| part.items("pStages").iter().chain([part.get("stage")]))
-                    .find(|info| info.is("stage", stage))?
-            }
-            None => objects.creation(Class::ShaderEXT, *self.shaders.get(&stage.as_raw())?)?.info(),
+    /// The bind points that a command names, either outright or by their stages.
+    fn points(
+        &mut self,
+        named: Option<PipelineBindPoint>,
+        stages: Option<ShaderStage>,
+    ) -> impl Iterator<Item = &mut BindPoint<'a>> {
+        let graphics = ShaderStage::ALL_GRAPHICS | ShaderStage::TASK_EXT | ShaderStage::MESH_EXT;
+        let is_named = |point, own| named == Some(point) || stages.is_some_and(|stages| stages.intersects(own));
+        let graphics = is_named(PipelineBindPoint::GRAPHICS, graphics).then_some(&mut self.graphics);
+        graphics
+            .into_iter()
+            .chain(is_named(PipelineBindPoint::COMPUTE, ShaderStage::COMPUTE).then_some(&mut self.compute))
+    }
+
+    fn is_dispatch(&self) -> bool {
+        self.work.is_some_and(|call| operation(call.command) == Operation::Dispatch)
+    }
+
+    fn point(&self) -> &BindPoint<'a> {
+        if self.is_dispatch() { &self.compute } else { &self.graphics }
+    }
+
+    pub fn pass(&self) -> Option<(&'a Call, usize)> {
+        self.pass
+    }
+
+    /// `None` with shader objects.
+    pub fn pipeline(&self) -> Option<u64> {
+        self.point().pipeline
+    }
+
+    /// The infos of the pipeline and of its libraries.
+    pub fn parts<'o>(&self, objects: &'o dyn Creations) -> Vec<&'o Value> {
+        self.pipeline().into_iter().flat_map(|pipeline| pipelines::parts(objects, pipeline)).collect()
+    }
+
+    fn graphics_parts<'o>(&self, objects: &'o dyn Creations) -> impl Iterator<Item = VkGraphicsPipelineCreateInfo<'o>> {
+        self.parts(objects).into_iter().filter_map(VkGraphicsPipelineCreateInfo::of)
+    }
+
+    pub fn shaders<'o>(&self, objects: &'o dyn Creations) -> Result<Vec<StageShader<'o>>, Error> {
+        let of_object = |shader: &VkShaderEXT| match shader.info(objects) {
+            Some(info) => StageShader::of_object(info),
+            None => Err(Error::Invalid(format!("VkShaderEXT {} does not exist", shader.0))),
         };
-        Some(StageCode::new(objects, info))
-    }
-
-    /// The step that set a state, if it is dynamic now.
-    pub fn dynamic(&self, objects: &Objects, state: DynamicState, command: u32) -> Option<&Rc<Step>> {
-        let parts = self.parts(objects);
-        let mut states = parts.iter().flat_map(|part| part.get("pDynamicState").numbers("pDynamicStates"));
-        self.states
-            .get(&command)
-            .filter(|_| self.graphics.is_none() || states.any(|found| found == state.as_raw() as u64))
-    }
-
-    pub fn blends(&self, objects: &Objects) -> bool {
-        match self.dynamic(objects, DynamicState::COLOR_BLEND_ENABLE_EXT, cmd::vkCmdSetColorBlendEnableEXT) {
-            Some(step) => step.call.numbers("pColorBlendEnables").any(|enabled| enabled != 0),
-            None => self
-                .parts(objects)
-                .iter()
-                .flat_map(|part| part.get("pColorBlendState").items("pAttachments"))
-                .any(|blend| blend.is("blendEnable", vk::TRUE)),
+        match self.pipeline() {
+            Some(pipeline) => pipelines::shaders(objects, pipeline),
+            None => self.point().shaders.values().map(of_object).collect(),
         }
     }
 
-    pub fn tests_depth(&self, objects: &Objects) -> bool {
-        match self.dynamic(objects, DynamicState::DEPTH_TEST_ENABLE, cmd::vkCmdSetDepthTestEnable) {
-            Some(step) => step.call.is("depthTestEnable", vk::TRUE),
-            None => {
-                self.parts(objects).iter().any(|part| part.get("pDepthStencilState").is("depthTestEnable", vk::TRUE))
-            }
+    /// From offset 0, with zeros where nothing has been pushed.
+    pub fn push_constants(&self, source: &CheckedScript) -> Result<Vec<u8>, Error> {
+        let mut all = Vec::new();
+        for (_, push) in &self.point().constants {
+            let (offset, bytes) = (push.offset() as usize, source.bytes(push.pValues())?);
+            all.resize(all.len().max(offset + bytes.len()), 0);
+            all[offset..][..bytes.len()].copy_from_slice(bytes);
+        }
+        Ok(all)
+    }
+
+    /// The draw or dispatch itself, and the commands that set its constants and its dynamic state.
+    pub fn commands(&self) -> impl Iterator<Item = &'a Call> {
+        let states = self.states.iter().copied().filter(|_| !self.is_dispatch());
+        self.work.into_iter().chain(self.point().constants.iter().map(|(call, _)| *call)).chain(states)
+    }
+
+    /// The calls of `command` that give a state its value, oldest first. None unless the state is dynamic.
+    pub fn dynamic(&self, objects: &dyn Creations, state: DynamicState, command: u32) -> Vec<&'a Call> {
+        let mut listed = self.graphics_parts(objects).filter_map(|part| part.pDynamicState());
+        let is_dynamic = self.pipeline().is_none() || listed.any(|list| list.pDynamicStates().any(|own| own == state));
+        self.states.iter().copied().filter(|call| is_dynamic && call.command == command).collect()
+    }
+
+    pub fn blends(&self, objects: &dyn Creations) -> bool {
+        let calls = self.dynamic(objects, DynamicState::COLOR_BLEND_ENABLE_EXT, cmd::vkCmdSetColorBlendEnableEXT);
+        if calls.is_empty() {
+            let states = self.graphics_parts(objects).filter_map(|part| part.pColorBlendState());
+            return states.flat_map(|state| state.pAttachments()).any(|attachment| attachment.blendEnable());
+        }
+        let mut enabled = BTreeMap::new();
+        for set in calls.into_iter().filter_map(vkCmdSetColorBlendEnableEXT::of) {
+            enabled.extend((set.firstAttachment()..u32::MAX).zip(set.pColorBlendEnables()));
+        }
+        enabled.into_values().any(|is_on| is_on)
+    }
+
+    pub fn tests_depth(&self, objects: &dyn Creations) -> bool {
+        let mut calls = self.dynamic(objects, DynamicState::DEPTH_TEST_ENABLE, cmd::vkCmdSetDepthTestEnable);
+        let mut states = self.graphics_parts(objects).filter_map(|part| part.pDepthStencilState());
+        match calls.pop().and_then(vkCmdSetDepthTestEnable::of) {
+            Some(set) => set.depthTestEnable(),
+            None => states.any(|state| state.depthTestEnable()),
         }
     }
+
+    pub fn has_active_query(&self, objects: &dyn Creations, kind: QueryType) -> bool {
+        self.queries.iter().filter_map(|pool| pool.info(objects)).any(|pool| pool.queryType() == kind)
+    }
+
+    /// The image views in the bound sets, each with its name.
+    pub fn views(&self) -> Vec<(String, u64)> {
+        let view = |(name, descriptor)| match descriptor {
+            Descriptor::Image(view @ 1..) => Some((name, view)),
+            _ => None,
+        };
+        self.point().sets.descriptors(&self.contents).into_iter().filter_map(view).collect()
+    }
+
+    /// The buffers that are bound or in the bound sets, each with its name and its offset.
+    pub fn buffers(&self) -> Vec<(String, u64, u64)> {
+        let indices = self.indices.map(|input| ("indices".to_owned(), input));
+        let vertices = self.vertices.iter().map(|(binding, input)| (format!("vertices {binding}"), *input));
+        let inputs = indices.into_iter().chain(vertices).filter(|_| !self.is_dispatch());
+        let buffer = |(name, descriptor)| match descriptor {
+            Descriptor::Buffer { buffer, offset } => Some((name, (buffer, offset))),
+            Descriptor::Image(_) => None,
+        };
+        let all = inputs.chain(self.point().sets.descriptors(&self.contents).into_iter().filter_map(buffer));
+        all.map(|(name, (buffer, offset))| (name, buffer, offset)).filter(|(_, buffer, _)| *buffer != 0).collect()
+    }
+}
+
+/// The first and the count of the viewports, scissors or attachments that a command sets, where it may set only some.
+fn elements_set(call: &Call) -> Option<(u32, u32)> {
+    let viewports = || SetViewports::of(call).and_then(|set| Some((set.firstViewport()?, set.viewportCount())));
+    let scissors = || SetScissors::of(call).and_then(|set| Some((set.firstScissor()?, set.scissorCount())));
+    let attachments = || SetAttachments::of(call).and_then(|set| Some((set.firstAttachment()?, set.attachmentCount())));
+    viewports().or_else(scissors).or_else(attachments)
+}
+
+/// Whether a call sets all that an earlier one of the same command did.
+fn overrides(later: &Call, earlier: &Call) -> bool {
+    if let Some((later, earlier)) = SetStencil::of(later).zip(SetStencil::of(earlier)) {
+        return later.faceMask().contains(earlier.faceMask());
+    }
+    elements_set(later).zip(elements_set(earlier)).is_none_or(|(later, earlier)| covers(later, earlier))
+}
+
+/// Each is a start and a length.
+fn covers(outer: (u32, u32), inner: (u32, u32)) -> bool {
+    let end = |(start, length): (u32, u32)| u64::from(start) + u64::from(length);
+    outer.0 <= inner.0 && end(inner) <= end(outer)
 }

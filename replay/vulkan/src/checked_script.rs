@@ -4,7 +4,8 @@ use retake_format::{Capture, Loan, Outline, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::schedule::{Work, schedule};
 use retake_vulkan_schema::spirv::Requirements;
-use retake_vulkan_schema::{COMMANDS, Fields, Script, outline_of};
+use retake_vulkan_schema::view::VkShaderCreateInfoEXT;
+use retake_vulkan_schema::{COMMANDS, Fields, Script, View, field, outline_of};
 
 pub struct CheckedScript<'a> {
     pub script: &'a Script,
@@ -22,14 +23,15 @@ impl<'a> CheckedScript<'a> {
         let frames = schedule(script)?;
         let mut source = Self { script, capture, outline: outline_of(script, &frames), frames, shaders: Vec::new() };
         for (position, call) in script.calls.iter().enumerate() {
-            crate::bounds::check(&source, call).map_err(|problem| source.invalid(position, problem))?;
+            crate::bounds::check(script, call).map_err(|problem| source.invalid(position, problem))?;
         }
         for (position, call) in script.setup().iter().enumerate() {
-            if call.info().has("codeType") && !call.info().is("codeType", ash::vk::ShaderCodeTypeEXT::SPIRV) {
+            if VkShaderCreateInfoEXT::of(call).is_some_and(|info| info.codeType() != ash::vk::ShaderCodeTypeEXT::SPIRV)
+            {
                 return Err(Error::Unavailable("the frame uses a shader object in one driver's binary form".into()));
             }
             let mut codes = Vec::new();
-            call.visit(&mut |field, value| codes.extend((field.name == "pCode").then_some(value)));
+            call.visit(&mut |field, value| codes.extend((field.name == field::pCode).then_some(value)));
             for code in codes {
                 let shader = Requirements::of(source.bytes(code)?);
                 source.shaders.push(shader.ok_or_else(|| source.invalid(position, "its code is not SPIR-V"))?);
@@ -46,6 +48,7 @@ impl<'a> CheckedScript<'a> {
         Ok(match (value, self.capture) {
             (Value::Bytes(bytes), _) => bytes,
             (Value::Blob(id), Some(capture)) => capture.blob(*id)?,
+            (Value::Blob(_), None) => return Err(Error::Invalid("it names a blob, and has no file".into())),
             _ => &[],
         })
     }

@@ -5,7 +5,8 @@ use crate::{failed, placement};
 use ash::vk::{self, Handle};
 use retake_format::Driver;
 use retake_replay::{Error, choose_device};
-use retake_vulkan_schema::{COMMANDS, Fields, Function, Prepared, Script, cmd, extension_named, make};
+use retake_vulkan_schema::view::{VkDeviceCreateInfo, retakeDevice};
+use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, Script, View, extension_named, make, operation};
 use retake_vulkan_transfer::{Gpu, Job};
 use std::cell::RefCell;
 use std::ffi::CString;
@@ -74,10 +75,11 @@ impl Instance {
         // SAFETY: it only asks.
         let all = unsafe { self.api.enumerate_device_extension_properties(physical) }
             .map_err(failed("listing extensions"))?;
-        Ok(all
-            .iter()
-            .filter_map(|extension| Some(extension.extension_name_as_c_str().ok()?.to_str().ok()?.to_owned()))
-            .collect())
+        let name = |extension: &vk::ExtensionProperties| match extension.extension_name_as_c_str() {
+            Ok(name) => Ok(name.to_string_lossy().into_owned()),
+            Err(_) => Err(Error::Driver("the name of an extension has no end".into())),
+        };
+        all.iter().map(name).collect()
     }
 }
 
@@ -90,17 +92,19 @@ impl Drop for Instance {
 
 impl Device {
     pub fn new(script: &Script, name: Option<&str>) -> Result<Self, Error> {
-        let first = |command| script.setup().iter().find(|call| call.command == command);
-        let (Some(described), Some(creation)) = (first(cmd::retakeDevice), first(cmd::vkCreateDevice)) else {
+        let described = script.setup().iter().find_map(retakeDevice::of);
+        let (Some(described), Some(creation)) = (described, script.setup().iter().find_map(VkDeviceCreateInfo::of))
+        else {
             return Err(Error::Invalid("it does not describe its device".into()));
         };
-        let captured = FeatureSet::of_creation(creation.info(), described.u32("apiVersion"));
-        let instance = Instance::new(described.u32("apiVersion"))?;
+        let captured = FeatureSet::of_creation(creation, described.apiVersion());
+        let instance = Instance::new(described.apiVersion())?;
         let devices = instance.devices()?;
         let names: Vec<_> =
             devices.iter().map(|(_, properties)| retake_vulkan_schema::driver(properties).device).collect();
         let chosen = choose_device(&names, name)?;
         let ((physical, properties), name) = (devices[chosen], &names[chosen]);
+        tracing::debug!(among = ?names, "replaying on {name}, {}", retake_vulkan_schema::driver(&properties).version);
         if properties.api_version < vk::API_VERSION_1_1 {
             return Err(Error::Unavailable(format!("{name} lacks Vulkan 1.1")));
         }
@@ -112,8 +116,7 @@ impl Device {
                 instance.api.get_physical_device_memory_properties(physical),
             )
         };
-        let draws =
-            script.calls.iter().any(|call| COMMANDS[call.command as usize].name.starts_with("vkCmdBeginRender"));
+        let draws = script.calls.iter().any(|call| operation(call.command) == Operation::BeginPass);
         let family = placement::queue_family(&families, draws);
         let family = family.ok_or_else(|| Error::Unavailable(format!("{name} has no queue that can run the frame")))?;
 
@@ -123,7 +126,9 @@ impl Device {
             .filter(|extension| extension.headless && extension.hidden.is_none() && captured.has(extension.name));
         let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
         let mut offers = FeatureSet::new(properties.api_version.min(instance.version), &extensions);
-        let features = features::enable(&instance, physical, &captured, &mut offers)?;
+        let features = features::enable(&instance.api, physical, &captured, &mut offers)?;
+        tracing::debug!(family, ?extensions, "opening the device");
+        tracing::debug!(dropped = ?captured.beyond(&offers), "versions, extensions and features that replay does without");
         let queue = make!(VkDeviceQueueCreateInfo { queueFamilyIndex: family, pQueuePriorities: [1.0] });
         let info = make!(VkDeviceCreateInfo {
             pNext: features,

@@ -1,20 +1,29 @@
 //! Versions, extensions and features, all by name, since a feature keeps its name when it moves into the core.
 
-use crate::device::Instance;
 use ash::vk;
 use retake_format::{BlobId, Value};
 use retake_replay::Error;
+use retake_vulkan_schema::view::VkDeviceCreateInfo;
 use retake_vulkan_schema::{
-    Class, Fields, GROUPS, Kind, Prepared, Reader, Resolver, STRUCTURES, blank, extension_named, group, make, st,
+    Class, Fields, GROUPS, Kind, Prepared, Reader, Resolver, STRUCTURES, View, blank, extension_named, field, group,
+    make, st,
 };
 use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
 /// What counting a draw's work needs.
-const OWN_FEATURES: [&str; 2] = ["occlusionQueryPrecise", "pipelineStatisticsQuery"];
+const OWN_FEATURES: [&str; 2] = [field::occlusionQueryPrecise, field::pipelineStatisticsQuery];
 /// These change where memory lies or who may read it, which replay decides for itself.
 const UNWANTED_FEATURES: [&str; 3] =
-    ["protectedMemory", "bufferDeviceAddressCaptureReplay", "bufferDeviceAddressMultiDevice"];
+    [field::protectedMemory, field::bufferDeviceAddressCaptureReplay, field::bufferDeviceAddressMultiDevice];
+
+/// Each holds the features of the extensions that one version took in.
+const CORE_FEATURES: [u32; 4] = [
+    st::VkPhysicalDeviceVulkan11Features,
+    st::VkPhysicalDeviceVulkan12Features,
+    st::VkPhysicalDeviceVulkan13Features,
+    st::VkPhysicalDeviceVulkan14Features,
+];
 
 #[derive(Default)]
 pub struct FeatureSet(BTreeSet<&'static str>);
@@ -26,18 +35,17 @@ impl FeatureSet {
     }
 
     /// What a `VkDeviceCreateInfo` enables. Subgroup operations need no enabling, so all are taken to be there.
-    pub fn of_creation(info: &Value, version: u32) -> Self {
-        let named = |name: &Value| Some(extension_named(std::str::from_utf8(name.as_text()?).ok()?)?.name);
-        let mut offers =
-            Self::new(version, &info.items("ppEnabledExtensionNames").iter().filter_map(named).collect::<Vec<_>>());
-        offers.add_features(info);
+    pub fn of_creation(info: VkDeviceCreateInfo, version: u32) -> Self {
+        let known = info.ppEnabledExtensionNames().filter_map(|name| Some(extension_named(&name)?.name));
+        let mut offers = Self::new(version, &known.collect::<Vec<_>>());
+        offers.add_features(&info.to_value());
         offers.add_subgroup_operations(u64::MAX);
         offers
     }
 
     fn add_features(&mut self, holder: &Value) {
         holder.visit(&mut |_, inner| {
-            if matches!(inner, Value::Struct(id, _) if STRUCTURES[*id as usize].name.contains("Features")) {
+            if matches!(inner, Value::Struct(id, _) if holds_features(*id)) {
                 let (fields, values) = inner.parts();
                 self.0.extend(
                     fields
@@ -63,14 +71,22 @@ impl FeatureSet {
         names.iter().any(|name| self.has(name))
     }
 
+    /// All that is here and not in `other`.
+    pub fn beyond(&self, other: &Self) -> Vec<&'static str> {
+        self.0.difference(&other.0).copied().collect()
+    }
+
     /// The features that are here and not in `other`.
     pub fn features_beyond(&self, other: &Self) -> Vec<&'static str> {
-        self.0
-            .difference(&other.0)
-            .copied()
+        self.beyond(other)
+            .into_iter()
             .filter(|name| !name.starts_with("VK_") && !UNWANTED_FEATURES.contains(name))
             .collect()
     }
+}
+
+fn holds_features(id: u32) -> bool {
+    id == st::VkPhysicalDeviceFeatures || STRUCTURES[id as usize].extends.contains(&st::VkPhysicalDeviceFeatures2)
 }
 
 /// A `vkCreateDevice` call with this info.
@@ -90,7 +106,7 @@ pub fn prepare(info: Value) -> Result<Prepared, Error> {
 
 /// The `VkPhysicalDeviceFeatures2` chain that enables what the program had and the device has. Adds that to `offers`.
 pub fn enable(
-    instance: &Instance,
+    instance: &ash::Instance,
     physical: vk::PhysicalDevice,
     captured: &FeatureSet,
     offers: &mut FeatureSet,
@@ -101,7 +117,7 @@ pub fn enable(
     };
     let mut candidates: Vec<_> = (0..STRUCTURES.len() as u32).filter(is_usable).collect();
     // A core version's structure may not be chained together with those that it gathers.
-    candidates.sort_by_key(|id| !STRUCTURES[*id as usize].name.starts_with("VkPhysicalDeviceVulkan1"));
+    candidates.sort_by_key(|id| !CORE_FEATURES.contains(id));
     let (mut chain, mut covered) = (make!(VkPhysicalDeviceFeatures2 {}), BTreeSet::new());
     for id in candidates {
         let fields = STRUCTURES[id as usize].fields;
@@ -116,8 +132,8 @@ pub fn enable(
     // SAFETY: the chain lies in the prepared call's own memory, which nothing else reads.
     let mut chain = unsafe {
         let head = (*(question.slot(1) as *const vk::DeviceCreateInfo)).p_next.cast_mut();
-        instance.api.get_physical_device_features2(physical, &mut *head.cast());
-        instance.api.get_physical_device_properties2(
+        instance.get_physical_device_features2(physical, &mut *head.cast());
+        instance.get_physical_device_properties2(
             physical,
             &mut vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups),
         );

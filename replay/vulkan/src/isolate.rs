@@ -3,13 +3,17 @@
 //! A subpass becomes an opening piece that does its loads and clears, a piece for each draw that only loads and stores,
 //! and a closing piece that resolves. Everything else, such as state and queries, is legal between the pieces.
 
-use crate::objects::Objects;
+use crate::objects::{Attachments, Objects};
 use crate::plan::{Step, Unit};
 use ash::vk::{self, AttachmentLoadOp as Load, AttachmentStoreOp as Store, PipelineBindPoint, RenderingFlags};
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::layouts::{Creations, attached_views, is_barrier};
-use retake_vulkan_schema::{COMMANDS, Class, Fields, NULL, cmd, make, st};
+use retake_vulkan_schema::layouts::is_barrier;
+use retake_vulkan_schema::view::{
+    AttachmentDescription, AttachmentReference, RenderPassCreateInfo, SubpassDescription, VkGraphicsPipelineCreateInfo,
+    VkRenderPassBeginInfo, VkRenderPassMultiviewCreateInfo, VkRenderingInfo,
+};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Operation, View, cmd, field_mut, make, set, st};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -55,8 +59,8 @@ pub fn isolate(
 fn pass_length(steps: &[Rc<Step>]) -> usize {
     let mut is_suspended = false;
     let is_last = |step: &Rc<Step>| {
-        if step.call.command == cmd::vkCmdBeginRendering {
-            is_suspended = step.call.info().has_bits("flags", RenderingFlags::SUSPENDING);
+        if let Some(info) = VkRenderingInfo::of(&step.call) {
+            is_suspended = info.flags().contains(RenderingFlags::SUSPENDING);
         }
         step.ends_pass() && !is_suspended
     };
@@ -86,7 +90,7 @@ impl<'c> PassSplitter<'c, '_> {
                 .position(|step| step.call.command == cmd::vkCmdEndTransformFeedbackEXT);
             let (taken, later) = steps.split_at(ends_feedback.map_or(1, |last| last + 1));
             steps = later;
-            let is_next = step.name().starts_with("vkCmdNextSubpass");
+            let is_next = step.operation() == Operation::NextSubpass;
             if step.ends_pass() || is_next {
                 let closing = self.piece(Piece::Closing, step.position, step.event)?;
                 self.out.push(closing.into());
@@ -116,43 +120,33 @@ impl<'c> PassSplitter<'c, '_> {
 
     fn draw(&mut self, [begin, end]: &[Rc<Step>; 2], steps: &[Rc<Step>]) -> Result<(), Error> {
         // A pipeline is made for one subpass, which is now the only one of another render pass.
-        let draws = steps.iter().any(|step| step.name().starts_with("vkCmdDraw"));
-        if let Some(bind) = self.pipeline.as_ref().filter(|_| draws && self.captured_pass().u64("subpassCount") > 1) {
-            let pass = begin.call.info().u64("renderPass");
-            let variant = self.objects.pipeline_variant(
-                bind.call.u64("pipeline"),
-                &format!("in pass {pass}"),
-                &mut |_, info| {
-                    if info.u64("renderPass") != 0 {
-                        info.set("renderPass", pass);
-                        info.set("subpass", 0);
-                    }
-                    Ok(())
-                },
-            )?;
-            self.out.push(vec![Rc::new(Step::new(
-                self.objects,
-                bind.call.clone().with("pipeline", variant),
-                bind.position,
-                None,
-            )?)]);
+        let draws = steps.iter().any(|step| step.operation() == Operation::Draw);
+        let captured =
+            VkRenderPassBeginInfo::of(&self.begin.call).and_then(|begin| begin.renderPass().info(self.objects));
+        if draws
+            && captured.is_some_and(|pass| pass.subpassCount() > 1)
+            && let Some(bind) = &self.pipeline
+            && let Some(pipeline) = bind.binds(PipelineBindPoint::GRAPHICS)
+            && let Some(pass) = VkRenderPassBeginInfo::of(&begin.call).map(|piece| piece.renderPass().0)
+        {
+            let variant = self.objects.pipeline_variant(pipeline, &format!("in pass {pass}"), &mut |_, info| {
+                if VkGraphicsPipelineCreateInfo::of(info).is_some_and(|info| info.renderPass().0 != 0) {
+                    set!(info, VkGraphicsPipelineCreateInfo { renderPass: pass, subpass: 0 });
+                }
+                Ok(())
+            })?;
+            let call = make!(vkCmdBindPipeline(pipelineBindPoint: PipelineBindPoint::GRAPHICS, pipeline: variant));
+            self.out.push(vec![Rc::new(Step::new(self.objects, call, bind.position, None)?)]);
         }
         let steps = steps.iter().filter(|step| !is_barrier(step.call.command));
         self.out.push([begin].into_iter().chain(&self.inside).chain(steps).chain([end]).cloned().collect());
         Ok(())
     }
 
-    fn captured_pass(&self) -> &Value {
-        self.objects.info(Class::RenderPass, self.begin.call.info().u64("renderPass"))
-    }
-
     /// The steps that begin and end a piece.
     fn piece(&mut self, piece: Piece, position: usize, event: Option<usize>) -> Result<[Rc<Step>; 2], Error> {
-        let (begin, end) = if self.begin.call.command == cmd::vkCmdBeginRendering {
-            (
-                make!(vkCmdBeginRendering(pRenderingInfo: rendering_piece(self.begin.call.info(), piece))),
-                make!(vkCmdEndRendering()),
-            )
+        let (begin, end) = if let Some(info) = VkRenderingInfo::of(&self.begin.call) {
+            (make!(vkCmdBeginRendering(pRenderingInfo: rendering_piece(info, piece))), make!(vkCmdEndRendering()))
         } else {
             (self.begin_render_pass(piece)?, make!(vkCmdEndRenderPass()))
         };
@@ -163,118 +157,104 @@ impl<'c> PassSplitter<'c, '_> {
     }
 
     fn begin_render_pass(&mut self, piece: Piece) -> Result<Call, Error> {
-        let (begin, subpass) = (self.begin.call.info(), self.subpass);
-        let captured = begin.u64("renderPass");
+        let begin = VkRenderPassBeginInfo::of(&self.begin.call).expect("a pass that is not dynamic has one");
+        let (captured, subpass) = (begin.renderPass().0, self.subpass);
         let pass = self.objects.cached(format!("render pass {captured}: {piece:?} {subpass}"), |objects| {
-            let call = objects.creation(Class::RenderPass, captured).cloned();
-            let call = call.ok_or_else(|| Error::Invalid(format!("VkRenderPass {captured} does not exist")))?;
-            let info = render_pass_piece(call.info(), subpass, piece);
-            objects.create_own(call.with("pCreateInfo", info))
+            let missing = || Error::Invalid(format!("VkRenderPass {captured} does not exist"));
+            let mut call = objects.creation(Class::RenderPass, captured).ok_or_else(missing)?.clone();
+            let info = render_pass_piece(RenderPassCreateInfo::of(&call).ok_or_else(missing)?, subpass, piece);
+            set!(&mut call, CreateRenderPass { pCreateInfo: info });
+            objects.create_own(call)
         })?;
-        let (views, size) = (
-            attached_views(begin, self.objects),
-            self.objects.info(Class::Framebuffer, begin.u64("framebuffer")).clone(),
+        let (mut info, attachments) = (begin.to_value(), Attachments::of(self.objects, begin)?);
+        set!(
+            &mut info,
+            VkRenderPassBeginInfo { renderPass: pass, framebuffer: self.objects.framebuffer(pass, attachments)? }
         );
-        let framebuffer = self.objects.framebuffer(pass, &views, &size)?;
-        Ok(
-            make!(vkCmdBeginRenderPass(pRenderPassBegin: begin.clone().with("renderPass", pass).with("framebuffer", framebuffer))),
-        )
+        Ok(make!(vkCmdBeginRenderPass(pRenderPassBegin: info)))
     }
 }
 
-fn rendering_piece(captured: &Value, piece: Piece) -> Value {
-    let mut info = captured.clone();
-    info.change_bits("flags", RenderingFlags::SUSPENDING | RenderingFlags::RESUMING, 0);
-    let loads = piece == Piece::Opening && !captured.has_bits("flags", RenderingFlags::RESUMING);
-    let resolves = piece == Piece::Closing && !captured.has_bits("flags", RenderingFlags::SUSPENDING);
+fn rendering_piece(captured: VkRenderingInfo, piece: Piece) -> Value {
+    let mut info = captured.to_value();
+    field_mut!(&mut info, VkRenderingInfo.flags).remove(RenderingFlags::SUSPENDING | RenderingFlags::RESUMING);
+    let loads = piece == Piece::Opening && !captured.flags().contains(RenderingFlags::RESUMING);
+    let resolves = piece == Piece::Closing && !captured.flags().contains(RenderingFlags::SUSPENDING);
     info.visit_mut(&mut |_, attachment| {
         if !matches!(attachment, Value::Struct(st::VkRenderingAttachmentInfo, _)) {
             return;
         }
-        attachment.set("storeOp", Store::STORE);
+        set!(attachment, VkRenderingAttachmentInfo { storeOp: Store::STORE });
         if !loads {
-            attachment.set("loadOp", Load::LOAD);
+            set!(attachment, VkRenderingAttachmentInfo { loadOp: Load::LOAD });
         }
         if !resolves {
-            attachment.set("resolveMode", 0);
-            attachment.set("resolveImageView", 0);
+            set!(attachment, VkRenderingAttachmentInfo { resolveMode: 0, resolveImageView: 0 });
         }
     });
     info
 }
 
-/// The reference through which a subpass uses an attachment, or null.
-fn reference(subpass: &Value, attachment: usize) -> &Value {
-    let mut found = &NULL;
-    subpass.visit(&mut |_, value| {
-        if value.is("attachment", attachment) {
-            found = value;
-        }
-    });
-    found
+/// The reference through which a subpass uses an attachment.
+fn reference(subpass: SubpassDescription<'_>, attachment: usize) -> Option<AttachmentReference<'_>> {
+    subpass.nested::<AttachmentReference>().into_iter().rfind(|reference| reference.used() == Some(attachment))
 }
 
-/// The layouts, main and stencil, under these names in an attachment's description or in a reference to it.
-fn layouts(holder: &Value, name: &str, stencil_name: &str) -> [u64; 2] {
-    let separate =
-        [st::VkAttachmentDescriptionStencilLayout, st::VkAttachmentReferenceStencilLayout].map(|id| holder.chained(id));
-    let stencil = separate.iter().find_map(|own| own.get(stencil_name).as_u64());
-    [holder.u64(name), stencil.unwrap_or(holder.u64(name))]
+/// An attachment of a render pass, as one piece of the subpass at `index` must describe it.
+fn attachment_piece(
+    pass: RenderPassCreateInfo,
+    (position, captured): (usize, AttachmentDescription),
+    index: usize,
+    piece: Piece,
+) -> Value {
+    let used = |(subpass, description)| Some((subpass, reference(description, position)?.layouts()));
+    let uses: Vec<_> = pass.pSubpasses().enumerate().filter_map(used).collect();
+    let (initial, last) = (captured.initial_layouts(), captured.final_layouts());
+    // Between its uses, an attachment stays in the layout of the latest; before them, it waits in that of the first.
+    let during =
+        |subpass: usize| uses.iter().rfind(|used| used.0 <= subpass).or(uses.first()).map_or(last, |used| used.1);
+    let (from, to) = match piece {
+        Piece::Opening => (index.checked_sub(1).map_or(initial, during), during(index)),
+        Piece::Closing if index + 1 == pass.pSubpasses().len() => (during(index), last),
+        _ => (during(index), during(index)),
+    };
+    let mut attachment = captured.to_value();
+    if piece != Piece::Opening || uses.first().is_none_or(|first| first.0 != index) {
+        let load = if from[0] == vk::ImageLayout::UNDEFINED { Load::DONT_CARE } else { Load::LOAD };
+        set!(&mut attachment, AttachmentDescription { loadOp: load, stencilLoadOp: load });
+    }
+    set!(&mut attachment, AttachmentDescription { storeOp: Store::STORE, stencilStoreOp: Store::STORE });
+    set!(&mut attachment, AttachmentDescription { initialLayout: from[0], finalLayout: to[0] });
+    let had_own = attachment.unchain(st::VkAttachmentDescriptionStencilLayout) != Value::Null;
+    if had_own || from[0] != from[1] || to[0] != to[1] {
+        attachment.chain(make!(VkAttachmentDescriptionStencilLayout {
+            stencilInitialLayout: from[1],
+            stencilFinalLayout: to[1]
+        }));
+    }
+    attachment
 }
 
 /// A render pass with all of the captured one's attachments, and one of its subpasses.
-fn render_pass_piece(captured: &Value, index: usize, piece: Piece) -> Value {
-    let (mut info, subpasses) = (captured.clone(), captured.items("pSubpasses"));
-    for (position, attachment) in info.items_mut("pAttachments").iter_mut().enumerate() {
-        let uses: Vec<_> =
-            (0..subpasses.len()).filter(|subpass| *reference(&subpasses[*subpass], position) != Value::Null).collect();
-        let (initial, last) = (
-            layouts(attachment, "initialLayout", "stencilInitialLayout"),
-            layouts(attachment, "finalLayout", "stencilFinalLayout"),
-        );
-        // Between its uses, an attachment stays in the layout of the latest; before them, it waits in that of the first.
-        let during = |subpass: usize| {
-            let latest = uses.iter().rfind(|used| **used <= subpass).or(uses.first());
-            latest.map_or(last, |used| layouts(reference(&subpasses[*used], position), "layout", "stencilLayout"))
-        };
-        let (from, to) = match piece {
-            Piece::Opening => (index.checked_sub(1).map_or(initial, during), during(index)),
-            Piece::Closing if index + 1 == subpasses.len() => (during(index), last),
-            _ => (during(index), during(index)),
-        };
-        if piece != Piece::Opening || uses.first() != Some(&index) {
-            let is_undefined = from[0] == vk::ImageLayout::UNDEFINED.as_raw() as u64;
-            ["loadOp", "stencilLoadOp"]
-                .iter()
-                .for_each(|name| attachment.set(name, if is_undefined { Load::DONT_CARE } else { Load::LOAD }));
-        }
-        ["storeOp", "stencilStoreOp"].iter().for_each(|name| attachment.set(name, Store::STORE));
-        attachment.set("initialLayout", from[0]);
-        attachment.set("finalLayout", to[0]);
-        if attachment.unchain(st::VkAttachmentDescriptionStencilLayout) != Value::Null
-            || from[0] != from[1]
-            || to[0] != to[1]
-        {
-            attachment.chain(make!(VkAttachmentDescriptionStencilLayout {
-                stencilInitialLayout: from[1],
-                stencilFinalLayout: to[1]
-            }));
-        }
-    }
-
-    let mut subpass = subpasses[index].clone();
+fn render_pass_piece(captured: RenderPassCreateInfo, index: usize, piece: Piece) -> Value {
+    let mut info = captured.to_value();
+    let mut subpass = captured.pSubpasses().get(index).expect("the order of commands was checked").to_value();
     if piece != Piece::Closing {
-        subpass.set("pResolveAttachments", Value::Null);
+        set!(&mut subpass, SubpassDescription { pResolveAttachments: Value::Null });
         subpass.unchain(st::VkSubpassDescriptionDepthStencilResolve);
     }
     // With one subpass the rest stays as it is, so that the captured pipelines are still compatible.
-    if subpasses.len() > 1 {
-        subpass.set("pPreserveAttachments", Vec::<Value>::new());
-        info.set("pDependencies", Vec::<Value>::new());
+    if captured.subpassCount() > 1 {
+        set!(&mut subpass, SubpassDescription { pPreserveAttachments: Vec::<Value>::new() });
+        set!(&mut info, RenderPassCreateInfo { pDependencies: Vec::<Value>::new() });
         info.unchain(st::VkRenderPassInputAttachmentAspectCreateInfo);
-        if let Some(mask) = info.unchain(st::VkRenderPassMultiviewCreateInfo).items("pViewMasks").get(index) {
+        info.unchain(st::VkRenderPassMultiviewCreateInfo);
+        let views = captured.chained::<VkRenderPassMultiviewCreateInfo>();
+        if let Some(mask) = views.and_then(|views| views.pViewMasks().get(index)) {
             info.chain(make!(VkRenderPassMultiviewCreateInfo { pViewMasks: [mask] }));
         }
     }
-    info.with("pSubpasses", [subpass])
+    let attachments = captured.pAttachments().enumerate().map(|each| attachment_piece(captured, each, index, piece));
+    set!(&mut info, RenderPassCreateInfo { pAttachments: attachments.collect::<Vec<_>>(), pSubpasses: [subpass] });
+    info
 }

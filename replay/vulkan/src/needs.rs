@@ -7,9 +7,16 @@ use crate::device::Device;
 use ash::vk;
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::{
-    COMMANDS, Field, Fields, Kind, SPIRV_EXTENSIONS, STRUCTURES, cmd, enumerant, enumerant_name, format, group,
+use retake_vulkan_schema::view::{
+    BindDescriptorSets, Dispatch, VertexAttribute, VkBufferViewCreateInfo, VkDescriptorBufferInfo,
+    VkDescriptorImageInfo, VkImageCreateInfo, VkPushConstantRange, VkWriteDescriptorSet,
 };
+use retake_vulkan_schema::{
+    COMMANDS, Field, Fields, Kind, OWN_FEATURES, SPIRV_EXTENSIONS, STRUCTURES, Script, View, enumerant, enumerant_name,
+    field, format, group,
+};
+
+use crate::set_layouts::dynamic_descriptors;
 use std::collections::BTreeMap;
 
 type Rule = (&'static str, fn(&Value) -> bool, &'static str);
@@ -26,39 +33,64 @@ fn is_second_source(value: &Value) -> bool {
     value.as_u64() >= Some(vk::BlendFactor::SRC1_COLOR.as_raw() as u64)
 }
 
+fn has_flag(flags: &Value, flag: vk::DescriptorBindingFlags) -> bool {
+    flags.as_u64().is_some_and(|flags| flags & u64::from(flag.as_raw()) != 0)
+}
+
+fn is_null_image(info: &Value) -> bool {
+    VkDescriptorImageInfo::of(info).is_some_and(|info| info.imageView().0 == 0 && info.sampler().0 == 0)
+}
+
 /// A field, the values of it that need a feature, and the feature.
 const FEATURES: &[Rule] = &[
-    ("anisotropyEnable", is_on, "samplerAnisotropy"),
-    ("depthClampEnable", is_on, "depthClamp"),
-    ("depthBoundsTestEnable", is_on, "depthBounds"),
-    ("logicOpEnable", is_on, "logicOp"),
-    ("sampleShadingEnable", is_on, "sampleRateShading"),
-    ("alphaToOneEnable", is_on, "alphaToOne"),
-    ("polygonMode", is_on, "fillModeNonSolid"),
-    ("pipelineStatistics", is_on, "pipelineStatisticsQuery"),
-    ("viewMask", is_on, "multiview"),
-    ("pViewMasks", is_on, "multiview"),
-    ("viewportCount", is_several, "multiViewport"),
-    ("drawCount", is_several, "multiDrawIndirect"),
-    ("countBuffer", is_on, "drawIndirectCount"),
-    ("srcColorBlendFactor", is_second_source, "dualSrcBlend"),
-    ("dstColorBlendFactor", is_second_source, "dualSrcBlend"),
-    ("srcAlphaBlendFactor", is_second_source, "dualSrcBlend"),
-    ("dstAlphaBlendFactor", is_second_source, "dualSrcBlend"),
-    ("lineWidth", |width| matches!(width, Value::F32(width) if *width > 1.0), "wideLines"),
-    ("depthBiasClamp", |clamp| *clamp != Value::F32(0.0), "depthBiasClamp"),
-    ("viewType", |kind| kind.as_u64() == Some(vk::ImageViewType::CUBE_ARRAY.as_raw() as u64), "imageCubeArray"),
-    ("pBindingFlags", |flags| flags.as_u64().unwrap_or(0) & 4 != 0, "descriptorBindingPartiallyBound"),
-    ("pBindingFlags", |flags| flags.as_u64().unwrap_or(0) & 8 != 0, "descriptorBindingVariableDescriptorCount"),
-    ("pBuffers", |buffer| *buffer == Value::Handle(0), "nullDescriptor"),
-    ("pBufferInfo", |info| info.is("buffer", 0), "nullDescriptor"),
-    ("pImageInfo", |info| info.is("imageView", 0) && info.is("sampler", 0), "nullDescriptor"),
-    ("stippledLineEnable", is_on, "stippledBresenhamLines"),
-    ("provokingVertexMode", is_on, "provokingVertexLast"),
+    (field::anisotropyEnable, is_on, field::samplerAnisotropy),
+    (field::depthClampEnable, is_on, field::depthClamp),
+    (field::depthBoundsTestEnable, is_on, field::depthBounds),
+    (field::logicOpEnable, is_on, field::logicOp),
+    (field::sampleShadingEnable, is_on, field::sampleRateShading),
+    (field::alphaToOneEnable, is_on, field::alphaToOne),
+    (field::polygonMode, is_on, field::fillModeNonSolid),
+    (field::pipelineStatistics, is_on, field::pipelineStatisticsQuery),
+    (field::viewMask, is_on, field::multiview),
+    (field::pViewMasks, is_on, field::multiview),
+    (field::viewportCount, is_several, field::multiViewport),
+    (field::drawCount, is_several, field::multiDrawIndirect),
+    (field::countBuffer, is_on, field::drawIndirectCount),
+    (field::srcColorBlendFactor, is_second_source, field::dualSrcBlend),
+    (field::dstColorBlendFactor, is_second_source, field::dualSrcBlend),
+    (field::srcAlphaBlendFactor, is_second_source, field::dualSrcBlend),
+    (field::dstAlphaBlendFactor, is_second_source, field::dualSrcBlend),
+    (field::lineWidth, |width| matches!(width, Value::F32(width) if *width > 1.0), field::wideLines),
+    (field::depthBiasClamp, |clamp| *clamp != Value::F32(0.0), field::depthBiasClamp),
+    (
+        field::viewType,
+        |kind| kind.as_u64() == Some(vk::ImageViewType::CUBE_ARRAY.as_raw() as u64),
+        field::imageCubeArray,
+    ),
+    (
+        field::pBindingFlags,
+        |flags| has_flag(flags, vk::DescriptorBindingFlags::PARTIALLY_BOUND),
+        field::descriptorBindingPartiallyBound,
+    ),
+    (
+        field::pBindingFlags,
+        |flags| has_flag(flags, vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT),
+        field::descriptorBindingVariableDescriptorCount,
+    ),
+    (field::pBuffers, |buffer| *buffer == Value::Handle(0), field::nullDescriptor),
+    (
+        field::pBufferInfo,
+        |info| VkDescriptorBufferInfo::of(info).is_some_and(|info| info.buffer().0 == 0),
+        field::nullDescriptor,
+    ),
+    (field::pImageInfo, is_null_image, field::nullDescriptor),
+    (field::stippledLineEnable, is_on, field::stippledBresenhamLines),
+    (field::provokingVertexMode, is_on, field::provokingVertexLast),
 ];
 
 pub struct SupportCheck<'a> {
     device: &'a Device,
+    script: &'a Script,
     /// What is lacking, and the first thing that needs it.
     lacking: BTreeMap<String, String>,
     /// Only these can be lacking, which keeps the search quick.
@@ -66,9 +98,9 @@ pub struct SupportCheck<'a> {
 }
 
 impl<'a> SupportCheck<'a> {
-    pub fn new(device: &'a Device, source: &CheckedScript) -> Self {
+    pub fn new(device: &'a Device, source: &CheckedScript<'a>) -> Self {
         let rules = FEATURES.iter().filter(|rule| device.captured.has(rule.2) && !device.offers.has(rule.2)).collect();
-        let mut needs = Self { device, lacking: BTreeMap::new(), rules };
+        let mut needs = Self { device, script: source.script, lacking: BTreeMap::new(), rules };
         for shader in &source.shaders {
             shader
                 .capabilities
@@ -102,13 +134,22 @@ impl<'a> SupportCheck<'a> {
     pub fn add(&mut self, call: &Call) {
         let command = &COMMANDS[call.command as usize];
         self.need(command.providers, command.name);
-        if let Some(state) = command.name.strip_prefix("vkCmdSet").and_then(|rest| rest.strip_suffix("EXT")) {
-            self.need(&[&format!("extendedDynamicState3{state}")], command.name);
-        }
+        self.need(OWN_FEATURES[call.command as usize].as_slice(), command.name);
         call.visit(&mut |field, value| self.add_value(field, value, command.name));
-        if call.command == cmd::vkCreateBufferView {
+        if let Some(view) = VkBufferViewCreateInfo::of(call) {
             let texels = vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER | vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER;
-            self.buffer_format(call.info(), texels, "texel buffers");
+            self.buffer_format(view.format(), texels, "texel buffers");
+        } else if let Some(dispatch) = Dispatch::of(call) {
+            let groups = [dispatch.groupCountX(), dispatch.groupCountY(), dispatch.groupCountZ()];
+            for (count, limit) in groups.into_iter().zip(self.device.properties.limits.max_compute_work_group_count) {
+                self.limit(count.into(), limit, "maxComputeWorkGroupCount", command.name);
+            }
+        } else if let Some(bind) = BindDescriptorSets::of(call) {
+            let script = self.script;
+            let descriptors = bind.pDescriptorSets().flat_map(|set| dynamic_descriptors(script, set));
+            for (offset, (binding, _)) in bind.pDynamicOffsets().zip(descriptors) {
+                self.aligned(binding.descriptorType(), offset.into(), command.name);
+            }
         }
     }
 
@@ -130,41 +171,31 @@ impl<'a> SupportCheck<'a> {
             }
             _ => {}
         }
+        if let Some(attribute) = VertexAttribute::of(value) {
+            self.buffer_format(attribute.format(), vk::FormatFeatureFlags::VERTEX_BUFFER, "vertex buffers");
+        } else if let Some(write) = VkWriteDescriptorSet::of(value) {
+            write.pBufferInfo().for_each(|info| self.aligned(write.descriptorType(), info.offset(), user));
+        }
         let limits = &self.device.properties.limits;
-        let limited = match field.name {
-            "pVertexAttributeDescriptions" => {
-                return self.buffer_format(value, vk::FormatFeatureFlags::VERTEX_BUFFER, "vertex buffers");
-            }
-            "pPushConstantRanges" => {
-                (value.u64("offset") + value.u64("size"), limits.max_push_constants_size, "maxPushConstantsSize")
-            }
-            "setLayoutCount" => {
-                (value.as_u64().unwrap_or(0), limits.max_bound_descriptor_sets, "maxBoundDescriptorSets")
-            }
-            "colorAttachmentCount" => {
-                (value.as_u64().unwrap_or(0), limits.max_color_attachments, "maxColorAttachments")
-            }
-            "viewportCount" | "scissorCount" => (value.as_u64().unwrap_or(0), limits.max_viewports, "maxViewports"),
-            "groupCountX" | "groupCountY" | "groupCountZ" if user.starts_with("vkCmdDispatch") => {
-                let side = usize::from(field.name.as_bytes()[field.name.len() - 1] - b'X');
-                (value.as_u64().unwrap_or(0), limits.max_compute_work_group_count[side], "maxComputeWorkGroupCount")
-            }
-            "vertexAttributeDescriptionCount" => {
-                (value.as_u64().unwrap_or(0), limits.max_vertex_input_attributes, "maxVertexInputAttributes")
-            }
-            "vertexBindingDescriptionCount" => {
-                (value.as_u64().unwrap_or(0), limits.max_vertex_input_bindings, "maxVertexInputBindings")
-            }
-            "pDescriptorWrites" => {
-                return value
-                    .items("pBufferInfo")
-                    .iter()
-                    .for_each(|info| self.aligned(value.u32("descriptorType"), info.u64("offset"), user));
-            }
+        if let Some(range) = VkPushConstantRange::of(value) {
+            let end = u64::from(range.offset()) + u64::from(range.size());
+            self.limit(end, limits.max_push_constants_size, "maxPushConstantsSize", user);
+        }
+        let &Value::Uint(count) = value else { return };
+        let (limit, name) = match field.name {
+            field::setLayoutCount => (limits.max_bound_descriptor_sets, "maxBoundDescriptorSets"),
+            field::colorAttachmentCount => (limits.max_color_attachments, "maxColorAttachments"),
+            field::viewportCount | field::scissorCount => (limits.max_viewports, "maxViewports"),
+            field::vertexAttributeDescriptionCount => (limits.max_vertex_input_attributes, "maxVertexInputAttributes"),
+            field::vertexBindingDescriptionCount => (limits.max_vertex_input_bindings, "maxVertexInputBindings"),
             _ => return,
         };
-        if limited.0 > limited.1.into() {
-            self.lack(format!("a {} of {} (it has {})", limited.2, limited.0, limited.1), user);
+        self.limit(count, limit, name, user);
+    }
+
+    fn limit(&mut self, wanted: u64, limit: u32, name: &str, user: &str) {
+        if wanted > limit.into() {
+            self.lack(format!("a {name} of {wanted} (it has {limit})"), user);
         }
     }
 
@@ -173,9 +204,9 @@ impl<'a> SupportCheck<'a> {
     }
 
     /// Adds the need for a buffer descriptor at this offset.
-    pub fn aligned(&mut self, descriptor_type: u32, offset: u64, user: &str) {
+    fn aligned(&mut self, descriptor_type: vk::DescriptorType, offset: u64, user: &str) {
         let limits = &self.device.properties.limits;
-        let (alignment, limit) = match vk::DescriptorType::from_raw(descriptor_type as i32) {
+        let (alignment, limit) = match descriptor_type {
             vk::DescriptorType::UNIFORM_BUFFER | vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC => {
                 (limits.min_uniform_buffer_offset_alignment, "minUniformBufferOffsetAlignment")
             }
@@ -186,26 +217,25 @@ impl<'a> SupportCheck<'a> {
         }
     }
 
-    fn buffer_format(&mut self, holder: &Value, any: vk::FormatFeatureFlags, purpose: &str) {
+    fn buffer_format(&mut self, wanted: vk::Format, any: vk::FormatFeatureFlags, purpose: &str) {
         let ask = |format| {
             // SAFETY: it only asks, about a format that exists.
             unsafe { self.device.instance.api.get_physical_device_format_properties(self.device.physical, format) }
         };
-        if !format(holder.u32("format")).is_some_and(|format| ask(format.vk()).buffer_features.intersects(any)) {
-            self.lack(enumerant_name(group::VkFormat, holder.u64("format")), purpose);
+        if !format(wanted.as_raw() as u32).is_some_and(|format| ask(format.vk()).buffer_features.intersects(any)) {
+            self.lack(enumerant_name(group::VkFormat, wanted.as_raw() as u64), purpose);
         }
     }
 
-    /// Adds the need for an image, given by its `VkImageCreateInfo`.
-    pub fn image(&mut self, info: &Value) {
-        if !crate::resources::can_make(self.device, info) {
-            let [width, height] = ["width", "height"].map(|side| info.get("extent").u32(side));
-            let (samples, usage) = (info.u32("samples"), vk::ImageUsageFlags::from_raw(info.u32("usage")));
+    pub fn image(&mut self, info: VkImageCreateInfo) -> Result<(), Error> {
+        if !crate::resources::can_make(self.device, info)? {
+            let ([width, height, _], samples, usage) = (info.extent().sides(), info.samples().as_raw(), info.usage());
             self.lack(
-                enumerant_name(group::VkFormat, info.u64("format")),
+                enumerant_name(group::VkFormat, info.format().as_raw() as u64),
                 &format!("a {width}×{height} image with {samples} samples a texel and the usage {usage:?}"),
             );
         }
+        Ok(())
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -216,5 +246,5 @@ impl<'a> SupportCheck<'a> {
 
 /// Programs name stages and usages that they may never use, and drivers pass over those that they do not know.
 fn is_only_a_mask(field: &Field) -> bool {
-    field.name.ends_with("Mask") || matches!(field.name, "usage" | "stageFlags")
+    field.name.ends_with("Mask") || matches!(field.name, field::usage | field::stageFlags)
 }

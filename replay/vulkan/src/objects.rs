@@ -1,23 +1,45 @@
 //! The replay's objects, by their ids in the capture. All are made before the first pass, and live until the last.
 
 use crate::addresses::Addresses;
-use crate::bounds::{binding_counts, set_layout};
+
 use crate::checked_script::CheckedScript;
 use crate::device::Device;
-use ash::vk::{self, DescriptorType, Handle};
+use ash::vk::{self, Handle};
 use retake_format::{BlobId, Call, Note, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::images::ImageShape;
+use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Kind, NULL, Prepared, Resolver, Role, make, st};
+use retake_vulkan_schema::view::{
+    PushConstants, VkGraphicsPipelineCreateInfo, VkRenderPassBeginInfo, vkCmdUpdateBuffer,
+};
+use retake_vulkan_schema::{
+    COMMANDS, Class, Fields, Kind, NULL, Prepared, Resolver, Role, View, field, field_mut, make, set, st,
+};
 use retake_vulkan_transfer::Image;
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Ids of the replayer's own objects count down from here.
 pub const OWN_IDS: u64 = u64::MAX;
-/// Larger arrays of descriptors are made for descriptor indexing, whose drivers take holes.
-const MAX_FILLED_DESCRIPTORS: u64 = 4096;
+
+/// What a framebuffer is made of.
+#[derive(Debug)]
+pub struct Attachments {
+    views: Vec<u64>,
+    /// The width, the height and the layers.
+    size: [u32; 3],
+}
+
+impl Attachments {
+    pub fn of(objects: &dyn Creations, begin: VkRenderPassBeginInfo) -> Result<Self, Error> {
+        let found = begin.framebuffer().info(objects).zip(begin.attached_views(objects));
+        let (info, views) = found.ok_or_else(|| Error::Invalid("the framebuffer does not exist".into()))?;
+        Ok(Self {
+            views: views.iter().map(|view| view.0).collect(),
+            size: [info.width(), info.height(), info.layers()],
+        })
+    }
+}
 
 pub struct Objects<'a> {
     pub device: &'a Device,
@@ -41,19 +63,31 @@ impl<'a> Objects<'a> {
 
     /// Writes a call out for this replay's objects and addresses.
     pub fn prepare(&self, call: &Call) -> Result<Prepared, Error> {
-        let mut call = Cow::Borrowed(call);
-        if !self.addresses.is_empty() {
-            let offset = call.u64("offset") | call.u64("dstOffset") | call.info().u64("offset");
-            call.to_mut().visit_mut(&mut |field, value| {
-                if field.kind == Kind::Data
-                    && field.name != "pCode"
-                    && let Ok(bytes @ [_, ..]) = self.source.bytes(value)
-                {
-                    *value = Value::Bytes(self.addresses.relocate(bytes, offset).into_owned());
+        let call = if self.addresses.is_empty() { Cow::Borrowed(call) } else { Cow::Owned(self.relocated(call)?) };
+        Prepared::new(&call, self).map_err(|fault| {
+            // A blob that cannot be read looks to the writer like one that is not there.
+            let mut unread = None;
+            call.visit(&mut |_, value| unread = unread.take().or_else(|| self.source.bytes(value).err()));
+            unread.unwrap_or_else(|| Error::Invalid(fault.to_string()))
+        })
+    }
+
+    /// A call with the device addresses in its data moved.
+    fn relocated(&self, call: &Call) -> Result<Call, Error> {
+        let pushed = PushConstants::of(call).map(|push| push.offset().into());
+        // Other data, such as specialization constants, starts a block of its own.
+        let offset = pushed.or(vkCmdUpdateBuffer::of(call).map(|update| update.dstOffset())).unwrap_or(0);
+        let (mut call, mut result) = (call.clone(), Ok(()));
+        call.visit_mut(&mut |field, value| {
+            if field.kind == Kind::Data && field.name != field::pCode {
+                match self.source.bytes(value) {
+                    Ok([]) => {}
+                    Ok(bytes) => *value = Value::Bytes(self.addresses.relocate(bytes, offset).into_owned()),
+                    Err(error) => result = Err(error),
                 }
-            });
-        }
-        Prepared::new(&call, self).map_err(|fault| Error::Invalid(fault.to_string()))
+            }
+        });
+        result.map(|()| call)
     }
 
     /// Makes the object that a call names as its output.
@@ -92,111 +126,45 @@ impl<'a> Objects<'a> {
         edit: &mut dyn FnMut(&mut Self, &mut Value) -> Result<(), Error>,
     ) -> Result<u64, Error> {
         self.cached(format!("pipeline {pipeline}: {purpose}"), |objects| {
-            let original = objects.creation(Class::Pipeline, pipeline).cloned();
-            let original = original.ok_or_else(|| Error::Invalid(format!("VkPipeline {pipeline} does not exist")))?;
-            let mut info = original.info().clone();
+            let original = objects.creation(Class::Pipeline, pipeline);
+            let original = original.filter(|call| VkGraphicsPipelineCreateInfo::of(*call).is_some()).cloned();
+            let mut call =
+                original.ok_or_else(|| Error::Invalid(format!("VkPipeline {pipeline} is not a graphics pipeline")))?;
+            let mut info = call.info().clone();
             edit(objects, &mut info)?;
-            for library in info
-                .chained_mut(st::VkPipelineLibraryCreateInfoKHR)
-                .map_or(&mut [][..], |linked| linked.items_mut("pLibraries"))
-            {
-                *library = Value::Handle(objects.pipeline_variant(library.as_u64().unwrap_or(0), purpose, edit)?);
+            if let Some(linked) = info.chained_mut(st::VkPipelineLibraryCreateInfoKHR) {
+                for library in field_mut!(linked, VkPipelineLibraryCreateInfoKHR.pLibraries).items() {
+                    if let Value::Handle(id) = library {
+                        *id = objects.pipeline_variant(*id, purpose, edit)?;
+                    }
+                }
             }
-            if info == *original.info() {
-                Ok(pipeline)
-            } else {
-                objects.create_own(original.with("pCreateInfos", [info]))
+            if info == *call.info() {
+                return Ok(pipeline);
             }
+            set!(&mut call, vkCreateGraphicsPipelines { pCreateInfos: [info] });
+            objects.create_own(call).map_err(|error| match error {
+                Error::Driver(problem) => {
+                    Error::Driver(format!("{problem}, for a variant of VkPipeline {pipeline} ({purpose})"))
+                }
+                other => other,
+            })
         })
     }
 
-    /// The infos of a pipeline and of the libraries that it links.
-    pub fn pipeline_parts(&self, pipeline: u64) -> Vec<&Value> {
-        let (mut parts, mut waiting, mut seen) = (Vec::new(), vec![pipeline], HashSet::new());
-        while let Some(next) = waiting.pop() {
-            let info = self.info(Class::Pipeline, next);
-            waiting.extend(
-                info.chained(st::VkPipelineLibraryCreateInfoKHR)
-                    .numbers("pLibraries")
-                    .filter(|library| seen.insert(*library)),
-            );
-            parts.push(info);
-        }
-        parts
-    }
-
-    /// A framebuffer for this pass and these views. Making them here also does away with imageless ones.
-    pub fn framebuffer(&mut self, pass: u64, views: &[u64], captured: &Value) -> Result<u64, Error> {
-        let [width, height, layers] = ["width", "height", "layers"].map(|name| captured.u32(name));
-        self.cached(format!("framebuffer {pass} {views:?} {width} {height} {layers}"), |objects| {
+    /// A framebuffer for this pass. Making them here also does away with imageless ones.
+    pub fn framebuffer(&mut self, pass: u64, attachments: Attachments) -> Result<u64, Error> {
+        self.cached(format!("framebuffer {pass} {attachments:?}"), |objects| {
+            let Attachments { views, size: [width, height, layers] } = attachments;
             let info = make!(VkFramebufferCreateInfo {
                 renderPass: pass,
-                pAttachments: views.to_vec(),
+                pAttachments: views,
                 width: width,
                 height: height,
                 layers: layers
             });
             objects.create_own(make!(vkCreateFramebuffer(pCreateInfo: info)))
         })
-    }
-
-    /// Allocates a set from a pool of its own, since the program may have reset and reused its pools within the frame.
-    pub fn allocate_set(&mut self, mut call: Call) -> Result<(), Error> {
-        let (script, set) = (self.source.script, call.u64("pDescriptorSets"));
-        let layout = set_layout(script, set);
-        let mut counts = BTreeMap::from([(0, 1)]);
-        for (binding, count) in binding_counts(script, set).filter(|(_, count)| *count > 0) {
-            *counts.entry(binding.u32("descriptorType")).or_default() += count;
-        }
-        let sizes: Vec<_> = counts
-            .iter()
-            .map(|(kind, count)| make!(VkDescriptorPoolSize { r#type: *kind, descriptorCount: *count }))
-            .collect();
-        let mut pool = make!(VkDescriptorPoolCreateInfo { maxSets: 1, pPoolSizes: sizes });
-        if layout.has_bits("flags", vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL) {
-            pool.set("flags", vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND);
-        }
-        if counts.contains_key(&(DescriptorType::INLINE_UNIFORM_BLOCK.as_raw() as u32)) {
-            pool.chain(make!(VkDescriptorPoolInlineUniformBlockCreateInfo {
-                maxInlineUniformBlockBindings: layout.get("bindingCount")
-            }));
-        }
-        let pool = self.create_own(make!(vkCreateDescriptorPool(pCreateInfo: pool)))?;
-        call.info_mut().into_iter().for_each(|info| info.set("descriptorPool", pool));
-        self.create(call)?;
-        self.fill_samplers(set)
-    }
-
-    /// A capture leaves out descriptors whose objects are gone, and lavapipe 22 crashes on binding a set with a sampler
-    /// that was never written, even if nothing uses it.
-    fn fill_samplers(&mut self, set: u64) -> Result<(), Error> {
-        for (binding, count) in binding_counts(self.source.script, set) {
-            let kinds = [DescriptorType::SAMPLER, DescriptorType::COMBINED_IMAGE_SAMPLER];
-            let is_sampler =
-                kinds.iter().any(|kind| binding.is("descriptorType", *kind)) && !binding.has("pImmutableSamplers");
-            if is_sampler && (1..=MAX_FILLED_DESCRIPTORS).contains(&count) {
-                let write = make!(VkWriteDescriptorSet {
-                    dstSet: set,
-                    dstBinding: binding.get("binding"),
-                    descriptorType: binding.get("descriptorType"),
-                    pImageInfo: vec![self.placeholder()?; count as usize],
-                });
-                self.device.call(&self.prepare(&make!(vkUpdateDescriptorSets(pDescriptorWrites: [write])))?)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn placeholder(&mut self) -> Result<Value, Error> {
-        let sampler = self.cached("placeholder sampler".into(), |objects| {
-            objects.create_own(make!(vkCreateSampler(pCreateInfo: make!(VkSamplerCreateInfo {}))))
-        })?;
-        let view = self.cached("placeholder view".into(), |objects| {
-            let image = objects.create_own(crate::script_builder::image(1, vk::ImageUsageFlags::SAMPLED))?;
-            crate::resources::give_memory(objects, &[(Class::Image, image)])?;
-            objects.create_own(crate::script_builder::view(image))
-        })?;
-        Ok(make!(VkDescriptorImageInfo { sampler: sampler, imageView: view, imageLayout: vk::ImageLayout::GENERAL }))
     }
 
     pub fn creation(&self, class: Class, id: u64) -> Option<&Call> {
@@ -210,7 +178,7 @@ impl<'a> Objects<'a> {
     }
 
     pub fn image(&self, id: u64) -> Result<Image, Error> {
-        let (handle, shape) = (self.vk(Class::Image, id)?, ImageShape::new(self.info(Class::Image, id)));
+        let (handle, shape) = (self.vk(Class::Image, id)?, VkImage(id).shape(self));
         Ok(Image {
             handle,
             shape: shape.ok_or_else(|| Error::Invalid(format!("VkImage {id} has an impossible shape")))?,

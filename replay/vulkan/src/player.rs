@@ -8,9 +8,10 @@ use crate::plan::{self, HostOp, Layouts, Op, Plan, Step, Unit, track_layouts};
 use ash::vk::{self, Handle, ImageLayout};
 use retake_format::{Call, Note, NoteKind, Picture};
 use retake_replay::{Error, Progress};
+use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::images::Part;
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, cmd, texels};
+use retake_vulkan_schema::view::QueueSubmit;
+use retake_vulkan_schema::{Class, View, texels};
 use retake_vulkan_transfer::{JOB_BYTES, Job, Region};
 use std::ops::Range;
 use std::rc::Rc;
@@ -70,7 +71,7 @@ impl CommandRecorder<'_, '_> {
     }
 
     pub fn layout(&self, id: u64, part: Part) -> Option<ImageLayout> {
-        Some(self.layouts.get(&id)?[self.objects.image(id).ok()?.shape.index(part)?])
+        Some(self.layouts.get(&id)?[VkImage(id).shape(self.objects)?.index(part)?])
     }
 
     /// Reads one part of an image as it is now, outside a render pass. `None` if its contents are undefined.
@@ -80,7 +81,7 @@ impl CommandRecorder<'_, '_> {
             |layouts: &&Vec<_>| image.shape.index(part).is_some_and(|index| layouts[index] != ImageLayout::UNDEFINED);
         let Some(layouts) = self.layouts.get(&id).filter(is_defined) else { return Ok(None) };
         if image.shape.samples > 1
-            && !self.objects.info(Class::Image, id).has_bits("usage", vk::ImageUsageFlags::SAMPLED)
+            && !VkImage(id).info(self.objects).is_some_and(|info| info.usage().contains(vk::ImageUsageFlags::SAMPLED))
         {
             return Err(device.lacks(format!("a way to read the samples of {}", image.shape.format.name)));
         }
@@ -214,7 +215,16 @@ impl<'a> Player<'a> {
         let shape = self.objects.image(id)?.shape;
         let part = Part { aspect: shape.format.aspects()[0], mip: 0, layer: 0 };
         let (job, region) = self.record(|recorder| recorder.read(id, part))?;
-        Ok(region.and_then(|region| texels::picture(&shape, part, 0, job.bytes(region))))
+        let picture = region.and_then(|region| texels::picture(&shape, part, 0, job.bytes(region)));
+        if picture.is_none() {
+            let why = if region.is_some() {
+                format!("{} has no picture", shape.format.name)
+            } else {
+                "nothing has been drawn to it".to_owned()
+            };
+            self.objects.notes.insert(Note::new(NoteKind::Remark, "presented picture", why));
+        }
+        Ok(picture)
     }
 
     /// What this replay does differently from the program.
@@ -229,9 +239,8 @@ impl<'a> Player<'a> {
             );
             notes.push(Note::new(NoteKind::Remark, "device features", detail));
         }
-        let submits =
-            script.calls.iter().filter(|call| matches!(call.command, cmd::vkQueueSubmit | cmd::vkQueueSubmit2));
-        if submits.map(|submit| submit.u64("queue")).collect::<std::collections::HashSet<_>>().len() > 1 {
+        let submits = script.calls.iter().filter_map(QueueSubmit::of);
+        if submits.map(|submit| submit.queue().0).collect::<std::collections::HashSet<_>>().len() > 1 {
             let detail =
                 "their work is replayed in order on one queue, so the frame's time shows no overlap between them";
             notes.push(Note::new(NoteKind::Remark, "several queues", detail));

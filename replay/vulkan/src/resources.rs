@@ -5,64 +5,68 @@ use crate::device::Device;
 use crate::objects::Objects;
 use crate::placement::{self, Place};
 use ash::vk::{self, ImageUsageFlags as Usage, MemoryPropertyFlags};
-use retake_format::{Call, Note, NoteKind, Value};
+use retake_format::{Call, Note, NoteKind};
 use retake_replay::Error;
-use retake_vulkan_schema::images::ImageShape;
-use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::handle::{VkBuffer, VkImage};
 use retake_vulkan_schema::spirv::Requirements;
-use retake_vulkan_schema::{Class, Fields, cmd, make, st};
+use retake_vulkan_schema::view::{
+    VkBufferDeviceAddressInfo, VkImageCreateInfo, retakeDevice, vkBindBufferMemory, vkBindImageMemory,
+};
+use retake_vulkan_schema::{Class, Fields, View, field, field_mut, make, set, st};
 use std::collections::HashMap;
 
 /// Devices allow few allocations, so resources share blocks of up to this size.
 const BLOCK_BYTES: u64 = 64 << 20;
 
-pub fn can_make(device: &Device, info: &Value) -> bool {
-    let Some(shape) = ImageShape::new(info) else { return false };
-    let (kind, tiling) =
-        (vk::ImageType::from_raw(info.u32("imageType") as i32), vk::ImageTiling::from_raw(info.u32("tiling") as i32));
-    let (usage, flags) = (Usage::from_raw(info.u32("usage")), vk::ImageCreateFlags::from_raw(info.u32("flags")));
+pub fn can_make(device: &Device, info: VkImageCreateInfo) -> Result<bool, Error> {
+    let Some(shape) = info.shape() else { return Ok(false) };
     // SAFETY: it only asks.
     let limits = unsafe {
         device.instance.api.get_physical_device_image_format_properties(
             device.physical,
-            shape.format.vk(),
-            kind,
-            tiling,
-            usage,
-            flags,
+            info.format(),
+            info.imageType(),
+            info.tiling(),
+            info.usage(),
+            info.flags(),
         )
     };
-    limits.is_ok_and(|limits| {
-        let largest = [limits.max_extent.width, limits.max_extent.height, limits.max_extent.depth];
-        (0..3).all(|side| shape.extent[side] <= largest[side])
-            && shape.mips <= limits.max_mip_levels
-            && shape.layers <= limits.max_array_layers
-            && limits.sample_counts.as_raw() & shape.samples != 0
-    })
+    let limits = match limits {
+        Err(vk::Result::ERROR_FORMAT_NOT_SUPPORTED) => return Ok(false),
+        limits => limits.map_err(crate::failed("asking what images the device can make"))?,
+    };
+    let largest = [limits.max_extent.width, limits.max_extent.height, limits.max_extent.depth];
+    Ok((0..3).all(|side| shape.extent[side] <= largest[side])
+        && shape.mips <= limits.max_mip_levels
+        && shape.layers <= limits.max_array_layers
+        && limits.sample_counts.contains(info.samples()))
 }
 
 /// Changes what this device cannot do with an image and the frame cannot tell, and adds what reading samples needs.
-pub fn fit_image(device: &Device, info: &mut Value) {
-    if info.is("tiling", vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT) || !can_make(device, info) {
-        info.set("tiling", vk::ImageTiling::OPTIMAL);
+/// Calls that make no image stay as they are.
+pub fn fit_image(device: &Device, call: &mut Call) -> Result<(), Error> {
+    let Some(info) = VkImageCreateInfo::of(call) else { return Ok(()) };
+    let (shape, tiling) = (info.shape(), info.tiling());
+    if tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT
+        || (tiling != vk::ImageTiling::OPTIMAL && !can_make(device, info)?)
+    {
+        tracing::debug!(image = ?call.created(), ?tiling, "an image gets optimal tiling in place of its own");
+        set!(call, VkImageCreateInfo { tiling: vk::ImageTiling::OPTIMAL });
     }
-    let Some(shape) = ImageShape::new(info).filter(|shape| shape.samples > 1) else { return };
-    let target = if shape.format.whole() == vk::ImageAspectFlags::COLOR {
-        Usage::COLOR_ATTACHMENT
-    } else {
-        Usage::DEPTH_STENCIL_ATTACHMENT
-    };
-    for usage in [target, Usage::SAMPLED] {
-        let mut wider = info.clone();
-        wider.change_bits("usage", 0, usage);
-        wider
-            .chained_mut(st::VkImageStencilUsageCreateInfo)
-            .into_iter()
-            .for_each(|stencil| stencil.change_bits("stencilUsage", 0, usage));
-        if can_make(device, &wider) {
-            *info = wider;
+    let Some(shape) = shape.filter(|shape| shape.samples > 1) else { return Ok(()) };
+    let is_colour = shape.format.whole() == vk::ImageAspectFlags::COLOR;
+    for usage in [if is_colour { Usage::COLOR_ATTACHMENT } else { Usage::DEPTH_STENCIL_ATTACHMENT }, Usage::SAMPLED] {
+        let mut wider = call.clone();
+        field_mut!(&mut wider, VkImageCreateInfo.usage).insert(usage);
+        if let Some(stencil) = wider.info_mut().and_then(|info| info.chained_mut(st::VkImageStencilUsageCreateInfo)) {
+            field_mut!(stencil, VkImageStencilUsageCreateInfo.stencilUsage).insert(usage);
+        }
+        match VkImageCreateInfo::of(&wider) {
+            Some(info) if can_make(device, info)? => *call = wider,
+            _ => tracing::debug!(image = ?call.created(), ?usage, "a multisampled image cannot be given this usage"),
         }
     }
+    Ok(())
 }
 
 struct Resource {
@@ -123,19 +127,16 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
 
 fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, Error> {
     let (script, api) = (objects.source.script, &objects.device.api);
-    let key = |call: &'_ Call| match call.command {
-        cmd::vkBindBufferMemory => Some((Class::Buffer, call.u64("buffer"))),
-        cmd::vkBindImageMemory => Some((Class::Image, call.u64("image"))),
-        _ => None,
+    let bind = |call: &Call| {
+        let buffer = vkBindBufferMemory::of(call)
+            .map(|bind| ((Class::Buffer, bind.buffer().0), (bind.memory(), bind.memoryOffset())));
+        buffer.or(vkBindImageMemory::of(call)
+            .map(|bind| ((Class::Image, bind.image().0), (bind.memory(), bind.memoryOffset()))))
     };
-    let binds: HashMap<_, _> = script.setup().iter().filter_map(|call| Some((key(call)?, call))).collect();
-    let described = script.setup().iter().find(|call| call.command == cmd::retakeDevice);
-    let types: Vec<_> = described.into_iter().flat_map(|device| device.numbers("pMemoryTypes")).collect();
+    let binds: HashMap<_, _> = script.setup().iter().filter_map(bind).collect();
+    let device = script.setup().iter().find_map(retakeDevice::of);
     let describe = |&(class, id): &(Class, u64)| {
-        let (info, bind, is_image) = (objects.info(class, id), binds.get(&(class, id)), class == Class::Image);
-        let memory = bind.map(|bind| bind.u64("memory"));
-        let flags = memory
-            .and_then(|memory| types.get(script.info(Class::DeviceMemory, memory).u64("memoryTypeIndex") as usize));
+        let (bind, is_image) = (binds.get(&(class, id)), class == Class::Image);
         // SAFETY: the resource is live.
         let needs = unsafe {
             match class {
@@ -144,15 +145,21 @@ fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, E
             }
         };
         // Other images leave their contents undefined when they take over memory.
-        let memory = memory.filter(|_| !is_image || info.has_bits("flags", vk::ImageCreateFlags::ALIAS));
-        let place = Place {
-            memory,
-            is_image,
-            offset: bind.map_or(0, |bind| bind.u64("memoryOffset")),
-            size: info.u64("size").max(1),
+        let may_alias = |image: VkImageCreateInfo| image.flags().contains(vk::ImageCreateFlags::ALIAS);
+        let shares = !is_image || VkImage(id).info(objects).is_some_and(may_alias);
+        let size = VkBuffer(id).info(objects).filter(|_| !is_image).map_or(1, |buffer| buffer.size());
+        // Swapchain images and the replayer's own resources were never bound.
+        let Some(&(memory, offset)) = bind else {
+            let place = Place { memory: None, is_image, offset: 0, size };
+            return Ok(Resource { key: (class, id), place, captured: MemoryPropertyFlags::DEVICE_LOCAL, needs });
         };
+        let kind = memory
+            .info(script)
+            .zip(device)
+            .and_then(|(info, device)| device.pMemoryTypes().get(info.memoryTypeIndex() as usize));
         let captured =
-            flags.map_or(MemoryPropertyFlags::DEVICE_LOCAL, |flags| MemoryPropertyFlags::from_raw(*flags as u32));
+            kind.ok_or_else(|| Error::Invalid(format!("the memory of Vk{class:?} {id} or its type does not exist")))?;
+        let place = Place { memory: shares.then_some(memory.0), is_image, offset, size };
         Ok(Resource { key: (class, id), place, captured, needs })
     };
     keys.iter().map(describe).collect()
@@ -161,15 +168,21 @@ fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, E
 /// Takes the first of `types` that has room.
 fn allocate(objects: &mut Objects, types: &[u32], block: Block) -> Result<(), Error> {
     let mut info = make!(VkMemoryAllocateInfo { allocationSize: block.size });
-    if objects.device.offers.has("bufferDeviceAddress") {
+    if objects.device.offers.has(field::bufferDeviceAddress) {
         info.chain(make!(VkMemoryAllocateFlagsInfo { flags: vk::MemoryAllocateFlags::DEVICE_ADDRESS.as_raw() }));
     }
-    let kinds = types.iter().filter(|_| block.size <= retake_format::limits::MAX_DATA_BYTES);
-    let memory = kinds
-        .map(|kind| make!(vkAllocateMemory(pAllocateInfo: info.clone().with("memoryTypeIndex", *kind))))
-        .find_map(|call| objects.create_own(call).ok());
-    let memory = memory.ok_or_else(|| {
-        objects.device.lacks(format!("room for {} MiB more of the frame's resources", block.size >> 20))
+    let mut allocated = Err("no type of memory suits them".to_owned());
+    for kind in types.iter().filter(|_| block.size <= retake_format::limits::MAX_DATA_BYTES) {
+        set!(&mut info, VkMemoryAllocateInfo { memoryTypeIndex: *kind });
+        allocated =
+            objects.create_own(make!(vkAllocateMemory(pAllocateInfo: &info))).map_err(|error| error.to_string());
+        match &allocated {
+            Ok(_) => break,
+            Err(error) => tracing::debug!(kind, bytes = block.size, "a type of memory is passed over: {error}"),
+        }
+    }
+    let memory = allocated.map_err(|why| {
+        objects.device.lacks(format!("room for {} MiB more of the frame's resources ({why})", block.size >> 20))
     })?;
     block.members.into_iter().try_for_each(|((class, id), offset)| {
         let bind = match class {
@@ -186,18 +199,16 @@ pub fn find_addresses(objects: &mut Objects) -> Result<(), Error> {
     if !source.shaders.iter().any(Requirements::uses_addresses) {
         return Ok(());
     }
-    let find = |call: &Call| {
+    let find = |(call, info): (&Call, VkBufferDeviceAddressInfo)| {
+        let found = call.result.as_u64().zip(info.buffer().info(objects));
+        let (from, buffer) = found.ok_or_else(|| Error::Invalid("a device address or its buffer is missing".into()))?;
         // SAFETY: the call was checked, and its buffer is bound.
         let to = unsafe {
             objects.prepare(call)?.call(device.function(call.command)?, vk::Handle::as_raw(device.api.handle()))
         };
-        Ok(Move {
-            from: call.result.as_u64().unwrap_or(0),
-            to,
-            size: objects.info(Class::Buffer, call.info().u64("buffer")).u64("size"),
-        })
+        Ok(Move { from, to, size: buffer.size() })
     };
-    let calls = source.script.setup().iter().filter(|call| call.command == cmd::vkGetBufferDeviceAddress);
+    let calls = source.script.setup().iter().filter_map(|call| Some((call, VkBufferDeviceAddressInfo::of(call)?)));
     objects.addresses = Addresses::new(calls.map(find).collect::<Result<_, Error>>()?);
     let detail =
         "any aligned 64-bit word of data that points into a captured buffer is taken for an address, and moved";

@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageLayout as Layout, ShaderStageFlags as ShaderStage};
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::{Fields, Script, make};
+use retake_vulkan_schema::{Script, make};
 
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 pub const SIDE: u32 = 512;
@@ -128,5 +128,5 @@ impl ScriptBuilder {
 }
 
 fn area() -> Value {
-    make!(VkRect2D {}).with("extent", make!(VkExtent2D { width: SIDE, height: SIDE }))
+    make!(VkRect2D { extent: make!(VkExtent2D { width: SIDE, height: SIDE }) })
 }

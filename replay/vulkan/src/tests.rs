@@ -5,7 +5,7 @@ use crate::script_builder::{self, ScriptBuilder};
 use ash::vk;
 use retake_format::{Call, Value};
 use retake_vulkan_schema::schedule::{Work, schedule};
-use retake_vulkan_schema::{Fields, Script, make};
+use retake_vulkan_schema::{Script, make};
 
 /// Why a frame of one command is refused. It is given a buffer of 1,024 bytes and an image of 16×16 texels.
 fn refusal(command: impl FnOnce(u64, u64) -> Call) -> Option<String> {
@@ -41,6 +41,44 @@ fn commands_may_reach_the_end_of_a_resource_and_no_further() {
     assert_eq!((draws(64), draws(65).is_some()), (None, true));
 }
 
+#[test]
+fn what_the_device_itself_reads_and_writes_stays_inside_its_buffer() {
+    let accepts = |last: u64, command: fn(u64, u64) -> Call| {
+        [last, last + 4].map(|offset| refusal(|buffer, _| command(buffer, offset)).is_none()) == [true, false]
+    };
+    assert!(accepts(
+        1012,
+        |buffer, offset| make!(vkCmdDrawMeshTasksIndirectEXT(buffer: buffer, offset: offset, drawCount: 1))
+    ));
+    assert!(accepts(
+        1020,
+        |buffer, offset| make!(vkCmdDrawIndirectByteCountEXT(counterBuffer: buffer, counterBufferOffset: offset))
+    ));
+    assert!(accepts(1020, |buffer, offset| make!(vkCmdWriteBufferMarkerAMD(dstBuffer: buffer, dstOffset: offset))));
+}
+
+#[test]
+fn a_pass_that_clears_only_stencil_needs_a_clear_value() {
+    let refusal = |clear_values: usize| {
+        let (mut builder, mut image) = (ScriptBuilder::new(), script_builder::image(16, Default::default()));
+        retake_vulkan_schema::set!(&mut image, VkImageCreateInfo { format: vk::Format::D24_UNORM_S8_UINT });
+        let image = builder.add(image);
+        let framebuffer = make!(VkFramebufferCreateInfo { pAttachments: [builder.add(script_builder::view(image))] });
+        let attachment = make!(VkAttachmentDescription { stencilLoadOp: vk::AttachmentLoadOp::CLEAR });
+        let pass =
+            make!(VkRenderPassCreateInfo { pAttachments: [attachment], pSubpasses: [make!(VkSubpassDescription {})] });
+        let begin = make!(VkRenderPassBeginInfo {
+            renderPass: builder.add(make!(vkCreateRenderPass(pCreateInfo: pass))),
+            framebuffer: builder.add(make!(vkCreateFramebuffer(pCreateInfo: framebuffer))),
+            pClearValues: vec![&[0; 16][..]; clear_values],
+        });
+        builder.submit(vec![make!(vkCmdBeginRenderPass(pRenderPassBegin: begin))]);
+        CheckedScript::new(&builder.finish().unwrap(), None).err().map(|error| error.to_string())
+    };
+    assert_eq!(refusal(1), None);
+    assert!(refusal(0).unwrap().contains("clear value"));
+}
+
 /// Why the making of one object is refused.
 fn refusal_to_make(creation: Call) -> Option<String> {
     let mut builder = ScriptBuilder::new();
@@ -62,22 +100,22 @@ fn a_binding_stays_within_what_a_driver_can_index() {
 
 #[test]
 fn a_pipeline_has_real_stages_samples_and_viewports() {
-    let pipeline = |field: &str, value: Value| {
-        let info = make!(VkGraphicsPipelineCreateInfo {}).with(field, value);
-        refusal_to_make(make!(vkCreateGraphicsPipelines(pCreateInfos: [info])))
-    };
+    let pipeline = |info: Value| refusal_to_make(make!(vkCreateGraphicsPipelines(pCreateInfos: [info])));
     let stages = |bits: [u32; 2]| {
-        pipeline("pStages", Value::Array(bits.map(|bit| make!(VkPipelineShaderStageCreateInfo { stage: bit })).into()))
+        pipeline(make!(VkGraphicsPipelineCreateInfo {
+            pStages: bits.map(|bit| make!(VkPipelineShaderStageCreateInfo { stage: bit }))
+        }))
     };
     assert_eq!(stages([1, 16]), None);
     assert!([[1, 1], [1, 17], [1, 32], [0, 16]].into_iter().all(|bits| stages(bits).unwrap().contains("stage")));
 
     let samples = |count: u32| {
-        pipeline("pMultisampleState", make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: count }))
+        let state = make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: count });
+        pipeline(make!(VkGraphicsPipelineCreateInfo { pMultisampleState: state }))
     };
     assert_eq!((samples(4), samples(3).is_some(), samples(128).is_some()), (None, true, true));
 
-    let viewports = |state: Value| pipeline("pViewportState", state);
+    let viewports = |state: Value| pipeline(make!(VkGraphicsPipelineCreateInfo { pViewportState: state }));
     assert_eq!(viewports(make!(VkPipelineViewportStateCreateInfo { pViewports: [make!(VkViewport {})] })), None);
     assert!(viewports(make!(VkPipelineViewportStateCreateInfo { viewportCount: 1 })).unwrap().contains("viewports"));
 }
@@ -99,9 +137,15 @@ fn a_batch_runs_after_the_signal_that_it_waits_for() {
     let batches = |awaited: u64| {
         let mut calls =
             vec![make!(vkCreateSemaphore(pCreateInfo: make!(VkSemaphoreCreateInfo { pNext: &kind }), pSemaphore: 1))];
-        for (queue, list, value) in [(1, "pWaitSemaphoreInfos", awaited), (2, "pSignalSemaphoreInfos", 5)] {
-            let batch = make!(VkSubmitInfo2 { pCommandBufferInfos: [make!(VkCommandBufferSubmitInfo {})] });
-            let batch = batch.with(list, [make!(VkSemaphoreSubmitInfo { semaphore: 1, value: value })]);
+        for (queue, value) in [(1, awaited), (2, 5)] {
+            let mut lists = [Vec::new(), Vec::new()];
+            lists[queue - 1].push(make!(VkSemaphoreSubmitInfo { semaphore: 1, value: value }));
+            let ([waits, signals], buffers) = (lists, [make!(VkCommandBufferSubmitInfo {})]);
+            let batch = make!(VkSubmitInfo2 {
+                pWaitSemaphoreInfos: waits,
+                pCommandBufferInfos: buffers,
+                pSignalSemaphoreInfos: signals
+            });
             calls.extend([
                 make!(vkBeginCommandBuffer()),
                 make!(vkCmdDispatch()),

@@ -1,20 +1,25 @@
 //! Counts the work of each event, in a pass of its own over the isolated plan.
 
-use crate::bound::{Bound, StageCode};
+use crate::bound::Bound;
 use crate::objects::Objects;
+use crate::pipelines::StageShader;
 use crate::plan::{Plan, Step, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
+use crate::targets::targets;
 use crate::timers::{Queries, sole_event};
-use crate::until::targets;
+use crate::written_bytes::written_bytes;
 use ash::vk::{
     self, ImageAspectFlags as Aspect, QueryPipelineStatisticFlags as Statistic, QueryType, ShaderStageFlags,
 };
-use retake_format::{EventKind, Value};
+use retake_format::{Call, EventKind};
 use retake_replay::{Error, Shader, Work, identity};
 use retake_spirv::{Inputs, Module};
-use retake_vulkan_schema::images::{self, Part};
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, Kind};
+use retake_vulkan_schema::passes::render_area;
+use retake_vulkan_schema::view::{
+    Dispatch, OneQuery, VkSpecializationMapEntry, vkCmdDraw, vkCmdDrawIndexed, vkCmdDrawMultiEXT,
+    vkCmdDrawMultiIndexedEXT,
+};
+use retake_vulkan_schema::{Fields, Kind, Operation, View, field};
 use std::collections::HashMap;
 
 /// Results come in the order of these bits. Compute invocations are multiplied out instead: lavapipe 22 crashes if they
@@ -59,11 +64,11 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
     };
     let counters = [
         counter(
-            "pipelineStatisticsQuery",
+            field::pipelineStatisticsQuery,
             QueryType::PIPELINE_STATISTICS,
             STATISTICS.iter().map(|bit| bit.as_raw()).sum(),
         )?,
-        counter("occlusionQueryPrecise", QueryType::OCCLUSION, 0)?,
+        counter(field::occlusionQueryPrecise, QueryType::OCCLUSION, 0)?,
     ];
     let mut counting = Counting { counters, work: vec![Work::default(); events.len()], shaders: HashMap::new() };
     player.play(isolated, &mut counting)?;
@@ -91,10 +96,10 @@ impl Observer for Counting {
         for unit in units {
             let mut has_own_queries = false;
             for step in unit {
-                bound.follow(recorder.objects, step);
-                has_own_queries |= step.name().contains("Query");
+                bound.follow(&step.call);
+                has_own_queries |= OneQuery::of(&step.call).is_some();
                 if let Some(event) = step.event {
-                    self.work[event] = self.describe(recorder.objects, &bound, step);
+                    self.work[event] = self.describe(recorder.objects, &bound, step)?;
                 }
             }
             let draw = sole_event(unit).filter(|event| {
@@ -106,7 +111,7 @@ impl Observer for Counting {
                 .counters
                 .iter_mut()
                 .flatten()
-                .filter(|counter| !bound.queries.contains(&(counter.kind.as_raw() as u64)))
+                .filter(|counter| !bound.has_active_query(recorder.objects, counter.kind))
             {
                 let Some(event) = draw else { break };
                 let (pool, query) = (counter.queries.pool, counter.queries.take());
@@ -132,39 +137,31 @@ impl Observer for Counting {
 
 impl Counting {
     /// All that can be known without running the event.
-    fn describe(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Work {
+    fn describe(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Result<Work, Error> {
         let call = &step.call;
-        let mut shader =
-            |stage| bound.shader(objects, stage).map(|code| self.shader(objects, &code, &bound.push_constants));
-        if step.name().starts_with("vkCmdDispatch") {
-            let (compute_shader, group_size) = shader(ShaderStageFlags::COMPUTE).unzip();
-            let groups = ["groupCountX", "groupCountY", "groupCountZ"].map(|name| call.get(name).as_u64());
-            let invocations =
-                groups.into_iter().chain([group_size.flatten()]).try_fold(1_u64, |all, count| all.checked_mul(count?));
-            return Work { invocations, compute_shader, ..Work::default() };
+        if !matches!(step.operation(), Operation::Draw | Operation::Dispatch) {
+            return Ok(Work { bytes: written_bytes(objects, call), ..Work::default() });
         }
-        if !step.name().starts_with("vkCmdDraw") {
-            return Work { bytes: written_bytes(objects, step), ..Work::default() };
+        let (shaders, constants) = (bound.shaders(objects)?, bound.push_constants(objects.source)?);
+        let mut shader = |stage| {
+            let found = shaders.iter().find(|shader| shader.stage == stage);
+            found.map(|shader| self.shader(objects, shader, &constants)).transpose()
+        };
+        if step.operation() == Operation::Dispatch {
+            let (compute_shader, group_size) = shader(ShaderStageFlags::COMPUTE)?.unzip();
+            let invocations = Dispatch::of(call).zip(group_size.flatten()).and_then(|(dispatch, size)| {
+                let groups = [dispatch.groupCountX(), dispatch.groupCountY(), dispatch.groupCountZ()];
+                groups.into_iter().try_fold(size, |all, count| all.checked_mul(count.into()))
+            });
+            return Ok(Work { invocations, compute_shader, ..Work::default() });
         }
-        let (targets, area) = bound
-            .pass
-            .as_ref()
-            .map(|(begin, subpass)| {
-                (targets(objects, begin, *subpass), begin.call.info().get("renderArea").get("extent"))
-            })
-            .unzip();
-        let (targets, tests_depth, blending) =
-            (targets.unwrap_or_default(), bound.tests_depth(objects), bound.blends(objects));
+        let pass = bound
+            .pass()
+            .and_then(|(begin, subpass)| Some((targets(objects, begin, subpass), render_area(begin)?.extent())));
+        let (targets, area) =
+            pass.ok_or_else(|| objects.source.invalid(step.position, "it is outside a render pass"))?;
+        let (tests_depth, blending) = (bound.tests_depth(objects), bound.blends(objects));
         let written = targets.iter().filter(|target| target.part.aspect == Aspect::COLOR || tests_depth);
-        let counts = call
-            .items("pVertexInfo")
-            .iter()
-            .chain(call.items("pIndexInfo"))
-            .flat_map(|draw| [draw.get("vertexCount"), draw.get("indexCount")]);
-        let vertices = counts
-            .chain([call.get("vertexCount"), call.get("indexCount")])
-            .filter_map(Value::as_u64)
-            .reduce(u64::saturating_add);
 
         let mut state = format!(
             "{} {blending} {tests_depth} {:?}",
@@ -178,78 +175,68 @@ impl Counting {
                 )
             });
         }
-        Work {
-            vertices: vertices.map(|count| count.saturating_mul(call.u64("instanceCount"))),
-            target_pixels: area.map_or(0, |area| area.u64("width") * area.u64("height")),
+        Ok(Work {
+            vertices: vertices(call),
+            target_pixels: u64::from(area.width()) * u64::from(area.height()),
             target_bytes_per_sample: written.map(|target| target.shape.format.block_bytes).sum(),
             blending,
-            vertex_shader: shader(ShaderStageFlags::VERTEX).map(|found| found.0),
-            fragment_shader: shader(ShaderStageFlags::FRAGMENT).map(|found| found.0),
+            vertex_shader: shader(ShaderStageFlags::VERTEX)?.map(|found| found.0),
+            fragment_shader: shader(ShaderStageFlags::FRAGMENT)?.map(|found| found.0),
             state: identity(state.as_bytes()),
             ..Work::default()
-        }
+        })
     }
 
-    fn shader(&mut self, objects: &Objects, stage: &StageCode, push_constants: &[u8]) -> (Shader, Option<u64>) {
-        let new = || CostedShader { id: identity(stage.code), module: Module::parse(stage.code), costings: Vec::new() };
-        let known = self.shaders.entry(stage.code.as_ptr() as usize).or_insert_with(new);
-        let (entry, constants) = (stage.info.text("pName"), stage.info.get("pSpecializationInfo"));
-        let data = objects.source.bytes(constants.get("pData")).unwrap_or_default();
+    fn shader(
+        &mut self,
+        objects: &Objects,
+        stage: &StageShader,
+        push_constants: &[u8],
+    ) -> Result<(Shader, Option<u64>), Error> {
+        let (code, entry, constants) = (objects.source.bytes(stage.code)?, &stage.entry, stage.specialization);
+        let known = self.shaders.entry(code.as_ptr() as usize).or_insert_with(|| {
+            let (id, module) = (identity(code), Module::parse(code));
+            if module.is_none() {
+                tracing::debug!(id, "a shader's SPIR-V cannot be parsed, so it has no cost");
+            }
+            CostedShader { id, module, costings: Vec::new() }
+        });
+        let data = constants.map_or(Ok(&[][..]), |constants| objects.source.bytes(constants.pData()))?;
         let push_constants = if known.costings.len() < MAX_COSTINGS { push_constants } else { &[] };
         let key = identity(&[entry.as_bytes(), data, push_constants].concat());
         if let Some(&(_, shader, group_size)) = known.costings.iter().find(|costing| costing.0 == key) {
-            return (shader, group_size);
+            return Ok((shader, group_size));
         }
-        let constant = |item: &Value| {
-            Some((item.u32("constantID"), u32::from_le_bytes(*data.get(item.u64("offset") as usize..)?.first_chunk()?)))
+        let constant = |item: VkSpecializationMapEntry| {
+            Some((item.constantID(), u32::from_le_bytes(*data.get(item.offset() as usize..)?.first_chunk()?)))
         };
         let inputs = Inputs {
-            specialisation: constants.items("pMapEntries").iter().filter_map(constant).collect(),
+            specialisation: constants
+                .into_iter()
+                .flat_map(|constants| constants.pMapEntries())
+                .filter_map(constant)
+                .collect(),
             push_constants: push_constants.to_vec(),
         };
         let module = known.module.as_ref();
-        let shader = Shader { id: known.id, cost: module.and_then(|module| module.cost(&entry, &inputs)) };
-        let group_size = module.and_then(|module| module.group_size(&entry, &inputs));
+        let shader = Shader { id: known.id, cost: module.and_then(|module| module.cost(entry, &inputs)) };
+        let group_size = module.and_then(|module| module.group_size(entry, &inputs));
         known.costings.push((key, shader, group_size));
-        (shader, group_size)
+        Ok((shader, group_size))
     }
 }
 
-/// What a clear or a transfer writes, where its own arguments tell.
-fn written_bytes(objects: &Objects, step: &Step) -> Option<u64> {
-    fn of(objects: &Objects, call: &impl Fields) -> Option<u64> {
-        let image =
-            ["dstImage", "srcImage", "image"].into_iter().find_map(|name| objects.image(call.get(name).as_u64()?).ok());
-        let region = |region: &Value| {
-            let Some(shape) = image.map(|image| image.shape) else { return region.u64("size") };
-            let layers = [region.get("imageSubresource"), region.get("dstSubresource")]
-                .into_iter()
-                .find(|layers| **layers != Value::Null)
-                .unwrap_or(region);
-            let span = |axis| {
-                region.items("dstOffsets").iter().map(|corner| corner.u32(axis)).reduce(u32::abs_diff).unwrap_or(0)
-            };
-            let extent = [("width", "x"), ("height", "y"), ("depth", "z")]
-                .map(|(side, axis)| region.get("imageExtent").u32(side) | region.get("extent").u32(side) | span(axis));
-            let block_bytes = shape.block_bytes(Aspect::from_raw(layers.u32("aspectMask")));
-            shape.blocks(extent).iter().product::<u64>()
-                * u64::from(block_bytes)
-                * u64::from(layers.u32("layerCount").min(shape.layers))
-        };
-        let range = |range: &Value| {
-            image.map_or(0, |image| {
-                image.shape.parts_in(images::range(range)).map(|part: Part| image.shape.part_bytes(part)).sum()
-            })
-        };
-        let rest = objects.info(Class::Buffer, call.u64("dstBuffer")).u64("size").saturating_sub(call.u64("dstOffset"));
-        let own =
-            [call.get("dataSize"), call.get("size")].into_iter().filter_map(Value::as_u64).map(|size| size.min(rest));
-        call.items("pRegions")
-            .iter()
-            .map(region)
-            .chain(call.items("pRanges").iter().map(range))
-            .chain(own)
-            .reduce(u64::saturating_add)
-    }
-    of(objects, &step.call).or_else(|| of(objects, step.call.info()))
+/// Of all instances, where a draw's own arguments tell.
+fn vertices(call: &Call) -> Option<u64> {
+    let (each, instances): (u64, _) = if let Some(draw) = vkCmdDraw::of(call) {
+        (draw.vertexCount().into(), draw.instanceCount())
+    } else if let Some(draw) = vkCmdDrawIndexed::of(call) {
+        (draw.indexCount().into(), draw.instanceCount())
+    } else if let Some(draws) = vkCmdDrawMultiEXT::of(call) {
+        (draws.pVertexInfo().map(|draw| u64::from(draw.vertexCount())).sum(), draws.instanceCount())
+    } else {
+        let draws = vkCmdDrawMultiIndexedEXT::of(call)?;
+        (draws.pIndexInfo().map(|draw| u64::from(draw.indexCount())).sum(), draws.instanceCount())
+    };
+    Some(each.saturating_mul(instances.into()))
 }

@@ -12,7 +12,7 @@ use ash::vk;
 use retake_format::Call;
 use retake_runtime::guard::shielded;
 use retake_runtime::thread_number;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Reader, cmd};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Operation, Reader, cmd, operation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::UnsafeCell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -64,8 +64,7 @@ pub struct Log {
 }
 
 const fn is_work(command: u32) -> bool {
-    let name = COMMANDS[command as usize].name.as_bytes().split_at("vkCmd".len()).1;
-    matches!(name, [b'D', b'r', b'a', b'w', ..] | [b'D', b'i', b's', b'p', ..])
+    matches!(operation(command), Operation::Draw | Operation::Dispatch)
 }
 
 const fn layout_slot(command: u32) -> Option<usize> {

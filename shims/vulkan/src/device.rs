@@ -8,7 +8,7 @@ use crate::{dispatch_key, entry_point, frames, hooks, linked, lock};
 use ash::vk::{self, Handle};
 use retake_format::{Driver, Note, NoteKind};
 use retake_runtime::guard::shielded;
-use retake_vulkan_schema::{COMMANDS, Fields, Function, Reader, cmd};
+use retake_vulkan_schema::{COMMANDS, Fields, Function, Reader, cmd, field};
 use std::ffi::{CStr, CString, c_char};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
@@ -121,7 +121,9 @@ pub unsafe extern "system" fn create(
     made: *mut vk::Device,
 ) -> vk::Result {
     let instance = Instance::of(physical);
-    let offered = if instance.is_passive { Vec::new() } else { instance.extensions(physical).unwrap_or_default() };
+    let listed = if instance.is_passive { Ok(Vec::new()) } else { instance.extensions(physical) };
+    // The program's device is made all the same, and its captures say what went wrong.
+    let offered = listed.as_deref().unwrap_or(&[]);
     let is_offered = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
     // SAFETY: the arguments are those of vkCreateDevice, and the next layer's function has the same type.
     unsafe {
@@ -155,7 +157,7 @@ pub unsafe extern "system" fn create(
         let mut has_imageless_framebuffers = false;
         creation.iter().for_each(|call| {
             call.visit(&mut |field, value| {
-                has_imageless_framebuffers |= field.name == "imagelessFramebuffer" && value.as_u64() != Some(0)
+                has_imageless_framebuffers |= field.name == field::imagelessFramebuffer && value.as_u64() != Some(0)
             });
         });
         let device = Arc::new(Device {
@@ -173,7 +175,7 @@ pub unsafe extern "system" fn create(
             extensions: requested.iter().map(|name| CString::from(*name)).collect(),
             has_imageless_framebuffers,
             hides_boundaries,
-            notes: notes(&instance, physical, &offered, &*info),
+            notes: notes(&instance, physical, &listed, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),
             instance,
@@ -199,7 +201,7 @@ fn next_function(id: usize, look_up: &dyn Fn(&CStr) -> Option<Function>, instanc
 unsafe fn notes(
     instance: &Instance,
     physical: vk::PhysicalDevice,
-    offered: &[vk::ExtensionProperties],
+    listed: &ash::prelude::VkResult<Vec<vk::ExtensionProperties>>,
     info: &vk::DeviceCreateInfo,
 ) -> Vec<Note> {
     // SAFETY: the info is the program's, and the physical device is this instance's.
@@ -212,7 +214,14 @@ unsafe fn notes(
         let kind = if is_used_anyway { NoteKind::Unsupported } else { NoteKind::Hidden };
         hidden_because(name).map(|reason| Note::new(kind, name, reason))
     };
-    let mut notes: Vec<_> = offered.iter().map(name_of).filter_map(note).collect();
+    let mut notes = match listed {
+        Ok(offered) => offered.iter().map(name_of).filter_map(note).collect(),
+        Err(error) => {
+            let detail =
+                format!("the driver could not list them ({error:?}), so those that Retake hides are not named");
+            vec![Note::new(NoteKind::Remark, "device extensions", detail)]
+        }
+    };
     if features.sparse_binding == vk::TRUE {
         notes.push(Note::new(NoteKind::Hidden, "sparseBinding", "sparse bindings are not tracked"));
     }

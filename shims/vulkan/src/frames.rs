@@ -8,12 +8,13 @@ use crate::live::{self, COLLECTOR};
 use crate::snapshot::{CaptureFailure, Recorder};
 use crate::{lock, slice};
 use ash::vk;
-use retake_format::{Api, Call, Note, NoteKind, Value};
+use retake_format::{Api, Call, Note, NoteKind};
 use retake_runtime::guard::{self, shielded};
 use retake_runtime::wire::Window;
 use retake_runtime::{Boundary, Layer, Phase, Session, now_ns, thread_number};
 use retake_vulkan_schema::submits::batches;
-use retake_vulkan_schema::{Class, Fields, Reader, cmd, st};
+use retake_vulkan_schema::view::{SubmitInfo, VkFrameBoundaryEXT};
+use retake_vulkan_schema::{Reader, View, cmd};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -129,12 +130,12 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         let mut capturer = lock(&CAPTURER);
         capturer.submits[0] = capturer.submits[0].saturating_add(1);
         capturer.begin_frame(device);
-        capturer.record(device, |recorder| recorder.submit(&call, &reader.unknown));
+        capturer.record(device, |recorder| recorder.submit(args[0], &call, &reader.unknown));
         let is_recorded = capturer.recorder_of(device).is_some();
         let capturer = is_recorded.then_some(capturer);
         let mut objects = device.objects();
         let has_work = objects.submit(device, &call);
-        let family = objects.get(Class::Queue, args[0]).map(|queue| queue.call.u32("queueFamilyIndex"));
+        let family = objects.queue_family(args[0]);
         drop(objects);
 
         let (start_ns, mut timer) = (now_ns(), lock(&device.timer));
@@ -157,7 +158,7 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         let (call, has_work, capturer, _) = prepared?;
         let mut capturer = capturer.unwrap_or_else(|| lock(&CAPTURER));
         let boundary = capturer.boundary_at_submit(device, &call, has_work);
-        capturer.record(device, |recorder| recorder.submitted(&call, has_work));
+        capturer.record(device, |recorder| recorder.submitted(args[0], &call, has_work));
         boundary.map(|boundary| capturer.end_frame(boundary))
     });
     result
@@ -171,7 +172,8 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
         capturer.begin_frame(device);
         // SAFETY: the arguments are those of a present.
         capturer.record(device, |recorder| {
-            recorder.present(Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } })
+            recorder
+                .present(args[0], Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } })
         });
         capturer.recorder.is_some().then_some(capturer)
     });
@@ -189,9 +191,9 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
 }
 
 /// The `VkFrameBoundaryEXT` with which a submit ends a frame, if it has one.
-pub fn marked_boundary(submit: &Call) -> Option<&Value> {
-    let marks = batches(submit).map(|batch| batch.info.chained(st::VkFrameBoundaryEXT));
-    marks.filter(|mark| mark.has_bits("flags", vk::FrameBoundaryFlagsEXT::FRAME_END)).last()
+pub fn marked_boundary(submit: &Call) -> Option<VkFrameBoundaryEXT<'_>> {
+    let marks = batches(submit).filter_map(|batch| SubmitInfo::of(batch.info)?.chained::<VkFrameBoundaryEXT>());
+    marks.filter(|mark| mark.flags().contains(vk::FrameBoundaryFlagsEXT::FRAME_END)).last()
 }
 
 impl Capturer {
@@ -283,6 +285,9 @@ impl Capturer {
                     "frame {frame} submits commands from before the trigger, so the next frame is captured"
                 ));
                 recorder.recording.abandon(None);
+            }
+            CaptureFailure::UnknownQueue => {
+                recorder.recording.abandon(Some("the program uses a queue that the layer never saw it get".to_owned()))
             }
             CaptureFailure::Driver(error) => {
                 recorder.recording.abandon(Some(format!("the driver failed during the snapshot: {error:?}")))

@@ -159,7 +159,7 @@ unsafe extern "system" fn create(
             |name: &CStr| (link.instance_lookup)(*made, name.as_ptr()).map_or(std::ptr::null(), |found| found as _);
         let api_version = application.map_or(0, |application| application.api_version).max(vk::API_VERSION_1_0);
         let mut enabled = slice((*info).pp_enabled_extension_names, (*info).enabled_extension_count).iter();
-        let debug_commands = COMMANDS.iter().filter(|command| command.name.contains("DebugUtils"));
+        let debug_commands = COMMANDS.iter().filter(|command| command.providers.contains(&"VK_EXT_debug_utils"));
         let names =
             debug_commands.filter_map(|command| CString::new(command.name).ok()).chain(CALLED.map(CString::from));
         let instance = Instance {

@@ -16,13 +16,16 @@ use ash::vk::{self, Handle};
 use retake_format::{Call, Note, NoteKind, Section, Value};
 use retake_runtime::{Boundary, Recording, thread_number};
 use retake_vulkan_schema::submits::batches;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, Role, cmd, make};
+use retake_vulkan_schema::view::{VkPresentInfoKHR, vkCmdExecuteCommands};
+use retake_vulkan_schema::{COMMANDS, Class, Operation, Reader, Role, View, cmd, make, operation};
 use std::sync::Arc;
 
 /// Why a recording cannot go on.
 pub enum CaptureFailure {
     /// A command buffer was recorded before the layer knew that a capture was near.
     Unlogged,
+    /// Its family is not known, so no copies can run on it.
+    UnknownQueue,
     Driver(vk::Result),
 }
 
@@ -67,11 +70,11 @@ impl Recorder {
     }
 
     /// Call before the submit's effects are tracked.
-    pub fn submit(&mut self, call: &Call, unknown: &[u32]) -> Result<(), CaptureFailure> {
+    pub fn submit(&mut self, queue: u64, call: &Call, unknown: &[u32]) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let objects = &mut *device.objects();
         self.note_unknown(unknown);
-        self.catch_up(objects, call.u64("queue"), &awaited(objects, call))?;
+        self.catch_up(objects, queue, &awaited(objects, call))?;
         for buffer in batches(call).flat_map(|batch| batch.command_buffers) {
             self.command_buffer(objects, buffer)?;
         }
@@ -84,25 +87,27 @@ impl Recorder {
     }
 
     /// Waits for a submit, so that what it writes to mapped memory is whole before the next comparison.
-    pub fn submitted(&mut self, call: &Call, has_work: bool) -> Result<(), CaptureFailure> {
+    pub fn submitted(&mut self, queue: u64, call: &Call, has_work: bool) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let objects = &mut *device.objects();
         self.has_work |= has_work;
-        self.catch_up(objects, call.u64("queue"), &[])?;
+        self.catch_up(objects, queue, &[])?;
         self.recording.in_flight(None);
-        let marked = marked_boundary(call).and_then(|mark| mark.numbers("pImages").next());
-        marked.map_or(Ok(()), |image| self.take_picture(objects, image))
+        let marked = marked_boundary(call).and_then(|mark| mark.pImages().next());
+        marked.map_or(Ok(()), |image| self.take_picture(objects, image.0))
     }
 
-    pub fn present(&mut self, call: Call) -> Result<(), CaptureFailure> {
+    pub fn present(&mut self, queue: u64, call: Call) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
-        let (objects, info) = (&mut *device.objects(), call.info());
+        let (objects, info) = (&mut *device.objects(), VkPresentInfoKHR::of(&call).expect("it is a present"));
         self.has_work = true;
         let waits: Vec<_> =
-            info.numbers("pWaitSemaphores").map(|semaphore| (vk::Semaphore::from_raw(semaphore), None)).collect();
-        self.catch_up(objects, call.u64("queue"), &waits)?;
-        let first = info.numbers("pSwapchains").zip(info.numbers("pImageIndices")).next();
-        if let Some(image) = first.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain, index)) {
+            info.pWaitSemaphores().map(|semaphore| (vk::Semaphore::from_raw(semaphore.0), None)).collect();
+        self.catch_up(objects, queue, &waits)?;
+        let first = info.pSwapchains().zip(info.pImageIndices()).next();
+        if let Some(image) =
+            first.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain.0, index.into()))
+        {
             objects.resources.presented(image);
             self.take_picture(objects, image)?;
         }
@@ -122,8 +127,8 @@ impl Recorder {
         let mut calls = Vec::new();
         for call in [begin].into_iter().chain(log.commands()).chain([make!(vkEndCommandBuffer(commandBuffer: buffer))])
         {
-            if call.command == cmd::vkCmdExecuteCommands {
-                call.numbers("pCommandBuffers").try_for_each(|inner| self.command_buffer(objects, inner))?;
+            if let Some(execute) = vkCmdExecuteCommands::of(&call) {
+                execute.pCommandBuffers().try_for_each(|inner| self.command_buffer(objects, inner.0))?;
             }
             for mut call in self.with_known_queries(objects, call) {
                 self.note_discards(objects, &call);
@@ -157,7 +162,8 @@ impl Recorder {
 
     pub unsafe fn after_host_call(&mut self, command: u32, args: &[u64], result: u64) {
         let (device, table) = (Arc::clone(&self.device), &COMMANDS[command as usize]);
-        let is_shown = ["Wait", "Acquire", "vkReset", "vkQueue"].iter().any(|word| table.name.contains(word));
+        let is_shown =
+            matches!(operation(command), Operation::Wait | Operation::Present | Operation::Reset | Operation::Label);
         // SAFETY: each argument is read as the type that its command gives it.
         unsafe {
             match command {

@@ -13,7 +13,10 @@ use ash::vk::{self, Handle};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::spirv::Requirements;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Kind, NULL, OBJECT_TYPES, Reader, Role, cmd, make, st};
+use retake_vulkan_schema::view::{
+    VkImageCreateInfo, VkSemaphoreCreateInfo, VkSemaphoreTypeCreateInfo, vkGetDeviceQueue,
+};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Kind, NULL, OBJECT_TYPES, Reader, Role, View, cmd, field, make};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::ffi::{CStr, c_char};
@@ -31,6 +34,12 @@ pub struct Object {
     pub unknown: Vec<u32>,
     pub uses_addresses: bool,
     pub name: Mutex<Option<Vec<u8>>>,
+}
+
+impl Object {
+    pub fn is_linear_image(&self) -> bool {
+        VkImageCreateInfo::of(&self.call).is_some_and(|image| image.tiling() == vk::ImageTiling::LINEAR)
+    }
 }
 
 #[derive(Default)]
@@ -59,6 +68,10 @@ impl Objects {
         self.get(object.class, object.handle).is_some_and(|found| found.id == object.id)
     }
 
+    pub fn queue_family(&self, queue: u64) -> Option<u32> {
+        Some(vkGetDeviceQueue::of(&self.get(Class::Queue, queue)?.call)?.queueFamilyIndex())
+    }
+
     pub fn new_id(&mut self) -> u64 {
         self.last_id += 1;
         self.last_id
@@ -76,7 +89,7 @@ impl Objects {
             (Kind::Handle(class), Value::Handle(handle)) if !field.output => {
                 parents.extend(self.get(class, *handle).cloned())
             }
-            (_, Value::Bytes(code)) if field.name == "pCode" => {
+            (_, Value::Bytes(code)) if field.name == field::pCode => {
                 uses_addresses |= Requirements::of(code).is_some_and(|shader| shader.uses_addresses());
             }
             _ => {}
@@ -148,7 +161,8 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
 pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
     let table = &COMMANDS[command as usize];
     // A call that makes several objects may fail for some, and leaves those null.
-    let makes_several = table.role == Role::Create && table.fields.iter().any(|field| field.name == "createInfoCount");
+    let makes_several =
+        table.role == Role::Create && table.fields.iter().any(|field| field.name == field::createInfoCount);
     if table.returns_status && (result as i32) < 0 && !makes_several {
         return;
     }
@@ -163,9 +177,9 @@ pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
                 let Some(object) = objects.add(call, reader.unknown) else { return };
                 objects.resources.add(device, &object, args[1]);
                 objects.descriptors.add(&object);
-                let timeline = object.call.info().chained(st::VkSemaphoreTypeCreateInfo);
-                if timeline.is("semaphoreType", vk::SemaphoreType::TIMELINE) {
-                    objects.queues.add_timeline(object.handle, timeline.u64("initialValue"));
+                let kind = VkSemaphoreCreateInfo::of(&object.call).and_then(View::chained::<VkSemaphoreTypeCreateInfo>);
+                if let Some(timeline) = kind.filter(|kind| kind.semaphoreType() == vk::SemaphoreType::TIMELINE) {
+                    objects.queues.add_timeline(object.handle, timeline.initialValue());
                 }
             }
             cmd::vkGetDeviceQueue => drop(device.objects().add(Reader::default().call(command, args), Vec::new())),

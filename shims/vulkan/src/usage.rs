@@ -4,8 +4,9 @@ use crate::copies::StructCopies;
 use crate::device::Device;
 use crate::linked;
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, cmd, st};
+use retake_vulkan_schema::handle::VkImage;
+use retake_vulkan_schema::view::VkImageStencilUsageCreateInfo;
+use retake_vulkan_schema::{View, cmd};
 
 /// Forwards a call, with usage added if it describes a resource.
 pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
@@ -107,17 +108,13 @@ impl StructCopies {
         info: &vk::ImageViewCreateInfo<'a>,
     ) -> *const vk::ImageViewCreateInfo<'a> {
         let objects = device.objects();
-        let image = objects.info(Class::Image, info.image.as_raw());
+        let Some(image) = VkImage(info.image.as_raw()).info(&*objects) else { return info };
         // SAFETY: the chain is the program's.
         let is_stated = unsafe { linked::<vk::ImageViewUsageCreateInfo>(info.p_next) }.is_some();
-        if is_stated || !image.has("usage") || image.chained(st::VkImageStencilUsageCreateInfo).has("stencilUsage") {
+        if is_stated || image.chained::<VkImageStencilUsageCreateInfo>().is_some() {
             return info;
         }
-        let usage = vk::ImageViewUsageCreateInfo {
-            p_next: info.p_next,
-            usage: Usage::from_raw(image.u32("usage")),
-            ..Default::default()
-        };
+        let usage = vk::ImageViewUsageCreateInfo { p_next: info.p_next, usage: image.usage(), ..Default::default() };
         let p_next = self.keep(&usage).cast_const().cast();
         self.keep(&vk::ImageViewCreateInfo { p_next, ..*info })
     }

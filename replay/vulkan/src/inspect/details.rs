@@ -1,25 +1,30 @@
 //! A draw's state and shaders, as text.
 
-use super::bound::Bound;
+use crate::bound::Bound;
 use crate::objects::Objects;
-use ash::vk::ShaderStageFlags;
+use crate::pipelines::StageShader;
 use retake_format::{Catalog, Value};
 use retake_replay::Error;
 use retake_replay::inspect::{Setting, ShaderText};
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{CATALOG, Class, Fields, GROUPS, Kind, st};
+use retake_vulkan_schema::{CATALOG, COMMANDS, Fields, GROUPS, Kind, field};
 
 /// These say nothing of how a draw looks, or are shown elsewhere.
-const NOT_SHOWN: [&str; 7] =
-    ["sType", "commandBuffer", "pStages", "stage", "stageCount", "basePipelineHandle", "basePipelineIndex"];
+const NOT_SHOWN: [&str; 6] = [
+    field::commandBuffer,
+    field::pStages,
+    field::stage,
+    field::stageCount,
+    field::basePipelineHandle,
+    field::basePipelineIndex,
+];
 
 pub fn state(objects: &Objects, bound: &Bound) -> Vec<Setting> {
-    let mut state = Vec::new();
-    bound
-        .commands
-        .iter()
-        .for_each(|((name, _), call)| flatten(*call, name.trim_start_matches("vkCmd"), "", &mut state));
-    objects.pipeline_parts(bound.pipeline).into_iter().for_each(|info| flatten(info, "Pipeline", "", &mut state));
+    let (mut state, mut commands) = (Vec::new(), Vec::from_iter(bound.commands()));
+    commands.sort_by_key(|call| call.command);
+    for call in commands {
+        flatten(call, COMMANDS[call.command as usize].name.trim_start_matches("vkCmd"), "", &mut state);
+    }
+    bound.parts(objects).into_iter().for_each(|info| flatten(info, "Pipeline", "", &mut state));
     state
 }
 
@@ -61,28 +66,17 @@ fn shown(kind: Kind, value: &Value) -> String {
         (_, Value::Blob(_)) => "(data; see the calls)".to_owned(),
         (_, Value::F32(number)) => number.to_string(),
         (_, Value::Int(number)) => number.to_string(),
-        (_, other) => other.as_u64().map(|number| number.to_string()).unwrap_or_default(),
+        (_, Value::Text(text)) => String::from_utf8_lossy(text).into_owned(),
+        (_, other) => other.as_u64().map_or_else(|| format!("{other:?}"), |number| number.to_string()),
     }
 }
 
 pub fn shaders(objects: &Objects, bound: &Bound) -> Result<Vec<ShaderText>, Error> {
-    let script = objects.source.script;
-    let parts = objects.pipeline_parts(bound.pipeline);
-    let stages = parts.iter().flat_map(|info| info.items("pStages").iter().chain([info.get("stage")]));
-    let of_stage = |stage: &Value| {
-        let own = stage.chained(st::VkShaderModuleCreateInfo);
-        let module = if own.has("pCode") { own } else { script.info(Class::ShaderModule, stage.u64("module")) };
-        (stage.u32("stage"), module.get("pCode").clone())
-    };
-    let objects_bound = bound
-        .shaders
-        .iter()
-        .map(|(stage, shader)| (*stage as u32, script.info(Class::ShaderEXT, *shader).get("pCode").clone()));
-    let text = |(stage, code): (u32, Value)| {
-        let module = retake_spirv::Module::parse(objects.source.bytes(&code)?);
+    let text = |shader: StageShader| {
+        let module = retake_spirv::Module::parse(objects.source.bytes(shader.code)?);
         let text =
             module.map_or("This SPIR-V is newer than the disassembler.".to_owned(), |module| module.disassembly());
-        Ok(ShaderText { stage: format!("{:?}", ShaderStageFlags::from_raw(stage)).to_lowercase(), text })
+        Ok(ShaderText { stage: format!("{:?}", shader.stage).to_lowercase(), text })
     };
-    stages.map(of_stage).chain(objects_bound).filter(|(_, code)| *code != Value::Null).map(text).collect()
+    bound.shaders(objects)?.into_iter().map(text).collect()
 }

@@ -1,15 +1,14 @@
 //! Answers the viewer's questions about draws: from the calls where it can, and by reading back after the draw.
 
-mod bound;
 mod details;
 mod pixels;
 
+use crate::bound::Bound;
 use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::plan::{Step, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
-use crate::until::{ImageSlice, targets};
-use bound::Bound;
+use crate::targets::{ImageSlice, targets};
 use retake_format::Capture;
 use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, Coverage, DrawDetails, Image, Query};
 use retake_replay::{Error, InspectRequest, Inspection, Progress};
@@ -145,7 +144,7 @@ impl<F: FnMut(&mut CommandRecorder, Moment) -> Result<Vec<Option<Region>>, Error
             let is_watched = |step: &&std::rc::Rc<Step>| step.event.is_some_and(|event| self.events.contains(&event));
             let watched = unit.iter().filter(is_watched).count();
             let begin = unit.iter().find(|step| watched > 0 && step.begins_pass());
-            let targets = begin.map(|begin| targets(stage.objects, begin, 0)).unwrap_or_default();
+            let targets = begin.map(|begin| targets(stage.objects, &begin.call, 0)).unwrap_or_default();
             let before = (0..watched).map(|_| (self.visit)(stage, Moment { is_after: false, targets: &targets }));
             let before = before.collect::<Result<Vec<_>, _>>()?;
             stage.run(unit);

@@ -1,6 +1,6 @@
 //! From an image's bytes to its texels, compressed or not.
 
-use crate::until::ImageSlice;
+use crate::targets::ImageSlice;
 use retake_replay::Error;
 use retake_replay::inspect::{Image, Texels};
 use retake_vulkan_schema::images::Part;

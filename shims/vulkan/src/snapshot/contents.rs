@@ -8,9 +8,10 @@ use super::{CaptureFailure, Recorder};
 use crate::device::Device;
 use crate::tracking::{Binding, ImageState, Object, Objects};
 use ash::vk::{self, Handle, ImageLayout as Layout};
-use retake_format::{Call, NoteKind, Picture, Section, Value};
+use retake_format::{Call, NoteKind, Picture, Section};
 use retake_vulkan_schema::images::Part;
-use retake_vulkan_schema::{Class, Fields, make, texels};
+use retake_vulkan_schema::view::{VkBufferCreateInfo, VkImageCreateInfo, VkMemoryAllocateInfo};
+use retake_vulkan_schema::{Class, View, make, texels};
 use retake_vulkan_transfer::{Gpu, Image, JOB_BYTES, Job, Region};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -68,7 +69,7 @@ impl Recorder {
         let is_promised =
             |&(semaphore, value): &(vk::Semaphore, Option<u64>)| objects.queues.promised(semaphore.as_raw()) >= value;
         self.contents.queue = vk::Queue::from_raw(queue);
-        self.contents.family = objects.get(Class::Queue, queue).map_or(0, |queue| queue.call.u32("queueFamilyIndex"));
+        self.contents.family = objects.queue_family(queue).ok_or(CaptureFailure::UnknownQueue)?;
         self.contents.is_behind = objects.queues.is_blocked() || !waits.iter().all(is_promised);
         self.start(waits)?;
         self.collect(0)
@@ -93,8 +94,7 @@ impl Recorder {
             }
             let Some(Readback { job, calls }) = self.contents.running.pop_front() else { break };
             for (section, call, region) in calls {
-                let data = job.bytes(region);
-                self.recording.call_with_data(section, &call.with("dataSize", data.len() as u64), data);
+                self.recording.call_with_data(section, &call, job.bytes(region));
             }
         }
         Ok(())
@@ -125,11 +125,14 @@ impl Recorder {
         }
         let mut occupied = Vec::new();
         for resource in mentions.resources.iter().filter(|resource| is_usable(objects, resource)) {
-            let placed = objects
-                .resources
-                .bindings
-                .get(&(resource.class, resource.handle))
-                .map(|binding| (binding, binding.offset..binding.offset + self.size_in_memory(resource)));
+            let binding = objects.resources.bindings.get(&(resource.class, resource.handle));
+            let placed = binding
+                .and_then(|binding| Some((binding, binding.offset..binding.offset + self.size_in_memory(resource)?)));
+            if binding.is_some() && placed.is_none() && resource.is_linear_image() {
+                let detail =
+                    "its planes are bound apart, and what the host writes to them during the frame is not seen";
+                self.note(NoteKind::Unsupported, format!("VkImage {}", resource.id), detail);
+            }
             // Memory that the frame has already used under another name holds this only from here on.
             let is_reused = placed.as_ref().is_some_and(|(binding, range)| {
                 let mut earlier = self.contents.occupied.get(&binding.memory.id).into_iter().flatten();
@@ -156,24 +159,29 @@ impl Recorder {
         self.collect(0)
     }
 
-    fn size_in_memory(&self, resource: &Object) -> u64 {
-        let info = resource.call.info();
-        if resource.class == Class::Buffer || info.has_bits("flags", vk::ImageCreateFlags::DISJOINT) {
-            return info.u64("size");
+    /// `None` for an image whose planes are bound apart, which has no one size.
+    fn size_in_memory(&self, resource: &Object) -> Option<u64> {
+        if let Some(buffer) = VkBufferCreateInfo::of(&resource.call) {
+            return Some(buffer.size());
         }
-        // SAFETY: the image is live.
-        unsafe { self.device.api.get_image_memory_requirements(vk::Image::from_raw(resource.handle)) }.size
+        let is_whole = !VkImageCreateInfo::of(&resource.call)?.flags().contains(vk::ImageCreateFlags::DISJOINT);
+        // SAFETY: the image is live, and not disjoint.
+        is_whole.then(
+            || unsafe { self.device.api.get_image_memory_requirements(vk::Image::from_raw(resource.handle)) }.size,
+        )
     }
 
     fn save_buffer(&mut self, buffer: &Object, section: Section) -> Result<(), CaptureFailure> {
-        let size = buffer.call.info().u64("size");
+        let size = VkBufferCreateInfo::of(&buffer.call).expect("it is a buffer").size();
         for offset in (0..size).step_by(CHUNK_BYTES as usize) {
-            let mut copies = self.contents.take_open()?;
+            let (mut copies, length) = (self.contents.take_open()?, CHUNK_BYTES.min(size - offset));
             // SAFETY: the buffer is live and bound, and was given transfer usage when it was made.
-            let region = unsafe {
-                copies.job.read_buffer(vk::Buffer::from_raw(buffer.handle), offset, CHUNK_BYTES.min(size - offset))?
-            };
-            copies.calls.push((section, make!(retakeBufferContents(buffer: buffer.id, offset: offset)), region));
+            let region = unsafe { copies.job.read_buffer(vk::Buffer::from_raw(buffer.handle), offset, length)? };
+            copies.calls.push((
+                section,
+                make!(retakeBufferContents(buffer: buffer.id, offset: offset, dataSize: length)),
+                region,
+            ));
             self.keep_open(copies)?;
         }
         Ok(())
@@ -193,7 +201,7 @@ impl Recorder {
         let is_needed =
             |(index, _): &(usize, Part)| layouts[*index] != Layout::UNDEFINED && discarded.get(*index) != Some(&true);
         let parts: Vec<_> = shape.parts().enumerate().filter(is_needed).map(|(_, part)| part).collect();
-        let call = |part: Part| make!(retakeImageContents(image: image.id, aspect: part.aspect, mipLevel: part.mip, arrayLayer: part.layer));
+        let call = |part: Part| make!(retakeImageContents(image: image.id, aspect: part.aspect, mipLevel: part.mip, arrayLayer: part.layer, dataSize: shape.part_bytes(part)));
 
         // A copy would take the image out of this layout for good.
         let binding = objects
@@ -202,9 +210,10 @@ impl Recorder {
             .get(&(Class::Image, image.handle))
             .filter(|_| layouts.contains(&Layout::PREINITIALIZED));
         if let Some(all) = binding.and_then(|binding| self.read_linear(objects, image, state, binding, &parts)) {
-            parts.iter().zip(all).for_each(|(part, bytes)| {
-                self.recording.call(section, &call(*part).with("pData", Value::Bytes(bytes)))
-            });
+            parts
+                .iter()
+                .zip(all)
+                .for_each(|(part, bytes)| self.recording.call_with_data(section, &call(*part), &bytes));
             return Ok(());
         }
         if parts.is_empty() || !self.can_read(image, state) {
@@ -239,11 +248,10 @@ impl Recorder {
         parts: &[Part],
     ) -> Option<Vec<Vec<u8>>> {
         let (api, shape, memory) = (&self.device.api, &state.shape, vk::DeviceMemory::from_raw(binding.memory.handle));
-        let kind = self.device.memory.memory_types[binding.memory.call.info().u32("memoryTypeIndex") as usize];
-        let size = self.size_in_memory(image);
-        if !image.call.info().is("tiling", vk::ImageTiling::LINEAR)
-            || !kind.property_flags.contains(vk::MemoryPropertyFlags::HOST_VISIBLE)
-        {
+        let kind =
+            self.device.memory.memory_types[VkMemoryAllocateInfo::of(&binding.memory.call)?.memoryTypeIndex() as usize];
+        let size = self.size_in_memory(image)?;
+        if !image.is_linear_image() || !kind.property_flags.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
             return None;
         }
         let bytes = if objects.is_mapped(&binding.memory) {
@@ -305,6 +313,10 @@ impl Recorder {
         };
         if job.wait(PATIENCE)? {
             self.contents.picture = texels::picture(&state.shape, part, 0, job.bytes(region));
+        }
+        if self.contents.picture.is_none() {
+            let detail = "its copy did not finish or its format has no picture, so the replay cannot be verified";
+            self.note(NoteKind::Remark, "presented picture", detail);
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use super::Recorder;
 use super::contents::CHUNK_BYTES;
 use super::mentions::is_usable;
 use crate::tracking::{Binding, Object, Objects};
-use ash::vk;
+
 use retake_format::Section;
 use retake_runtime::Recording;
 use retake_runtime::memory::take_changes;
-use retake_vulkan_schema::{Class, Fields, make};
+use retake_vulkan_schema::{Class, make};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -45,9 +45,7 @@ impl Watches {
             let changes = objects.resources.images.get(&resource.handle).map(|image| image.host_changes);
             self.images.insert(resource.id, (Arc::clone(resource), changes));
         }
-        let (binding, range) = placed.filter(|_| {
-            resource.class == Class::Buffer || resource.call.info().is("tiling", vk::ImageTiling::LINEAR)
-        })?;
+        let (binding, range) = placed.filter(|_| resource.class == Class::Buffer || resource.is_linear_image())?;
         let (start, bytes) = objects.mapped(&binding.memory, &range).unwrap_or_default();
         let is_whole = bytes.len() as u64 == range.end - range.start;
         let watches = self.mapped.entry(binding.memory.handle).or_default();

@@ -7,7 +7,7 @@ use crate::tracking::{Object, Objects};
 use ash::vk::{DescriptorType, Handle};
 use retake_format::{Call, NoteKind, Section, Value};
 use retake_vulkan_schema::layouts::{is_barrier, transitions};
-use retake_vulkan_schema::{COMMANDS, Class, Fields, OBJECT_TYPES, enumerant_name, group, make, st};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, OBJECT_TYPES, enumerant_name, field_mut, group, make, set, st};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -114,7 +114,9 @@ impl Recorder {
         let mut call = object.call.clone();
         if let Some(promised) = objects.queues.promised(object.handle).filter(|_| object.class == Class::Semaphore) {
             let timeline = call.info_mut().and_then(|info| info.chained_mut(st::VkSemaphoreTypeCreateInfo));
-            timeline.into_iter().for_each(|timeline| timeline.set("initialValue", promised));
+            timeline
+                .into_iter()
+                .for_each(|timeline| set!(timeline, VkSemaphoreTypeCreateInfo { initialValue: promised }));
         }
         call.map_handles(|field, class, handle| {
             if class == Class::Image && !field.output {
@@ -181,13 +183,16 @@ impl Recorder {
             }
             let mut call = make!(vkAllocateDescriptorSets(device: device, pAllocateInfo: info));
             self.rename(objects, &mut call, std::slice::from_ref(&set.layout.object));
-            self.recording.call(Section::Setup, &call.with("pDescriptorSets", set.id));
+            set!(&mut call, vkAllocateDescriptorSets { pDescriptorSets: set.id });
+            self.recording.call(Section::Setup, &call);
         }
         let writes = changes(objects, &set, before.as_ref());
         if !writes.is_empty() {
             let mut call = make!(vkUpdateDescriptorSets(device: device, pDescriptorWrites: writes));
             self.rename(objects, &mut call, &[]);
-            call.items_mut("pDescriptorWrites").iter_mut().for_each(|write| write.set("dstSet", set.id));
+            for write in field_mut!(&mut call, vkUpdateDescriptorSets.pDescriptorWrites).items() {
+                set!(write, VkWriteDescriptorSet { dstSet: set.id });
+            }
             self.recording.call(if before.is_none() { Section::Setup } else { Section::Frames }, &call);
         }
         Some(self.mentions.sets.entry(set.id).or_insert(set).id)

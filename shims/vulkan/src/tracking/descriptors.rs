@@ -8,7 +8,11 @@ use crate::device::Device;
 use crate::{linked, slice};
 use ash::vk::{self, DescriptorType as Type, Handle};
 use retake_format::{Call, Value};
-use retake_vulkan_schema::{Class, Fields, cmd, make};
+use retake_vulkan_schema::view::{
+    VkDescriptorSetLayoutBinding, VkDescriptorSetLayoutCreateInfo, VkDescriptorUpdateTemplateCreateInfo,
+    VkDescriptorUpdateTemplateEntry,
+};
+use retake_vulkan_schema::{Class, View, cmd, make, set};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -56,7 +60,7 @@ pub struct Descriptor {
 
 struct Template {
     entries: Vec<vk::DescriptorUpdateTemplateEntry>,
-    bind_point: u64,
+    bind_point: vk::PipelineBindPoint,
 }
 
 /// Some descriptors in the program's memory, and where they go.
@@ -104,13 +108,14 @@ pub fn write_of(binding: u32, element: usize, descriptors: &[Descriptor]) -> Val
         InfoType::Buffer => make!(VkDescriptorBufferInfo { buffer: first, offset: second, range: third }),
         InfoType::TexelBuffer => Value::Handle(first),
     };
-    let array = match info_type(kind) {
-        InfoType::Image => "pImageInfo",
-        InfoType::Buffer => "pBufferInfo",
-        InfoType::TexelBuffer => "pTexelBufferView",
-    };
-    let write = make!(VkWriteDescriptorSet { dstBinding: binding, dstArrayElement: element, descriptorType: kind });
-    write.with(array, descriptors.iter().map(element_of).collect::<Vec<_>>())
+    let elements: Vec<_> = descriptors.iter().map(element_of).collect();
+    let mut write = make!(VkWriteDescriptorSet { dstBinding: binding, dstArrayElement: element, descriptorType: kind });
+    match info_type(kind) {
+        InfoType::Image => set!(&mut write, VkWriteDescriptorSet { pImageInfo: elements }),
+        InfoType::Buffer => set!(&mut write, VkWriteDescriptorSet { pBufferInfo: elements }),
+        InfoType::TexelBuffer => set!(&mut write, VkWriteDescriptorSet { pTexelBufferView: elements }),
+    }
+    write
 }
 
 impl DescriptorWrite {
@@ -194,40 +199,37 @@ impl Set {
 
 impl Descriptors {
     pub(super) fn add(&mut self, object: &Arc<Object>) {
-        let info = object.call.info();
-        let kind = |item: &Value| Type::from_raw(item.u32("descriptorType") as i32);
-        if object.class == Class::DescriptorSetLayout {
-            let mut items: Vec<_> = info.items("pBindings").iter().collect();
-            items.sort_by_key(|item| item.u32("binding"));
+        if let Some(info) = VkDescriptorSetLayoutCreateInfo::of(&object.call) {
+            let mut items: Vec<_> = info.pBindings().collect();
+            items.sort_by_key(|item| item.binding());
             let mut ends = [0; 2];
-            let binding = |item: &Value| {
+            let binding = |item: VkDescriptorSetLayoutBinding| {
                 let (count, end) = (
-                    item.u32("descriptorCount") as usize,
-                    &mut ends[usize::from(kind(item) == Type::INLINE_UNIFORM_BLOCK)],
+                    item.descriptorCount() as usize,
+                    &mut ends[usize::from(item.descriptorType() == Type::INLINE_UNIFORM_BLOCK)],
                 );
                 let first = std::mem::replace(end, *end + count);
                 LayoutBinding {
-                    number: item.u32("binding"),
-                    kind: kind(item),
+                    number: item.binding(),
+                    kind: item.descriptorType(),
                     first,
                     count,
-                    has_own_samplers: item.has("pImmutableSamplers"),
+                    has_own_samplers: !item.pImmutableSamplers().is_empty(),
                 }
             };
             let layout = Layout { object: Arc::clone(object), bindings: items.into_iter().map(binding).collect() };
             self.layouts.insert(object.handle, Arc::new(layout));
-        } else if object.class == Class::DescriptorUpdateTemplate {
-            let entry = |item: &Value| vk::DescriptorUpdateTemplateEntry {
-                dst_binding: item.u32("dstBinding"),
-                dst_array_element: item.u32("dstArrayElement"),
-                descriptor_count: item.u32("descriptorCount"),
-                descriptor_type: kind(item),
-                offset: item.u64("offset") as usize,
-                stride: item.u64("stride") as usize,
+        } else if let Some(info) = VkDescriptorUpdateTemplateCreateInfo::of(&object.call) {
+            let entry = |item: VkDescriptorUpdateTemplateEntry| vk::DescriptorUpdateTemplateEntry {
+                dst_binding: item.dstBinding(),
+                dst_array_element: item.dstArrayElement(),
+                descriptor_count: item.descriptorCount(),
+                descriptor_type: item.descriptorType(),
+                offset: item.offset() as usize,
+                stride: item.stride() as usize,
             };
-            let entries = info.items("pDescriptorUpdateEntries").iter().map(entry).collect();
-            self.templates
-                .insert(object.handle, Arc::new(Template { entries, bind_point: info.u64("pipelineBindPoint") }));
+            let entries = info.pDescriptorUpdateEntries().map(entry).collect();
+            self.templates.insert(object.handle, Arc::new(Template { entries, bind_point: info.pipelineBindPoint() }));
         }
     }
 

@@ -6,8 +6,8 @@ use crate::{linked, slice};
 use ash::vk::{
     self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle, ShaderStageFlags as ShaderStage,
 };
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Reader, cmd};
+use retake_vulkan_schema::handle::VkRenderPass;
+use retake_vulkan_schema::{COMMANDS, Reader, cmd, field};
 
 pub unsafe fn created(device: &Device, command: u32, args: &[u64]) {
     let [.., count, infos, made] = COMMANDS[command as usize].fields else { return };
@@ -71,35 +71,29 @@ unsafe fn graphics_reader(objects: &Objects, info: &vk::GraphicsPipelineCreateIn
                 [formats.depth_attachment_format, formats.stencil_attachment_format] != [vk::Format::UNDEFINED; 2];
             (formats.color_attachment_count > 0, has_depth || (is_library && !outputs))
         } else {
-            let subpass = objects
-                .info(Class::RenderPass, info.render_pass.as_raw())
-                .items("pSubpasses")
-                .get(info.subpass as usize);
-            let is_used = |target: &retake_format::Value| {
-                target.has("attachment") && target.u32("attachment") != vk::ATTACHMENT_UNUSED
-            };
-            subpass.map_or((false, false), |subpass| {
+            let pass = VkRenderPass(info.render_pass.as_raw()).info(objects);
+            pass.and_then(|pass| pass.pSubpasses().get(info.subpass as usize)).map_or((false, false), |subpass| {
                 (
-                    subpass.items("pColorAttachments").iter().any(is_used),
-                    is_used(subpass.get("pDepthStencilAttachment")),
+                    subpass.pColorAttachments().any(|target| target.used().is_some()),
+                    subpass.pDepthStencilAttachment().is_some_and(|target| target.used().is_some()),
                 )
             })
         };
         let blends =
             [Dynamic::COLOR_BLEND_ENABLE_EXT, Dynamic::COLOR_BLEND_EQUATION_EXT, Dynamic::COLOR_WRITE_MASK_EXT];
         let followed = [
-            ("pStages", has_shaders),
-            ("pVertexInputState", takes_vertices && !dynamic.contains(&Dynamic::VERTEX_INPUT_EXT)),
-            ("pInputAssemblyState", takes_vertices),
-            ("pTessellationState", has_stage(ShaderStage::TESSELLATION_CONTROL)),
-            ("pViewportState", before_raster && !discards),
-            ("pRasterizationState", before_raster),
-            ("pMultisampleState", shades || outputs),
-            ("pDepthStencilState", shades && has_depth),
-            ("pColorBlendState", outputs && has_colour),
-            ("pAttachments", !blends.iter().all(|state| dynamic.contains(state))),
-            ("pColorAttachmentFormats", is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
-            ("pColorAttachmentSamples", is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
+            (field::pStages, has_shaders),
+            (field::pVertexInputState, takes_vertices && !dynamic.contains(&Dynamic::VERTEX_INPUT_EXT)),
+            (field::pInputAssemblyState, takes_vertices),
+            (field::pTessellationState, has_stage(ShaderStage::TESSELLATION_CONTROL)),
+            (field::pViewportState, before_raster && !discards),
+            (field::pRasterizationState, before_raster),
+            (field::pMultisampleState, shades || outputs),
+            (field::pDepthStencilState, shades && has_depth),
+            (field::pColorBlendState, outputs && has_colour),
+            (field::pAttachments, !blends.iter().all(|state| dynamic.contains(state))),
+            (field::pColorAttachmentFormats, is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
+            (field::pColorAttachmentSamples, is_dynamic_rendering && parts.contains(Part::FRAGMENT_OUTPUT_INTERFACE)),
         ];
         Reader {
             ignored: followed.iter().filter(|(_, is_followed)| !is_followed).map(|(name, _)| *name).collect(),

@@ -6,9 +6,10 @@ use crate::device::Device;
 use crate::effects::Effect;
 use ash::vk::{self, Handle};
 use retake_format::Call;
-use retake_vulkan_schema::layouts::{transitions, waits_for_host};
+use retake_vulkan_schema::layouts::{awaited_events, transitions, waits_for_host};
 use retake_vulkan_schema::submits::batches;
-use retake_vulkan_schema::{Class, Fields, cmd};
+use retake_vulkan_schema::view::vkCmdExecuteCommands;
+use retake_vulkan_schema::{Class, View};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -83,13 +84,13 @@ impl Objects {
                 }
                 Effect::OfCall(position) => &log.calls[*position],
             };
-            if call.command == cmd::vkCmdExecuteCommands {
-                call.numbers("pCommandBuffers").for_each(|inner| has_work |= self.execute(device, inner));
+            if let Some(execute) = vkCmdExecuteCommands::of(call) {
+                execute.pCommandBuffers().for_each(|inner| has_work |= self.execute(device, inner.0));
             } else if waits_for_host(call) {
                 // SAFETY: the events of a submitted buffer are live.
                 let is_unset =
                     |event: &u64| unsafe { device.api.get_event_status(vk::Event::from_raw(*event)) } == Ok(false);
-                for event in call.numbers("pEvents").filter(is_unset) {
+                for event in awaited_events(call).filter(is_unset) {
                     self.queues.set_event(event);
                     self.queues.unset.push(event);
                 }

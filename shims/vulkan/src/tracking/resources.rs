@@ -5,9 +5,11 @@ use crate::device::Device;
 use crate::{linked, slice, usage};
 use ash::vk::{self, Handle};
 use retake_format::Value;
+use retake_vulkan_schema::handle::VkDeviceMemory;
 use retake_vulkan_schema::images::ImageShape;
-use retake_vulkan_schema::layouts::{Transition, layout};
-use retake_vulkan_schema::{Class, Fields, Reader, cmd, make, st};
+use retake_vulkan_schema::layouts::Transition;
+use retake_vulkan_schema::view::VkImageCreateInfo;
+use retake_vulkan_schema::{Class, Fields, Reader, View, cmd, make, set, st};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -77,8 +79,9 @@ impl Resources {
     }
 
     fn add_image(&mut self, image: &Object, is_readable: bool) {
-        let Some(shape) = ImageShape::new(image.call.info()) else { return };
-        let layouts = vec![layout(image.call.info(), "initialLayout"); shape.part_count()];
+        let Some(info) = VkImageCreateInfo::of(&image.call) else { return };
+        let Some(shape) = info.shape() else { return };
+        let layouts = vec![info.initialLayout(); shape.part_count()];
         self.images.insert(image.handle, ImageState { shape, layouts, is_readable, host_changes: 0 });
     }
 
@@ -155,7 +158,7 @@ impl Objects {
     }
 
     fn map(&mut self, memory: u64, offset: u64, size: u64, address: u64) {
-        let end = self.get(Class::DeviceMemory, memory).map_or(0, |memory| memory.call.info().u64("allocationSize"));
+        let Some(end) = VkDeviceMemory(memory).info(self).map(|info| info.allocationSize()) else { return };
         let mapping = Mapping { address, range: offset..offset.saturating_add(size).min(end), is_imported: false };
         self.resources.mappings.entry(memory).or_insert(mapping);
     }
@@ -186,7 +189,10 @@ unsafe fn plain_image(info: &vk::SwapchainCreateInfoKHR) -> Value {
         usage: info.image_usage,
     });
     if info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT) {
-        image.set("flags", vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE);
+        set!(
+            &mut image,
+            VkImageCreateInfo { flags: vk::ImageCreateFlags::MUTABLE_FORMAT | vk::ImageCreateFlags::EXTENDED_USAGE }
+        );
     }
     // SAFETY: the chain is the program's.
     unsafe {

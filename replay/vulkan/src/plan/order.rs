@@ -1,14 +1,14 @@
 //! Refuses commands in an order that would make a driver follow a null pointer or step past its last subpass.
 
+use super::step::Step;
 use crate::objects::Objects;
-use crate::plan::Step;
 use ash::vk;
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, cmd};
+use retake_vulkan_schema::view::VkRenderPassBeginInfo;
+use retake_vulkan_schema::{COMMANDS, Class, Operation, View, cmd};
 
 #[derive(Default)]
 pub struct Order {
-    subpasses_left: Option<u64>,
+    subpasses_left: Option<u32>,
     can_draw: bool,
     can_dispatch: bool,
 }
@@ -19,7 +19,7 @@ impl Order {
     }
 
     pub fn follow(&mut self, objects: &Objects, step: &Step) -> Result<(), &'static str> {
-        let (name, require) = (step.name(), |holds: bool, problem| if holds { Ok(()) } else { Err(problem) });
+        let (operation, require) = (step.operation(), |holds: bool, problem| if holds { Ok(()) } else { Err(problem) });
         let has_shaders = step.call.command == cmd::vkCmdBindShadersEXT;
         let is_made_by = |point, command| {
             step.binds(point)
@@ -31,15 +31,18 @@ impl Order {
             self.subpasses_left.is_some() || !COMMANDS[step.call.command as usize].only_inside_pass,
             "it is outside a render pass",
         )?;
-        require(self.can_draw || !name.starts_with("vkCmdDraw"), "no pipeline is bound")?;
-        require(self.can_dispatch || !name.starts_with("vkCmdDispatch"), "no pipeline is bound")?;
+        require(self.can_draw || operation != Operation::Draw, "no pipeline is bound")?;
+        require(self.can_dispatch || operation != Operation::Dispatch, "no pipeline is bound")?;
         if step.begins_pass() {
-            let subpasses = objects.info(Class::RenderPass, step.call.info().u64("renderPass")).u64("subpassCount");
+            let subpasses = match VkRenderPassBeginInfo::of(&step.call) {
+                Some(begin) => begin.renderPass().info(objects).ok_or("its render pass does not exist")?.subpassCount(),
+                None => 1,
+            };
             require(
                 self.subpasses_left.replace(subpasses.saturating_sub(1)).is_none(),
                 "it is inside another render pass",
             )
-        } else if name.starts_with("vkCmdNextSubpass") {
+        } else if operation == Operation::NextSubpass {
             self.subpasses_left = self.subpasses_left.and_then(|left| left.checked_sub(1));
             require(self.subpasses_left.is_some(), "there is no next subpass")
         } else {

@@ -1,0 +1,104 @@
+//! The descriptors that one bind point sees.
+
+use crate::set_layouts::dynamic_descriptors;
+use retake_format::Call;
+use retake_vulkan_schema::view::{BindDescriptorSets, PushDescriptorSet, VkWriteDescriptorSet, vkUpdateDescriptorSets};
+use retake_vulkan_schema::{Script, View};
+use std::collections::{BTreeMap, HashMap};
+
+/// Of a bindless array, only the first descriptors are listed.
+const MAX_ELEMENTS: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub enum Descriptor {
+    /// A view, which is null in a sampler.
+    Image(u64),
+    Buffer {
+        buffer: u64,
+        offset: u64,
+    },
+}
+
+/// By binding and element.
+type Descriptors = BTreeMap<(u32, u32), Descriptor>;
+
+/// The sets of a script, as the host has written them so far.
+#[derive(Default)]
+pub struct SetContents<'a> {
+    script: Option<&'a Script>,
+    written: HashMap<u64, Descriptors>,
+}
+
+impl<'a> SetContents<'a> {
+    pub fn new(script: &'a Script) -> Self {
+        Self { script: Some(script), written: HashMap::new() }
+    }
+
+    pub fn follow(&mut self, call: &Call) {
+        for each in vkUpdateDescriptorSets::of(call).into_iter().flat_map(|update| update.pDescriptorWrites()) {
+            write(self.written.entry(each.dstSet().0).or_default(), each);
+        }
+    }
+
+    /// Those of one set of a bind, with their dynamic offsets added.
+    fn bound_by(&self, bind: BindDescriptorSets, position: usize) -> Option<Descriptors> {
+        let (script, set) = (self.script?, bind.pDescriptorSets().get(position)?);
+        let mut descriptors = self.written.get(&set.0)?.clone();
+        let before = bind.pDescriptorSets().take(position).flat_map(|set| dynamic_descriptors(script, set)).count();
+        for ((binding, element), dynamic) in dynamic_descriptors(script, set).zip(bind.pDynamicOffsets().skip(before)) {
+            if let Some(Descriptor::Buffer { offset, .. }) = descriptors.get_mut(&(binding.binding(), element)) {
+                *offset = offset.saturating_add(dynamic.into());
+            }
+        }
+        Some(descriptors)
+    }
+}
+
+enum Set<'a> {
+    /// A command, and the set's position in it. A frame binds far more sets than are ever looked into.
+    Bound(BindDescriptorSets<'a>, usize),
+    Pushed(Descriptors),
+}
+
+/// By set number.
+#[derive(Default)]
+pub struct Sets<'a>(BTreeMap<u32, Set<'a>>);
+
+impl<'a> Sets<'a> {
+    pub fn bind(&mut self, bind: BindDescriptorSets<'a>) {
+        let sets = (0..bind.pDescriptorSets().len()).map(|position| Set::Bound(bind, position));
+        self.0.extend((bind.firstSet()..u32::MAX).zip(sets));
+    }
+
+    /// A push adds to earlier pushes, and replaces a bound set.
+    pub fn push(&mut self, push: PushDescriptorSet) {
+        let mut pushed = match self.0.remove(&push.set()) {
+            Some(Set::Pushed(earlier)) => earlier,
+            _ => Descriptors::new(),
+        };
+        push.pDescriptorWrites().for_each(|each| write(&mut pushed, each));
+        self.0.insert(push.set(), Set::Pushed(pushed));
+    }
+
+    /// Each with its name.
+    pub fn descriptors(&self, contents: &SetContents) -> Vec<(String, Descriptor)> {
+        let of_set = |(&number, set): (&u32, &Set)| {
+            let descriptors = match set {
+                Set::Bound(bind, position) => contents.bound_by(*bind, *position),
+                Set::Pushed(pushed) => Some(pushed.clone()),
+            };
+            descriptors.into_iter().flatten().map(move |((binding, element), descriptor)| {
+                let index = if element > 0 { format!("[{element}]") } else { String::new() };
+                (format!("set {number}, binding {binding}{index}"), descriptor)
+            })
+        };
+        self.0.iter().flat_map(of_set).collect()
+    }
+}
+
+fn write(descriptors: &mut Descriptors, write: VkWriteDescriptorSet) {
+    let images = write.pImageInfo().map(|info| Descriptor::Image(info.imageView().0));
+    let buffers = write.pBufferInfo().map(|info| Descriptor::Buffer { buffer: info.buffer().0, offset: info.offset() });
+    let places = (write.dstArrayElement()..MAX_ELEMENTS).map(|element| (write.dstBinding(), element));
+    descriptors.extend(places.zip(images.chain(buffers)));
+}

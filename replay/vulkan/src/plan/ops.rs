@@ -1,0 +1,42 @@
+//! What a plan is made of.
+
+use super::step::{Step, Unit};
+use ash::vk::ImageLayout as Layout;
+use retake_format::Value;
+use retake_vulkan_schema::images::Part;
+use retake_vulkan_schema::{Class, Prepared};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Op<'a> {
+    Host(Rc<HostOp<'a>>),
+    Batch(Vec<Unit>),
+    Present(u64),
+}
+
+/// What the host does. It is never timed.
+pub enum HostOp<'a> {
+    Buffer { id: u64, offset: u64, data: &'a Value },
+    Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
+    UpdateSets { prepared: Prepared, set: u64 },
+    Command(Step),
+}
+
+#[derive(Clone, Default)]
+pub struct Plan<'a> {
+    /// Each with whether the frames undo it, so that it must be done before every pass.
+    pub setup: Rc<Vec<(HostOp<'a>, bool)>>,
+    pub frames: Vec<Vec<Op<'a>>>,
+}
+
+impl HostOp<'_> {
+    /// The object that it writes.
+    pub(super) fn target(&self) -> Option<(Class, u64)> {
+        match self {
+            Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
+            Self::Image { id, .. } => Some((Class::Image, *id)),
+            Self::UpdateSets { set, .. } => Some((Class::DescriptorSet, *set)),
+            Self::Command(_) => None,
+        }
+    }
+}

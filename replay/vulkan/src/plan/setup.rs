@@ -1,0 +1,77 @@
+//! Adapts a script's calls to this device, and makes its objects.
+
+use super::step::at;
+use crate::adapt::adapt;
+use crate::needs::SupportCheck;
+use crate::objects::Objects;
+use crate::{descriptor_sets, resources};
+use retake_format::Call;
+use retake_replay::{Error, Progress};
+use retake_vulkan_schema::handle::VkDescriptorSet;
+use retake_vulkan_schema::view::VkImageCreateInfo;
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Role, View, cmd};
+
+/// Replay makes its own of these, or does without.
+const NOT_MADE: [Class; 8] = [
+    Class::DeviceMemory,
+    Class::CommandPool,
+    Class::DescriptorPool,
+    Class::DescriptorUpdateTemplate,
+    Class::Framebuffer,
+    Class::Fence,
+    Class::Semaphore,
+    Class::Event,
+];
+
+/// The calls that stand for each of the script's, of those that reach the driver as they are.
+pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
+    let (script, mut needs) = (objects.source.script, SupportCheck::new(objects.device, objects.source));
+    let adapt_one = |call: &Call| {
+        let is_made = match COMMANDS[call.command as usize].role {
+            Role::Create => call.created().is_some_and(|(class, _)| !NOT_MADE.contains(&class)),
+            role => {
+                role == Role::Record
+                    || matches!(
+                        call.command,
+                        cmd::vkAllocateDescriptorSets | cmd::vkUpdateDescriptorSets | cmd::vkResetQueryPool
+                    )
+            }
+        };
+        let mut calls = if is_made && call.command != cmd::vkCmdExecuteCommands { adapt(call) } else { Vec::new() };
+        for call in &mut calls {
+            resources::fit_image(objects.device, call)?;
+            VkImageCreateInfo::of(call).into_iter().try_for_each(|image| needs.image(image))?;
+            needs.add(call);
+        }
+        Ok(calls)
+    };
+    let adapted = script.calls.iter().map(adapt_one).collect::<Result<_, Error>>()?;
+    needs.check().map(|()| adapted)
+}
+
+/// Resources come first, since the data that others are made with may hold their addresses.
+pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: &Progress) -> Result<(), Error> {
+    let setup = adapted[..objects.source.script.setup_calls].iter_mut().enumerate();
+    let made = setup.flat_map(|(position, calls)| {
+        calls.extract_if(.., |call| call.created().is_some()).map(move |call| (position, call))
+    });
+    let (resources, others): (Vec<_>, Vec<_>) =
+        made.partition(|(_, call)| matches!(call.command, cmd::vkCreateBuffer | cmd::vkCreateImage));
+    let (keys, total): (Vec<_>, _) = (resources.iter().filter_map(|(_, call)| call.created()).collect(), others.len());
+    tracing::debug!(resources = keys.len(), others = total, "making objects");
+    for (position, call) in resources {
+        progress.enter_call(position);
+        objects.create(call).map_err(|error| at(position, error))?;
+    }
+    resources::give_memory(objects, &keys)?;
+    resources::find_addresses(objects)?;
+    others.into_iter().enumerate().try_for_each(|(done, (position, call))| {
+        progress.report("making objects", done, total);
+        progress.enter_call(position);
+        let made = match call.created() {
+            Some((Class::DescriptorSet, set)) => descriptor_sets::allocate(objects, VkDescriptorSet(set), call),
+            _ => objects.create(call).map(drop),
+        };
+        made.map_err(|error| at(position, error))
+    })
+}

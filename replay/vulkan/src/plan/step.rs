@@ -1,0 +1,68 @@
+//! One command of a plan.
+
+use crate::objects::Objects;
+use ash::vk;
+use retake_format::Call;
+use retake_replay::Error;
+use retake_vulkan_schema::view::vkCmdBindPipeline;
+use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, View, operation};
+use std::rc::Rc;
+
+/// One command, ready to be recorded.
+pub struct Step {
+    pub call: Call,
+    pub prepared: Prepared,
+    pub function: Function,
+    /// Of the captured call that it stands for.
+    pub position: usize,
+    /// Its position among the outline's events.
+    pub event: Option<usize>,
+    /// It ends a piece of a pass that was cut, and a barrier must take the place of the pass's own ordering.
+    pub ends_piece: bool,
+}
+
+/// Steps that nothing may come between. A draw that is isolated has its own render pass around it.
+pub type Unit = Vec<Rc<Step>>;
+
+impl Step {
+    pub fn new(objects: &Objects, call: Call, position: usize, event: Option<usize>) -> Result<Self, Error> {
+        let prepared = objects.prepare(&call).map_err(|error| at(position, error))?;
+        Ok(Self {
+            prepared,
+            function: objects.device.function(call.command)?,
+            call,
+            position,
+            event,
+            ends_piece: false,
+        })
+    }
+
+    pub fn name(&self) -> &'static str {
+        COMMANDS[self.call.command as usize].name
+    }
+
+    pub fn operation(&self) -> Operation {
+        operation(self.call.command)
+    }
+
+    pub fn begins_pass(&self) -> bool {
+        self.operation() == Operation::BeginPass
+    }
+
+    pub fn ends_pass(&self) -> bool {
+        self.operation() == Operation::EndPass
+    }
+
+    /// The pipeline that it binds at this point, if it does.
+    pub fn binds(&self, point: vk::PipelineBindPoint) -> Option<u64> {
+        vkCmdBindPipeline::of(&self.call).filter(|bind| bind.pipelineBindPoint() == point).map(|bind| bind.pipeline().0)
+    }
+}
+
+/// Says which call is at fault.
+pub fn at(position: usize, error: Error) -> Error {
+    match error {
+        Error::Invalid(problem) => Error::Invalid(format!("in call {position}, {problem}")),
+        other => other,
+    }
+}
