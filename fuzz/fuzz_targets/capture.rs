@@ -5,20 +5,23 @@ use retake_format::{Api, Capture, Value};
 use retake_gl_schema::pixels::PixelStore;
 use retake_gl_schema::size::PointerState;
 use retake_gl_schema::{Class, Source, lower};
+use std::fs::File;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 
-static FILE: LazyLock<tempfile::NamedTempFile> = LazyLock::new(|| tempfile::NamedTempFile::new_in("/dev/shm").unwrap());
+/// It has no name, so that nothing is left behind however the fuzzer ends.
+static FILE: LazyLock<File> = LazyLock::new(|| tempfile::tempfile_in("/dev/shm").unwrap());
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let bytes = retake_fuzz::seal(input).unwrap_or_else(|| input.to_vec());
-    FILE.as_file().write_all_at(&bytes, 0).and_then(|()| FILE.as_file().set_len(bytes.len() as u64)).unwrap();
-    let Ok(capture) = Capture::open(FILE.path()) else { return };
+    FILE.write_all_at(&bytes, 0).and_then(|()| FILE.set_len(bytes.len() as u64)).unwrap();
+    let Ok(capture) = Capture::open(format!("/proc/self/fd/{}", FILE.as_raw_fd()).as_ref()) else { return };
     capture.verify_checksums().ok();
     capture.frames().iter().for_each(|frame| _ = capture.picture(frame));
     match capture.description().api {
-        Api::OpenGl | Api::OpenGlEs => opengl(&Standin { capture: &capture, has_buffers: input.len() % 2 == 0 }),
-        Api::Vulkan => vulkan(&Standin { capture: &capture, has_buffers: false }),
+        Api::OpenGl | Api::OpenGlEs => opengl(&FakeDriver { capture: &capture, has_buffers: input.len() % 2 == 0 }),
+        Api::Vulkan => vulkan(&FakeDriver { capture: &capture, has_buffers: false }),
     }
 });
 
@@ -30,31 +33,31 @@ libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, _se
     libfuzzer_sys::fuzzer_mutate(data, size, max_size)
 });
 
-/// Answers in place of a driver.
+/// Answers what the checks would ask of a driver.
 #[derive(Clone, Copy)]
-struct Standin<'a> {
+struct FakeDriver<'a> {
     capture: &'a Capture,
     has_buffers: bool,
 }
 
-fn opengl(standin: &Standin) {
-    let Ok(script) = retake_replay_gl::Script::load(standin.capture) else { return };
+fn opengl(driver: &FakeDriver) {
+    let Ok(script) = retake_replay_gl::Script::load(driver.capture) else { return };
     for (args, _) in &script.stream.calls {
-        if lower::check_sizes(*args, standin, standin).is_ok() {
-            lower::lower(*args, &mut { *standin });
+        if lower::check_sizes(*args, driver, driver).is_ok() {
+            lower::lower(*args, &mut { *driver });
         }
     }
 }
 
-fn vulkan(standin: &Standin) {
-    let Ok(script) = retake_vulkan_schema::Script::read(standin.capture) else { return };
+fn vulkan(driver: &FakeDriver) {
+    let Ok(script) = retake_vulkan_schema::Script::read(driver.capture) else { return };
     if let Ok(frames) = retake_vulkan_schema::schedule::schedule(&script) {
         retake_vulkan_schema::outline_of(&script, &frames);
     }
-    script.calls.iter().for_each(|call| _ = retake_vulkan_schema::Prepared::new(call, standin));
+    script.calls.iter().for_each(|call| _ = retake_vulkan_schema::Prepared::new(call, driver));
 }
 
-impl lower::Resolve for Standin<'_> {
+impl lower::Resolve for FakeDriver<'_> {
     fn object(&mut self, _: Class, name: u64) -> u64 {
         name
     }
@@ -64,7 +67,7 @@ impl lower::Resolve for Standin<'_> {
     }
 }
 
-impl PointerState for Standin<'_> {
+impl PointerState for FakeDriver<'_> {
     fn has_buffer(&self, _: Source) -> bool {
         self.has_buffers
     }
@@ -74,7 +77,7 @@ impl PointerState for Standin<'_> {
     }
 }
 
-impl retake_vulkan_schema::Resolver for Standin<'_> {
+impl retake_vulkan_schema::Resolver for FakeDriver<'_> {
     fn handle(&self, _: retake_vulkan_schema::Class, id: u64) -> Option<u64> {
         Some(id)
     }
