@@ -141,3 +141,15 @@ fn list_names_follow_their_type() {
     assert_eq!(list_names(GL_3_BYTES, &[1, 2, 3]), [0x01_0203]);
     assert_eq!(list_names(GL_FLOAT, &7.5_f32.to_le_bytes()), [7]);
 }
+
+/// A record has four words, or five if the draw is indexed.
+#[test]
+fn indirect_draws_end_with_their_last_record() {
+    let least_bytes =
+        |draw: fn(Vec<u8>) -> Call| (1..100).find(|n| check(&draw(vec![0; *n]), &State::default()).is_ok());
+    assert_eq!(least_bytes(|records| call!(glDrawArraysIndirect(GL_TRIANGLES, records))), Some(16));
+    assert_eq!(least_bytes(|records| call!(glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, records))), Some(20));
+    assert_eq!(least_bytes(|records| call!(glMultiDrawArraysIndirect(GL_TRIANGLES, records, 3, 32))), Some(80));
+    let packed = |records| call!(glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, records, 3, 0));
+    assert_eq!(least_bytes(packed), Some(60));
+}

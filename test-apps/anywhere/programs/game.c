@@ -103,7 +103,11 @@ int main(int argc, char **argv) {
             assert(faults == frame + 1);
         }
         if (frame == 3) {
-            if (DOES("fork") && !fork()) exit(0);
+            if (DOES("fork") && !fork()) {
+                /* More calls than a shim buffers, none of which belongs in the parent's capture. */
+                for (int call = 0; call < 1000000; call++) glColor3f(1, 0, 1);
+                exit(0);
+            }
             if (DOES("fork")) assert(wait(&status) > 0 && status == 0);
             if (DOES("crash")) glReadPixels(0, 0, 8, 8, GL_RGBA, GL_UNSIGNED_BYTE, (void *)guarded);
             if (DOES("exit")) exit(5);

@@ -36,6 +36,12 @@ fn each_verdict_follows_from_the_idle_time_and_its_cause() {
 }
 
 #[test]
+fn the_verdict_changes_at_10_and_past_25_percent_idle() {
+    let verdicts = [19, 18, 15, 14].map(|busy_ms| judged(&[(0, busy_ms)], &[]).0);
+    assert_eq!(verdicts, [Verdict::GpuBound, Verdict::Mixed, Verdict::Mixed, Verdict::CpuBound]);
+}
+
+#[test]
 fn a_present_that_waits_for_the_gpu_is_not_blamed() {
     assert_eq!(judged(&[(10, 20)], &[(0, SpanKind::Present, 10, 20)]), (Verdict::CpuBound, 50.0, Cause::OwnCode));
 }

@@ -134,6 +134,22 @@ fn a_slowdown_is_found_in_the_right_draw_after_reordering() {
 }
 
 #[test]
+fn a_frame_is_slower_even_if_none_of_its_draws_is() {
+    let diff = Diff::of(&frame(&[(10 * MS, 1)]), &frame(&[(10 * MS, 1), (5 * MS, 2)]));
+    assert_eq!((diff.regressions.len(), diff.worst_percent()), (0, Some(50.0)));
+}
+
+#[test]
+fn a_change_must_exceed_both_spreads_together() {
+    let outcome = |spread_ns| {
+        let [mut before, mut after] = [10, 13].map(|ms| frame(&[(ms * MS, 1)]));
+        [&mut before, &mut after].into_iter().for_each(|side| side.events[0].as_mut().unwrap().spread_ns = spread_ns);
+        Diff::of(&before, &after).draws[0].change.outcome
+    };
+    assert_eq!([outcome(MS), outcome(2 * MS)], [Outcome::Slower, Outcome::Same]);
+}
+
+#[test]
 fn a_draw_with_an_edited_shader_finds_its_old_self() {
     let diff = Diff::of(&frame(&[(10 * MS, 1), (20 * MS, 2)]), &frame(&[(20 * MS, 2), (13 * MS, 7)]));
     assert_eq!((diff.regressions[0].before, &diff.regressions[0].differs[..]), (Some(0), &["shader"][..]));

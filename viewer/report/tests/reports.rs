@@ -68,6 +68,17 @@ fn a_formula_stays_text_in_csv() {
 }
 
 #[test]
+fn every_way_to_begin_a_formula_is_disarmed() {
+    for label in ["=A1", "+A1", "-A1", "@SUM(A1)", " =A1", "\tA1", "\rA1"] {
+        let (mut replay, mut text) = (Report::of(&profile()).replay.unwrap(), Vec::new());
+        replay.ranges[0].name = label.into();
+        csv::write(&replay, &mut text).unwrap();
+        let row = ::csv::Reader::from_reader(&text[..]).records().next().unwrap().unwrap();
+        assert_eq!(row[3], format!("'{label}"));
+    }
+}
+
+#[test]
 fn the_trace_keeps_replayed_time_apart_from_live_time() {
     let trace: Value =
         serde_json::from_str(&written(|profile, report, out| perfetto::write(profile, report, out))).unwrap();

@@ -1,6 +1,6 @@
 //! Damaged and forged captures are refused, or replayed for what they are: never a crash, a hang or a silent lie.
 
-use crate::forging::{capture_of, forge};
+use crate::forging::{capture_of, forge, forge_calls};
 use crate::*;
 use retake_format::{Capture, Value};
 
@@ -9,6 +9,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("damage-forged-gl", forged_gl);
     suite.add("damage-forged-gl-arrays", forged_gl_arrays);
     suite.add("damage-forged-vulkan", forged_vulkan);
+    suite.add("damage-forged-vulkan-queries", forged_vulkan_queries);
     suite.add("damage-random-forgeries-gl", |sandbox| {
         random_forgeries(sandbox, "gl-scene", "client-arrays");
     });
@@ -18,6 +19,9 @@ pub fn add(suite: &mut Suite) {
 fn a_thousand_files(sandbox: &mut Sandbox) {
     capture_of(sandbox, &[program("gl-scene"), "triangle".into()]);
     let (whole, mut random) = (std::fs::read(sandbox.path("true.rtk")).unwrap(), fastrand::Rng::with_seed(1));
+    let capped = |command, file| sandbox.run(&["prlimit", "--as=200000000", &program("retake"), command, file]);
+    // The cap alone is no cause for a refusal.
+    capped("dump", "true.rtk").ok();
     for case in 0..1000 {
         let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
         match case % 5 {
@@ -30,7 +34,7 @@ fn a_thousand_files(sandbox: &mut Sandbox) {
         }
         std::fs::write(sandbox.path("damaged.rtk"), bytes).unwrap();
         let command = ["replay", "info", "dump", "profile"][case % 4];
-        let refusal = sandbox.run(&["prlimit", "--as=200000000", &program("retake"), command, "damaged.rtk"]).exits(2);
+        let refusal = capped(command, "damaged.rtk").exits(2).says("damaged.rtk");
         assert!(refusal.stderr.lines().count() == 1 && refusal.stdout.is_empty(), "{refusal}");
     }
 }
@@ -87,7 +91,7 @@ fn forged_gl_arrays(sandbox: &mut Sandbox) {
             *flags = 1 << 20;
         }
     });
-    sandbox.retake("replay forged.rtk").says("its index buffer is empty");
+    sandbox.retake("replay forged.rtk").exits(1).says("its index buffer is empty");
 }
 
 fn forged_vulkan(sandbox: &mut Sandbox) {
@@ -102,6 +106,19 @@ fn forged_vulkan(sandbox: &mut Sandbox) {
         }
     });
     sandbox.retake("replay forged.rtk").exits(2).says("vkCmdBindPipeline");
+}
+
+fn forged_vulkan_queries(sandbox: &mut Sandbox) {
+    let capture = capture_of(sandbox, &[program("vulkan-scene"), "queries".into()]);
+    // Each pool has two queries. In both commands, the query follows the command buffer and the pool.
+    for command in ["vkCmdBeginQuery", "vkCmdResetQueryPool"] {
+        forge_calls(sandbox, &capture, |name, call| {
+            if name == command {
+                call.args[2] = Value::Uint(2);
+            }
+        });
+        sandbox.retake("replay forged.rtk").exits(2).says(command).says("queries");
+    }
 }
 
 /// Changes one value at a time. `FORGERIES` sets how many, and `FORGED_SCENES` chooses other scenes.
@@ -130,7 +147,8 @@ fn random_forgeries(sandbox: &mut Sandbox, scenes: &str, usual: &str) {
             let replay = sandbox.retake("replay forged.rtk --screenshot forged.png");
             assert!(matches!(replay.status, Some(0..=2)) && !replay.stderr.contains("internal fault"), "{replay}");
             let is_true = replay.status == Some(0) && sandbox.picture("forged.png") == truth;
-            assert!(is_true || replay.stderr.contains("retake: "), "a wrong picture, and not a word from {replay}");
+            let complaint = if replay.status == Some(0) { "not the picture that was captured" } else { "retake: " };
+            assert!(is_true || replay.stderr.contains(complaint), "a wrong picture, and not a word from {replay}");
             // A draw of four billion instances is valid, so a replay that is ended for hanging does not count.
             if replay.stderr.contains("crashed") {
                 let_through.push(format!("{change}: {}", replay.stderr.trim()));

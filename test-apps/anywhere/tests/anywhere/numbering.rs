@@ -31,5 +31,5 @@ fn another_driver(sandbox: &mut Sandbox) {
             renumber(name, call);
         }
     });
-    sandbox.retake("replay forged.rtk --verify").exits(1);
+    sandbox.retake("replay forged.rtk --verify").exits(1).says("pixels differ");
 }
