@@ -41,8 +41,8 @@ pub fn emit<'a>(registry: &'a Registry, owners: impl Iterator<Item = &'a str>, o
     let mut views = Views { registry, views: VIEWS.iter().flat_map(|row| parse(row)).collect(), handles: [].into() };
     out.line("/// Typed readers of the calls and structures that `view_rows.rs` in `retake-vulkan-codegen` lists.");
     out.line("#[allow(non_camel_case_types, non_snake_case)]\npub mod view {");
-    out.line("use crate::views::{Extends, Items, Owner, Place, View, read};");
-    out.line("use crate::{Value, cmd, handle, st};\nuse ash::vk;");
+    out.line("use crate::views::{Extends, Items, Place, View, read};");
+    out.line("use crate::{Owner, Value, cmd, handle, st};\nuse ash::vk;");
     (0..views.views.len()).for_each(|position| views.view(position, out));
     out.line("}\n/// The id of an object in a capture, or its handle in the layer, with its class. Null is 0.\npub mod handle {");
     for name in &views.handles {

@@ -23,9 +23,9 @@
 //! ```
 
 use crate::fields::{IntoValue, put};
-use crate::views::{Owned, Owner};
-use crate::{Field, Kind, Shape};
-use retake_format::{Scalar, Value};
+use crate::views::Owned;
+use crate::{Field, Owner, form};
+use retake_format::Value;
 
 /// A structure, or with round brackets a call, whose other fields are zero: `make!(VkExtent2D { width: 4 })`.
 #[macro_export]
@@ -59,55 +59,12 @@ macro_rules! set {
 #[macro_export]
 macro_rules! field_mut {
     (@in $members:expr, $holder:expr, $field:ident) => {{
-        const FORM: u8 = $crate::edit::form_in($members, $crate::field::$field);
+        const FORM: u8 = $crate::form::of_field($members, $crate::field::$field);
         $crate::edit::FieldMut::<FORM>::new(&mut *$holder, $members, $crate::field::$field)
     }};
     ($holder:expr, $view:ident.$field:ident) => {
         $crate::field_mut!(@in <$crate::view::$view as $crate::View>::MEMBERS, $holder, $field)
     };
-}
-
-/// What a field holds, or a Rust type gives. These are numbers because a const parameter cannot be an enum.
-pub mod form {
-    /// A [`Value`](crate::Value), which is checked with the whole call.
-    pub const ANY: u8 = 0;
-    /// A whole number, an enumerant, flags or a handle.
-    pub const WHOLE: u8 = 1;
-    pub const FLOAT: u8 = 2;
-    pub const TEXT: u8 = 3;
-    pub const BYTES: u8 = 4;
-    pub const STRUCTURE: u8 = 5;
-    /// Added to the form of the elements.
-    pub const ARRAY: u8 = 8;
-}
-
-/// The form of a field that all of `members` have.
-pub const fn form_in(mut members: &[Owner], name: &str) -> u8 {
-    let mut found = form::ANY;
-    while let [member, rest @ ..] = members {
-        (found, members) = (form_of(named(member.fields(), name.as_bytes())), rest);
-    }
-    found
-}
-
-const fn named(fields: &'static [Field], name: &[u8]) -> &'static Field {
-    match fields {
-        [field, ..] if field.name.len() == name.len() && field.name.as_bytes().eq_ignore_ascii_case(name) => field,
-        [_, rest @ ..] => named(rest, name),
-        [] => panic!("the command or structure has no such field"),
-    }
-}
-
-const fn form_of(field: &Field) -> u8 {
-    let element = match field.kind {
-        Kind::Data => return form::BYTES,
-        Kind::Number(Scalar::F32) => form::FLOAT,
-        Kind::Number(_) | Kind::Enum(_) | Kind::Flags(..) | Kind::Handle(_) => form::WHOLE,
-        Kind::Text => form::TEXT,
-        Kind::ClearValue => form::BYTES,
-        Kind::Struct(_) | Kind::Next => form::STRUCTURE,
-    };
-    if matches!(field.shape, Shape::Inline(_) | Shape::Array(_)) { element | form::ARRAY } else { element }
 }
 
 /// One field, to be changed.

@@ -2,8 +2,7 @@
 //!
 //! Single fields are read through [`views`](crate::views), and changed through [`edit`](crate::edit).
 
-use crate::edit::form;
-use crate::{COMMANDS, Class, Field, Kind, Len, STRUCTURES, Shape};
+use crate::{COMMANDS, Class, Field, Kind, Len, STRUCTURES, Shape, form};
 use ash::vk;
 use retake_format::{Call, Scalar, Value};
 

@@ -12,6 +12,7 @@ mod check;
 mod driver;
 pub mod edit;
 mod fields;
+pub mod form;
 pub mod images;
 pub mod layouts;
 mod objects;
@@ -41,7 +42,7 @@ pub use queries::query_result_bytes;
 pub use read::Reader;
 pub use retake_format::{Call, Value};
 pub use tables::*;
-pub use views::{Items, Owner, View};
+pub use views::{Items, View};
 pub use write::{Prepared, Resolver};
 
 #[cfg(feature = "file")]

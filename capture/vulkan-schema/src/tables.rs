@@ -94,6 +94,22 @@ pub struct Structure {
     pub fields: &'static [Field],
 }
 
+/// A command or a structure: something that has fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Command(u32),
+    Structure(u32),
+}
+
+impl Owner {
+    pub const fn fields(self) -> &'static [Field] {
+        match self {
+            Self::Command(id) => COMMANDS[id as usize].fields,
+            Self::Structure(id) => STRUCTURES[id as usize].fields,
+        }
+    }
+}
+
 pub struct Field {
     pub name: &'static str,
     pub offset: usize,

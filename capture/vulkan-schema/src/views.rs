@@ -29,24 +29,8 @@
 //! [`check_call`](crate::check_call) does. A value of the wrong type is a panic, never a zero.
 
 use crate::fields::{IntoValue, NULL, next_in_chain, visit};
-use crate::{COMMANDS, Field, Fields, STRUCTURES};
+use crate::{Fields, Owner};
 use retake_format::{Call, Value};
-
-/// A command or a structure: something that has fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Owner {
-    Command(u32),
-    Structure(u32),
-}
-
-impl Owner {
-    pub const fn fields(self) -> &'static [Field] {
-        match self {
-            Self::Command(id) => COMMANDS[id as usize].fields,
-            Self::Structure(id) => STRUCTURES[id as usize].fields,
-        }
-    }
-}
 
 /// A call, or a value that may be a structure.
 pub trait Owned: Fields {
@@ -186,7 +170,7 @@ impl<T> Iterator for Items<'_, T> {
 impl<T> ExactSizeIterator for Items<'_, T> {}
 
 impl<T> IntoValue for Items<'_, T> {
-    const FORM: u8 = crate::edit::form::ARRAY;
+    const FORM: u8 = crate::form::ARRAY;
 
     fn into_value(self) -> Value {
         Value::Array(self.values.cloned().collect())

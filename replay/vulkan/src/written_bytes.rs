@@ -52,3 +52,39 @@ fn blit_extent(region: ImageBlit) -> Option<[u32; 3]> {
     let (first, second) = (region.dstOffsets().get(0)?.coordinates(), region.dstOffsets().get(1)?.coordinates());
     Some([0, 1, 2].map(|axis| first[axis].abs_diff(second[axis])))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::written_bytes;
+    use crate::script_builder::{self, ScriptBuilder};
+    use ash::vk;
+    use retake_vulkan_schema::{make, set};
+
+    #[test]
+    fn a_transfer_counts_what_it_writes() {
+        let (mut builder, image) = (ScriptBuilder::new(), || script_builder::image(16, vk::ImageUsageFlags::SAMPLED));
+        let mut blocks = image();
+        set!(&mut blocks, VkImageCreateInfo { format: vk::Format::BC1_RGB_UNORM_BLOCK });
+        let mut wide = image();
+        set!(&mut wide, VkImageCreateInfo { format: vk::Format::R32G32_UINT });
+        let [plain, blocks, wide] = [image(), blocks, wide].map(|call| builder.add(call));
+        let buffer = builder.add(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: 1024 }))));
+        let script = builder.finish().unwrap();
+
+        let fill = make!(vkCmdFillBuffer(dstBuffer: buffer, dstOffset: 24, size: vk::WHOLE_SIZE));
+        assert_eq!(written_bytes(&script, &fill), Some(1000));
+
+        let layers = make!(VkImageSubresourceLayers { aspectMask: vk::ImageAspectFlags::COLOR, layerCount: 1 });
+        let corners = [make!(VkOffset3D { x: 8 }), make!(VkOffset3D { y: 2, z: 1 })];
+        let region = make!(VkImageBlit2 { dstSubresource: &layers, dstOffsets: corners });
+        let blit =
+            make!(vkCmdBlitImage2(pBlitImageInfo: make!(VkBlitImageInfo2 { dstImage: plain, pRegions: [region] })));
+        assert_eq!(written_bytes(&script, &blit), Some(8 * 2 * 4));
+
+        // Each of the sixteen blocks becomes one texel of eight bytes.
+        let extent = make!(VkExtent3D { width: 16, height: 16, depth: 1 });
+        let region = make!(VkImageCopy { srcSubresource: &layers, dstSubresource: &layers, extent: extent });
+        let copy = make!(vkCmdCopyImage(srcImage: blocks, dstImage: wide, pRegions: [region]));
+        assert_eq!(written_bytes(&script, &copy), Some(16 * 8));
+    }
+}

@@ -7,7 +7,7 @@
 use crate::device::Device;
 use crate::effects::{self, Effect, has_lasting_effect};
 use crate::tracking::{Object, descriptors};
-use crate::{frames, live, lock, slice};
+use crate::{live, lock, readiness, slice};
 use ash::vk;
 use retake_format::Call;
 use retake_runtime::guard::shielded;
@@ -208,7 +208,7 @@ impl Log {
                 layout_slot(command).into_iter().for_each(|slot| self.hold_layout(device, args[slot]));
                 return self.add_plain(command, args);
             }
-            descriptors::pushed_with_template(device, command, args).unwrap_or_else(|| {
+            descriptors::pushed_with_template(&device.objects, command, args).unwrap_or_else(|| {
                 let mut reader = Reader::default();
                 let call = reader.call(command, args);
                 self.unknown.append(&mut reader.unknown);
@@ -284,7 +284,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
                 (&mut *CommandBuffer::of(args[0]).log.get(), &*(args[1] as *const vk::CommandBufferBeginInfo))
             };
             log.is_complete =
-                !info.flags.contains(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT) || frames::capture_may_be_near();
+                !info.flags.contains(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT) || readiness::capture_may_be_near();
             (log.has_work, log.usage, log.thread) = (false, info.flags.as_raw(), thread_number());
             log.words.clear();
             log.calls.clear();

@@ -6,21 +6,20 @@
 use crate::device::Device;
 use crate::live::{self, COLLECTOR};
 use crate::snapshot::{CaptureFailure, Recorder};
-use crate::{lock, slice};
+use crate::submits::{self, marked_boundary};
+use crate::{lock, readiness, slice};
 use ash::vk;
 use retake_format::{Api, Call, Note, NoteKind};
 use retake_runtime::guard::{self, shielded};
 use retake_runtime::wire::Window;
 use retake_runtime::{Boundary, Layer, Phase, Session, now_ns, thread_number};
 use retake_vulkan_schema::submits::batches;
-use retake_vulkan_schema::view::{SubmitInfo, VkFrameBoundaryEXT};
-use retake_vulkan_schema::{Reader, View, cmd};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use retake_vulkan_schema::{Reader, cmd};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-/// A frame that has lasted this long may be captured with no warning.
-const SLOW_FRAME_NS: u64 = 80_000_000;
 /// A program that could present is taken not to after this many submits of work with no window.
 const SUBMITS_WITHOUT_WINDOW: u32 = 8;
 /// Timing a submit can cost more than a small submit does, so with more of them the frame is not the program's own.
@@ -29,8 +28,6 @@ const LIVE_WAIT: Duration = Duration::from_secs(5);
 
 static CAPTURER: Mutex<Capturer> = Mutex::new(Capturer::new());
 static IS_RECORDING: AtomicBool = AtomicBool::new(false);
-static IS_ARMED: AtomicBool = AtomicBool::new(true);
-static LAST_BOUNDARY_NS: AtomicU64 = AtomicU64::new(0);
 
 struct Capturer {
     session: Option<Session>,
@@ -50,11 +47,6 @@ struct WaylandSurface {
     surface: u64,
     display: usize,
     is_listening: bool,
-}
-
-/// Whether command buffers that are submitted only once should be logged too.
-pub fn capture_may_be_near() -> bool {
-    IS_ARMED.load(Relaxed) || now_ns().saturating_sub(LAST_BOUNDARY_NS.load(Relaxed)) > SLOW_FRAME_NS
 }
 
 pub fn surface_made(surface: u64, window: Window, wayland_display: Option<usize>) {
@@ -134,7 +126,7 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         let is_recorded = capturer.recorder_of(device).is_some();
         let capturer = is_recorded.then_some(capturer);
         let mut objects = device.objects();
-        let has_work = objects.submit(device, &call);
+        let has_work = submits::track(&mut objects, device, &call);
         let family = objects.queue_family(args[0]);
         drop(objects);
 
@@ -190,12 +182,6 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
     result
 }
 
-/// The `VkFrameBoundaryEXT` with which a submit ends a frame, if it has one.
-pub fn marked_boundary(submit: &Call) -> Option<VkFrameBoundaryEXT<'_>> {
-    let marks = batches(submit).filter_map(|batch| SubmitInfo::of(batch.info)?.chained::<VkFrameBoundaryEXT>());
-    marks.filter(|mark| mark.flags().contains(vk::FrameBoundaryFlagsEXT::FRAME_END)).last()
-}
-
 impl Capturer {
     const fn new() -> Self {
         Self {
@@ -241,9 +227,9 @@ impl Capturer {
     }
 
     fn begin_frame(&mut self, device: &Arc<Device>) {
-        let Some(session) = &mut self.session else { return IS_ARMED.store(false, Relaxed) };
+        let Some(session) = &mut self.session else { return readiness::set_armed(false) };
         let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
-        IS_ARMED.store(phase != Phase::Idle && !session.config().monitor, Relaxed);
+        readiness::set_armed(phase != Phase::Idle && !session.config().monitor);
         live::set_measuring(
             phase == Phase::Measuring && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor),
         );
@@ -330,7 +316,7 @@ impl Capturer {
         if session.config().monitor {
             COLLECTOR.send_if_due(session, collect_timers());
         }
-        LAST_BOUNDARY_NS.store(now_ns(), Relaxed);
+        readiness::frame_ended();
         if session.end_frame() || boundary == Boundary::Exit {
             self.take_recorder().into_iter().for_each(Recorder::finish);
         }

@@ -84,10 +84,10 @@ unsafe fn tracked(device: &std::sync::Arc<Device>, command: u32, args: &[u64]) -
     unsafe {
         commands::before(device, command, args);
         frames::before_host_call(device, command, args);
-        shielded(|| tracking::before(device, command, args));
+        shielded(|| tracking::before(&device.objects, command, args));
         let result = live::timed(command, || usage::forward(device, command, args));
         commands::after(device, command, args, result);
-        shielded(|| tracking::after(device, command, args, result));
+        shielded(|| tracking::after(device, &device.objects, command, args, result));
         frames::after_host_call(device, command, args, result);
         result
     }

@@ -14,7 +14,11 @@ mod frames;
 mod hooks;
 mod instance;
 mod live;
+mod loader;
+mod raw_device;
+mod readiness;
 mod snapshot;
+mod submits;
 mod timer;
 mod tracking;
 mod usage;
@@ -47,8 +51,8 @@ pub unsafe extern "system" fn vkNegotiateLoaderLayerInterfaceVersion(negotiation
             return vk::Result::ERROR_INITIALIZATION_FAILED;
         }
         (*negotiation).version = VERSION;
-        (*negotiation).instance_lookup = instance::look_up;
-        (*negotiation).device_lookup = device::look_up;
+        (*negotiation).instance_lookup = loader::instance::look_up;
+        (*negotiation).device_lookup = loader::device::look_up;
         (*negotiation).physical_device_lookup = std::ptr::null();
     }
     vk::Result::SUCCESS

@@ -10,7 +10,7 @@ mod queries;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;
-use crate::frames::marked_boundary;
+use crate::submits::marked_boundary;
 use crate::tracking::Objects;
 use ash::vk::{self, Handle};
 use retake_format::{Call, Note, NoteKind, Section, Value};

@@ -3,8 +3,8 @@
 //! The GPU copies the readings into mapped memory itself. Asking for them would disturb what is measured: lavapipe
 //! waits for the whole device in `vkGetQueryPoolResults`.
 
-use crate::device::Device;
 use crate::live::COLLECTOR;
+use crate::raw_device::RawDevice;
 use crate::{linked, slice};
 use ash::prelude::VkResult;
 use ash::vk;
@@ -70,7 +70,7 @@ impl Timer {
     }
 
     /// `None`, with a note, if this submit cannot be timed.
-    pub unsafe fn bracket(&mut self, device: &Device, family: u32, command: u32, args: &[u64]) -> Option<Bracketed> {
+    pub unsafe fn bracket(&mut self, device: &RawDevice, family: u32, command: u32, args: &[u64]) -> Option<Bracketed> {
         // SAFETY: the arguments are those of a submit.
         let bracketed = unsafe { self.try_bracket(device, family, command, args) };
         let explain = |error: &vk::Result| {
@@ -80,7 +80,13 @@ impl Timer {
         bracketed.inspect_err(explain).inspect(|_| COLLECTOR.set_gpu_method("timestamps around each submit")).ok()
     }
 
-    unsafe fn try_bracket(&mut self, device: &Device, family: u32, command: u32, args: &[u64]) -> VkResult<Bracketed> {
+    unsafe fn try_bracket(
+        &mut self,
+        device: &RawDevice,
+        family: u32,
+        command: u32,
+        args: &[u64],
+    ) -> VkResult<Bracketed> {
         let position = self.queues.iter().position(|timer| timer.queue == args[0]).unwrap_or(self.queues.len());
         if position == self.queues.len() {
             self.queues.push(QueueTimer::new(device, args[0], family)?);
@@ -126,7 +132,7 @@ impl Timer {
     }
 
     /// Hands the collector every interval that has ended. Returns when the oldest of the rest was submitted.
-    pub fn collect(&mut self, device: &Device) -> u64 {
+    pub fn collect(&mut self, device: &RawDevice) -> u64 {
         let period = f64::from(device.properties.limits.timestamp_period);
         let mut settled_ns = u64::MAX;
         for number in 0..self.queues.len() {
@@ -153,7 +159,7 @@ impl Timer {
     }
 
     /// A new anchor, if the device shares its clock and one is due.
-    fn calibrated(&mut self, device: &Device) -> Option<(u64, u64)> {
+    fn calibrated(&mut self, device: &RawDevice) -> Option<(u64, u64)> {
         let is_due = self.anchor.is_none_or(|anchor| now_ns().saturating_sub(anchor.1) > CALIBRATION_PERIOD_NS);
         let read_clocks = self.read_clocks.filter(|_| is_due)?;
         let domains = [vk::TimeDomainEXT::DEVICE, vk::TimeDomainEXT::CLOCK_MONOTONIC];
@@ -167,7 +173,7 @@ impl Timer {
     }
 
     /// Call as the device ends, when the program has waited for all of its work.
-    pub fn destroy(&mut self, device: &Device) {
+    pub fn destroy(&mut self, device: &RawDevice) {
         for timer in self.queues.drain(..) {
             // SAFETY: they are the timer's own, and no longer in use.
             unsafe {
@@ -179,7 +185,7 @@ impl Timer {
 }
 
 impl QueueTimer {
-    fn new(device: &Device, queue: u64, family: u32) -> VkResult<Self> {
+    fn new(device: &RawDevice, queue: u64, family: u32) -> VkResult<Self> {
         let vk::QueueFamilyProperties { queue_flags, timestamp_valid_bits: valid_bits, .. } =
             device.families[family as usize];
         if valid_bits == 0 || !queue_flags.intersects(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE) {
@@ -196,7 +202,7 @@ impl QueueTimer {
     }
 
     /// Makes sure of this many free slots, and of some more, so that the last one to end is not the next to start.
-    fn reserve(&mut self, device: &Device, count: usize) -> VkResult<()> {
+    fn reserve(&mut self, device: &RawDevice, count: usize) -> VkResult<()> {
         const SPARE: usize = 4;
         while self.free.len() < count + SPARE {
             let slot = Some(self.brackets.len() as u32)

@@ -7,8 +7,8 @@ mod resources;
 
 pub use resources::{Binding, ImageState};
 
-use crate::device::Device;
-use crate::slice;
+use crate::raw_device::RawDevice;
+use crate::{lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::layouts::Creations;
@@ -116,7 +116,7 @@ impl Objects {
         let class = OBJECT_TYPES.iter().find(|row| row.1 == object_type as u64);
         if let Some(object) = class.and_then(|row| self.get(row.0, handle)) {
             // SAFETY: the name is null or a string.
-            *crate::lock(&object.name) = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes().to_vec());
+            *lock(&object.name) = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes().to_vec());
         }
     }
 }
@@ -128,28 +128,26 @@ impl Creations for Objects {
 }
 
 /// Tracks what must be known before the driver has the call.
-pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
+pub unsafe fn before(objects: &Mutex<Objects>, command: u32, args: &[u64]) {
     let table = &COMMANDS[command as usize];
     // SAFETY: each argument is read as the type that its command gives it.
     unsafe {
         match command {
-            cmd::vkFreeDescriptorSets => {
-                device.objects().descriptors.free(slice(args[3] as *const u64, args[2] as u32))
-            }
-            cmd::vkResetDescriptorPool => device.objects().descriptors.remove(Class::DescriptorPool, args[1]),
-            cmd::vkUnmapMemory => device.objects().resources.unmap(args[1]),
+            cmd::vkFreeDescriptorSets => lock(objects).descriptors.free(slice(args[3] as *const u64, args[2] as u32)),
+            cmd::vkResetDescriptorPool => lock(objects).descriptors.remove(Class::DescriptorPool, args[1]),
+            cmd::vkUnmapMemory => lock(objects).resources.unmap(args[1]),
             cmd::vkUnmapMemory2 => {
-                device.objects().resources.unmap((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw())
+                lock(objects).resources.unmap((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw())
             }
-            cmd::vkDestroySwapchainKHR => device.objects().remove_swapchain(args[1]),
-            cmd::vkSetEvent => device.objects().queues.set_event(args[1]),
+            cmd::vkDestroySwapchainKHR => lock(objects).remove_swapchain(args[1]),
+            cmd::vkSetEvent => lock(objects).queues.set_event(args[1]),
             cmd::vkSignalSemaphore => {
                 let info = &*(args[1] as *const vk::SemaphoreSignalInfo);
-                device.objects().queues.signal(info.semaphore.as_raw(), info.value);
+                lock(objects).queues.signal(info.semaphore.as_raw(), info.value);
             }
             _ if table.role == Role::Destroy => {
                 if let Kind::Handle(class) = table.fields[1].kind {
-                    device.objects().remove(class, args[1]);
+                    lock(objects).remove(class, args[1]);
                 }
             }
             _ => {}
@@ -158,7 +156,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
 }
 
 /// Tracks the effect of a call that has returned.
-pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
+pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, args: &[u64], result: u64) {
     let table = &COMMANDS[command as usize];
     // A call that makes several objects may fail for some, and leaves those null.
     let makes_several =
@@ -169,11 +167,11 @@ pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
     // SAFETY: each argument is read as the type that its command gives it, and the outputs have been written.
     unsafe {
         match command {
-            _ if makes_several => pipelines::created(device, command, args),
+            _ if makes_several => pipelines::created(objects, command, args),
             _ if table.role == Role::Create => {
                 let mut reader = Reader::default();
                 let call = reader.call(command, args);
-                let mut objects = device.objects();
+                let mut objects = lock(objects);
                 let Some(object) = objects.add(call, reader.unknown) else { return };
                 objects.resources.add(device, &object, args[1]);
                 objects.descriptors.add(&object);
@@ -182,26 +180,26 @@ pub unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
                     objects.queues.add_timeline(object.handle, timeline.initialValue());
                 }
             }
-            cmd::vkGetDeviceQueue => drop(device.objects().add(Reader::default().call(command, args), Vec::new())),
+            cmd::vkGetDeviceQueue => drop(lock(objects).add(Reader::default().call(command, args), Vec::new())),
             cmd::vkGetDeviceQueue2 => {
                 let (info, queue) = (&*(args[1] as *const vk::DeviceQueueInfo2), *(args[2] as *const u64));
                 let (family, index) = (info.queue_family_index, info.queue_index);
                 let call = make!(vkGetDeviceQueue(device: args[0], queueFamilyIndex: family, queueIndex: index, pQueue: queue));
-                device.objects().add(call, Vec::new());
+                lock(objects).add(call, Vec::new());
             }
             cmd::vkSetDebugUtilsObjectNameEXT => {
                 let info = &*(args[1] as *const vk::DebugUtilsObjectNameInfoEXT);
-                device.objects().name(info.object_type.as_raw(), info.object_handle, info.p_object_name);
+                lock(objects).name(info.object_type.as_raw(), info.object_handle, info.p_object_name);
             }
             // The older extension numbers the core types alike.
             cmd::vkDebugMarkerSetObjectNameEXT => {
                 let info = &*(args[1] as *const vk::DebugMarkerObjectNameInfoEXT);
-                device.objects().name(info.object_type.as_raw(), info.object, info.p_object_name);
+                lock(objects).name(info.object_type.as_raw(), info.object, info.p_object_name);
             }
-            cmd::vkQueueBindSparse => device.objects().has_bound_sparsely = true,
+            cmd::vkQueueBindSparse => lock(objects).has_bound_sparsely = true,
             _ => {
-                descriptors::after(device, command, args);
-                resources::after(device, command, args, result);
+                descriptors::after(objects, command, args);
+                resources::after(device, objects, command, args, result);
             }
         }
     }

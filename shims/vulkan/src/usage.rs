@@ -3,7 +3,8 @@
 use crate::copies::StructCopies;
 use crate::device::Device;
 use crate::linked;
-use ash::vk::{self, Handle, ImageUsageFlags as Usage};
+use crate::raw_device::{added_to_image, added_to_swapchain};
+use ash::vk::{self, Handle};
 use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::view::VkImageStencilUsageCreateInfo;
 use retake_vulkan_schema::{View, cmd};
@@ -38,42 +39,6 @@ pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
         };
         device.forward(command, &[&[args[0], info], &args[2..]].concat())
     }
-}
-
-/// The usage that lets an image be read, if the device allows it.
-pub fn added_to_image(device: &Device, info: &vk::ImageCreateInfo) -> Option<Usage> {
-    let added = if info.samples == vk::SampleCountFlags::TYPE_1 { Usage::TRANSFER_SRC } else { Usage::SAMPLED };
-    if info.usage.contains(added) {
-        return Some(added);
-    }
-    if info.usage.contains(Usage::TRANSIENT_ATTACHMENT) || info.tiling == vk::ImageTiling::DRM_FORMAT_MODIFIER_EXT {
-        return None;
-    }
-    let vk::ImageCreateInfo { format, image_type, tiling, usage, flags, .. } = *info;
-    // SAFETY: it only asks.
-    let limits = unsafe {
-        device.instance.api.get_physical_device_image_format_properties(
-            device.physical,
-            format,
-            image_type,
-            tiling,
-            usage | added,
-            flags,
-        )
-    };
-    limits.is_ok_and(|limits| limits.sample_counts.contains(info.samples)).then_some(added)
-}
-
-pub fn added_to_swapchain(device: &Device, info: &vk::SwapchainCreateInfoKHR) -> Option<Usage> {
-    let mut surface = vk::SurfaceCapabilitiesKHR::default();
-    // SAFETY: it only asks, about the program's own surface.
-    let result = unsafe {
-        let ask: vk::PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR =
-            device.instance.next_as(c"vkGetPhysicalDeviceSurfaceCapabilitiesKHR")?;
-        ask(device.physical, info.surface, &mut surface)
-    };
-    (result == vk::Result::SUCCESS && surface.supported_usage_flags.contains(Usage::TRANSFER_SRC))
-        .then_some(Usage::TRANSFER_SRC)
 }
 
 impl StructCopies {

@@ -3,9 +3,8 @@
 //! A set is a flat array in order of binding number, so an update that runs past one binding lands in the next, as the
 //! specification says. Handles are stored unchecked, and looked up only when a capture needs them.
 
-use super::Object;
-use crate::device::Device;
-use crate::{linked, slice};
+use super::{Object, Objects};
+use crate::{linked, lock, slice};
 use ash::vk::{self, DescriptorType as Type, Handle};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::view::{
@@ -14,7 +13,7 @@ use retake_vulkan_schema::view::{
 };
 use retake_vulkan_schema::{Class, View, cmd, make, set};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 #[derive(Default)]
 pub struct Descriptors {
@@ -269,14 +268,14 @@ impl Descriptors {
     }
 }
 
-pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64]) {
+pub(super) unsafe fn after(objects: &Mutex<Objects>, command: u32, args: &[u64]) {
     if !matches!(
         command,
         cmd::vkAllocateDescriptorSets | cmd::vkUpdateDescriptorSets | cmd::vkUpdateDescriptorSetWithTemplate
     ) {
         return;
     }
-    let super::Objects { descriptors, last_id, .. } = &mut *device.objects();
+    let Objects { descriptors, last_id, .. } = &mut *lock(objects);
     // SAFETY: each argument is read as the type that its command gives it, and the outputs have been written.
     unsafe {
         if command == cmd::vkAllocateDescriptorSets {
@@ -312,7 +311,7 @@ pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64]) {
 }
 
 /// The plain `vkCmdPushDescriptorSet` that does the same as a push with a template. `None` for other commands.
-pub unsafe fn pushed_with_template(device: &Device, command: u32, args: &[u64]) -> Option<Call> {
+pub unsafe fn pushed_with_template(objects: &Mutex<Objects>, command: u32, args: &[u64]) -> Option<Call> {
     let [template, layout, set, data] = match command {
         cmd::vkCmdPushDescriptorSetWithTemplate => [args[1], args[2], args[3], args[4]],
         cmd::vkCmdPushDescriptorSetWithTemplate2 => {
@@ -322,7 +321,7 @@ pub unsafe fn pushed_with_template(device: &Device, command: u32, args: &[u64]) 
         }
         _ => return None,
     };
-    let template = device.objects().descriptors.templates.get(&template).cloned().expect("the template is live");
+    let template = lock(objects).descriptors.templates.get(&template).cloned().expect("the template is live");
     let write = |entry: &vk::DescriptorUpdateTemplateEntry| {
         // SAFETY: the template describes the program's data.
         let descriptors: Vec<_> = unsafe { DescriptorWrite::of_entry(entry, data).descriptors(0).collect() };

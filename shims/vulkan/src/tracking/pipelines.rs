@@ -1,15 +1,15 @@
 //! Reads pipelines and shader objects one at a time, leaving alone the pointers that the specification ignores.
 
 use super::Objects;
-use crate::device::Device;
-use crate::{linked, slice};
+use crate::{linked, lock, slice};
 use ash::vk::{
     self, DynamicState as Dynamic, GraphicsPipelineLibraryFlagsEXT as Part, Handle, ShaderStageFlags as ShaderStage,
 };
 use retake_vulkan_schema::handle::VkRenderPass;
 use retake_vulkan_schema::{COMMANDS, Reader, cmd, field};
+use std::sync::Mutex;
 
-pub unsafe fn created(device: &Device, command: u32, args: &[u64]) {
+pub unsafe fn created(objects: &Mutex<Objects>, command: u32, args: &[u64]) {
     let [.., count, infos, made] = COMMANDS[command as usize].fields else { return };
     let [count_slot, infos_slot, made_slot] = [count, infos, made].map(|field| field.offset / 8);
     for index in 0..args[count_slot] {
@@ -20,11 +20,11 @@ pub unsafe fn created(device: &Device, command: u32, args: &[u64]) {
         // SAFETY: the arguments now describe one element of each array.
         unsafe {
             let mut reader = match command {
-                cmd::vkCreateGraphicsPipelines => graphics_reader(&device.objects(), &*(one[infos_slot] as *const _)),
+                cmd::vkCreateGraphicsPipelines => graphics_reader(&lock(objects), &*(one[infos_slot] as *const _)),
                 _ => Reader::default(),
             };
             let call = reader.call(command, &one);
-            device.objects().add(call, reader.unknown);
+            lock(objects).add(call, reader.unknown);
         }
     }
 }

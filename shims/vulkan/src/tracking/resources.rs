@@ -1,8 +1,8 @@
 //! Buffers, images and memory: what is bound where, what is mapped, and the layout of each part of each image.
 
 use super::{Object, Objects};
-use crate::device::Device;
-use crate::{linked, slice, usage};
+use crate::raw_device::{RawDevice, added_to_image, added_to_swapchain};
+use crate::{linked, lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::Value;
 use retake_vulkan_schema::handle::VkDeviceMemory;
@@ -12,7 +12,7 @@ use retake_vulkan_schema::view::VkImageCreateInfo;
 use retake_vulkan_schema::{Class, Fields, Reader, View, cmd, make, set, st};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 #[derive(Default)]
 pub struct Resources {
@@ -57,11 +57,11 @@ struct Swapchain {
 
 impl Resources {
     /// `info` is the address of the program's create info.
-    pub(super) unsafe fn add(&mut self, device: &Device, object: &Object, info: u64) {
+    pub(super) unsafe fn add(&mut self, device: &RawDevice, object: &Object, info: u64) {
         // SAFETY: the class gives the type of the info.
         unsafe {
             if object.class == Class::Image {
-                self.add_image(object, usage::added_to_image(device, &*(info as *const _)).is_some());
+                self.add_image(object, added_to_image(device, &*(info as *const _)).is_some());
             } else if object.class == Class::DeviceMemory {
                 let info = &*(info as *const vk::MemoryAllocateInfo);
                 if let Some(import) = linked::<vk::ImportMemoryHostPointerInfoEXT>(info.p_next)
@@ -101,7 +101,7 @@ impl Resources {
         }
     }
 
-    pub(super) fn apply(&mut self, transition: &Transition) {
+    pub fn apply(&mut self, transition: &Transition) {
         if let Some(image) = self.images.get_mut(&transition.image) {
             transition.apply(&image.shape, &mut image.layouts);
         }
@@ -205,71 +205,60 @@ unsafe fn plain_image(info: &vk::SwapchainCreateInfoKHR) -> Value {
     image
 }
 
-pub(super) unsafe fn after(device: &Device, command: u32, args: &[u64], result: u64) {
+pub(super) unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, args: &[u64], result: u64) {
     // SAFETY: each argument is read as the type that its command gives it, and the outputs have been written.
     unsafe {
         match command {
-            cmd::vkBindBufferMemory => device.objects().bind(Class::Buffer, args[1], args[2], args[3]),
-            cmd::vkBindImageMemory => device.objects().bind(Class::Image, args[1], args[2], args[3]),
+            cmd::vkBindBufferMemory => lock(objects).bind(Class::Buffer, args[1], args[2], args[3]),
+            cmd::vkBindImageMemory => lock(objects).bind(Class::Image, args[1], args[2], args[3]),
             cmd::vkBindBufferMemory2 => {
                 for bind in slice(args[2] as *const vk::BindBufferMemoryInfo, args[1] as u32) {
-                    device.objects().bind(
-                        Class::Buffer,
-                        bind.buffer.as_raw(),
-                        bind.memory.as_raw(),
-                        bind.memory_offset,
-                    );
+                    lock(objects).bind(Class::Buffer, bind.buffer.as_raw(), bind.memory.as_raw(), bind.memory_offset);
                 }
             }
             cmd::vkBindImageMemory2 => {
                 for bind in slice(args[2] as *const vk::BindImageMemoryInfo, args[1] as u32) {
-                    device.objects().bind(Class::Image, bind.image.as_raw(), bind.memory.as_raw(), bind.memory_offset);
+                    lock(objects).bind(Class::Image, bind.image.as_raw(), bind.memory.as_raw(), bind.memory_offset);
                 }
             }
-            cmd::vkMapMemory => device.objects().map(args[1], args[2], args[3], *(args[5] as *const u64)),
+            cmd::vkMapMemory => lock(objects).map(args[1], args[2], args[3], *(args[5] as *const u64)),
             cmd::vkMapMemory2 => {
                 let info = &*(args[1] as *const vk::MemoryMapInfoKHR);
-                device.objects().map(info.memory.as_raw(), info.offset, info.size, *(args[2] as *const u64));
+                lock(objects).map(info.memory.as_raw(), info.offset, info.size, *(args[2] as *const u64));
             }
             cmd::vkGetBufferDeviceAddress => {
                 let buffer = (*(args[1] as *const vk::BufferDeviceAddressInfo)).buffer;
-                device.objects().resources.addresses.insert(buffer.as_raw(), result);
+                lock(objects).resources.addresses.insert(buffer.as_raw(), result);
             }
             cmd::vkCreateSwapchainKHR => {
                 let info = &*(args[1] as *const vk::SwapchainCreateInfoKHR);
-                let is_readable = usage::added_to_swapchain(device, info).is_some();
+                let is_readable = added_to_swapchain(device, info).is_some();
                 let swapchain = Swapchain {
                     surface: info.surface.as_raw(),
                     info: plain_image(info),
                     is_readable,
                     images: Vec::new(),
                 };
-                device.objects().resources.swapchains.insert(*(args[3] as *const u64), swapchain);
+                lock(objects).resources.swapchains.insert(*(args[3] as *const u64), swapchain);
             }
             cmd::vkGetSwapchainImagesKHR => {
-                device.objects().add_swapchain_images(
+                lock(objects).add_swapchain_images(
                     args[0],
                     args[1],
                     slice(args[3] as *const u64, *(args[2] as *const u32)),
                 );
             }
             cmd::vkCopyMemoryToImage => {
-                device
-                    .objects()
-                    .resources
-                    .changed_by_host((*(args[1] as *const vk::CopyMemoryToImageInfoEXT)).dst_image);
+                lock(objects).resources.changed_by_host((*(args[1] as *const vk::CopyMemoryToImageInfoEXT)).dst_image);
             }
             cmd::vkCopyImageToImage => {
-                device
-                    .objects()
-                    .resources
-                    .changed_by_host((*(args[1] as *const vk::CopyImageToImageInfoEXT)).dst_image);
+                lock(objects).resources.changed_by_host((*(args[1] as *const vk::CopyImageToImageInfoEXT)).dst_image);
             }
             cmd::vkTransitionImageLayout => {
                 for change in slice(args[2] as *const vk::HostImageLayoutTransitionInfoEXT, args[1] as u32) {
                     let (image, range, layout) =
                         (change.image.as_raw(), change.subresource_range, Some(change.new_layout));
-                    let resources = &mut device.objects().resources;
+                    let resources = &mut lock(objects).resources;
                     resources.apply(&Transition { image, range, layout, discards: false });
                     resources.changed_by_host(change.image);
                 }

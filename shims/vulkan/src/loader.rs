@@ -1,0 +1,6 @@
+//! What the Vulkan loader calls: joining its chain, and making instances and devices.
+
+pub mod device;
+mod extensions;
+pub mod instance;
+mod link;
