@@ -1,6 +1,6 @@
 //! Reads compressed texels in ES, which has no call for it: each block is copied to one texel of an integer texture.
 
-use super::{Level, Workshop};
+use super::{ImageCopier, Level};
 use crate::bindings::whole_texture;
 use crate::state::textures;
 use retake_gl_schema::constants::*;
@@ -19,7 +19,7 @@ fn block_size(format: u32) -> [u32; 2] {
     astc(GL_COMPRESSED_RGBA_ASTC_4x4).or(astc(GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4)).unwrap_or([4, 4])
 }
 
-impl Workshop {
+impl ImageCopier {
     /// `None` if the driver cannot copy images, or this format.
     pub fn copy_blocks(&mut self, texture: u32, face: u32, level: u32, shape: &Level) -> Option<Vec<u8>> {
         self.gl.function(id::glCopyImageSubData)?;
@@ -37,13 +37,13 @@ impl Workshop {
         let bytes = CARRIERS.into_iter().find_map(|(internal_format, colour)| {
             let numbers = GL_UNSIGNED_INT;
             let carrier = Level { width, height, depth: 1, internal_format, colour, numbers, ..Level::default() };
-            self.with_texture(&carrier, |workshop, copy| {
+            self.with_texture(&carrier, |copier, copy| {
                 let (to, Level { width, height, .. }) = (GL_TEXTURE_2D, *shape);
                 let layers = (first..first + shape.depth).map(|z| {
                     let call = call!(glCopyImageSubData(
                         texture, target, level, 0, 0, z, copy, to, 0, 0, 0, 0, width, height, 1
                     ));
-                    workshop.gl.succeeds(&call).then(|| workshop.fetch_level(copy, to, 0, &carrier))?
+                    copier.gl.succeeds(&call).then(|| copier.fetch_level(copy, to, 0, &carrier))?
                 });
                 Some(layers.collect::<Option<Vec<_>>>()?.concat())
             })

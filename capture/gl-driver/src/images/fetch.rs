@@ -1,7 +1,7 @@
 //! Reads a texture through a shader: the only way for samples, and in ES for anything that cannot be drawn to.
 
 use super::plane::Texel;
-use super::{Level, Workshop, set_uniform};
+use super::{ImageCopier, Level, set_uniform};
 use crate::state::textures;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Value, call, id};
@@ -15,7 +15,7 @@ const CUBE_DIRECTION: &str = "vec3 direction(ivec2 at, int size) {
 }";
 
 #[derive(Clone, Copy)]
-pub struct Source {
+pub struct TexelOrigin {
     pub texture: u32,
     pub target: u32,
     pub level: u32,
@@ -25,7 +25,7 @@ pub struct Source {
     pub aspect: u32,
 }
 
-fn shader(source: &Source, shape: &Level) -> Option<String> {
+fn shader(source: &TexelOrigin, shape: &Level) -> Option<String> {
     let (sampler, fetch) = match source.target {
         GL_TEXTURE_2D => ("2D", "texelFetch(image, at, 0)"),
         GL_TEXTURE_2D_ARRAY => ("2DArray", "texelFetch(image, ivec3(at, layer), 0)"),
@@ -50,8 +50,8 @@ fn shader(source: &Source, shape: &Level) -> Option<String> {
     ))
 }
 
-impl Workshop {
-    pub(super) fn fetch(&mut self, source: &Source, shape: &Level) -> Option<Vec<Texel>> {
+impl ImageCopier {
+    pub(super) fn fetch(&mut self, source: &TexelOrigin, shape: &Level) -> Option<Vec<Texel>> {
         let program = self.use_program(shader(source, shape)?)?;
         for (name, value) in [("layer", source.layer), ("sample_index", source.sample), ("width", shape.width)] {
             set_uniform(&self.gl, program, name, value);
@@ -65,8 +65,8 @@ impl Workshop {
             numbers: GL_UNSIGNED_INT,
             ..Level::default()
         };
-        self.with_texture(&bits, |workshop, output| {
-            workshop.with_framebuffer(GL_FRAMEBUFFER, |Self { gl, .. }| {
+        self.with_texture(&bits, |copier, output| {
+            copier.with_framebuffer(GL_FRAMEBUFFER, |Self { gl, .. }| {
                 gl.run(&call!(glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, output, 0)));
                 gl.run(&call!(glBindTexture(source.target, source.texture)));
                 // The texture is the program's own, so what is changed to expose one raw level is put back.

@@ -21,12 +21,15 @@ pub const COVERING_TRIANGLE: &str =
     "void main() { gl_Position = vec4(float((gl_VertexID & 1) * 4 - 1), float((gl_VertexID & 2) * 2 - 1), 0.0, 1.0); }";
 
 /// Retake's own context, with the programs that it has built.
-pub struct Workshop {
+pub struct ImageCopier {
     pub gl: Gl,
     programs: HashMap<String, u32>,
 }
 
-impl Workshop {
+#[deprecated = "it is called `ImageCopier`"]
+pub type Workshop = ImageCopier;
+
+impl ImageCopier {
     pub fn new(gl: Gl) -> Self {
         let vertex_array = gl.generate(id::glGenVertexArrays);
         gl.run_all(&[

@@ -1,6 +1,6 @@
 //! Fills by drawing what cannot be uploaded to: surfaces, renderbuffers and single samples.
 
-use super::{Level, Plane, Workshop, set_uniform};
+use super::{ImageCopier, Level, Plane, set_uniform};
 use crate::Gl;
 use crate::framebuffers::Image;
 use retake_gl_schema::call;
@@ -21,7 +21,7 @@ fn shader(plane: &Plane) -> String {
     )
 }
 
-impl Workshop {
+impl ImageCopier {
     /// Writes a plane to one sample of an image, or to all of them. `None` if the driver will not.
     pub fn paint(&mut self, image: Image, sample: Option<u32>, plane: &Plane) -> Option<()> {
         let program = self.use_program(shader(plane)).filter(|_| plane.is_whole())?;
@@ -35,17 +35,17 @@ impl Workshop {
         let Plane { width, height, .. } = *plane;
         let shape = Level { width, height, internal_format, colour, numbers: GL_UNSIGNED_INT, ..Level::default() };
         let transfer = shape.transfer(self.gl.profile.es);
-        self.with_texture(&shape, |workshop, source| {
+        self.with_texture(&shape, |copier, source| {
             let (format, data_type, bytes) = (transfer.format, transfer.data_type, plane.bytes.clone());
-            workshop.gl.run(&call!(glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format, data_type, bytes)));
-            workshop.with_framebuffer(GL_FRAMEBUFFER, |workshop| {
+            copier.gl.run(&call!(glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, format, data_type, bytes)));
+            copier.with_framebuffer(GL_FRAMEBUFFER, |copier| {
                 if image == Image::Surface {
-                    workshop.gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)));
+                    copier.gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)));
                 } else {
-                    workshop.attach(GL_FRAMEBUFFER, image, plane.aspect)?;
+                    copier.attach(GL_FRAMEBUFFER, image, plane.aspect)?;
                 }
-                workshop.gl.run(&call!(glBindTexture(GL_TEXTURE_2D, source)));
-                draw(&workshop.gl, program, sample, plane).then_some(())
+                copier.gl.run(&call!(glBindTexture(GL_TEXTURE_2D, source)));
+                draw(&copier.gl, program, sample, plane).then_some(())
             })
         })
     }

@@ -1,8 +1,8 @@
 //! Reads textures, renderbuffers and surfaces, each by the plainest way that is exact.
 
-use super::fetch::Source;
+use super::fetch::TexelOrigin;
 use super::plane::pack;
-use super::{Level, Plane, Workshop};
+use super::{ImageCopier, Level, Plane};
 use crate::Gl;
 use crate::bindings::{TEXTURE_TARGETS, bind_texture, whole_texture};
 use crate::framebuffers::{Image, attach_call};
@@ -67,14 +67,15 @@ impl Level {
     }
 }
 
-impl Workshop {
+impl ImageCopier {
     /// What [`Level::download`] gives, for ES.
     pub fn fetch_level(&mut self, texture: u32, face: u32, level: u32, shape: &Level) -> Option<Vec<u8>> {
         let target = whole_texture(face);
         let first = if target == face { 0 } else { face - GL_TEXTURE_CUBE_MAP_POSITIVE_X };
         let mut bytes = Vec::new();
         for layer in first..first + shape.depth {
-            let mut aspects = shape.aspects().map(|aspect| Source { texture, target, level, layer, sample: 0, aspect });
+            let mut aspects =
+                shape.aspects().map(|aspect| TexelOrigin { texture, target, level, layer, sample: 0, aspect });
             let source = aspects.next()?;
             let mut texels = self.fetch(&source, shape)?;
             if let Some(stencil) = aspects.next() {
@@ -88,9 +89,9 @@ impl Workshop {
 
     /// Each sample of one aspect of a renderbuffer, or of a layer of a multisample texture.
     pub fn samples(&mut self, image: Image, aspect: u32) -> Option<Vec<Plane>> {
-        let fetch_all = |workshop: &mut Self, shape: &Level, texture: u32, target: u32, layer: u32| {
+        let fetch_all = |copier: &mut Self, shape: &Level, texture: u32, target: u32, layer: u32| {
             let plane = |sample: u32| {
-                let texels = workshop.fetch(&Source { texture, target, level: 0, layer, sample, aspect }, shape)?;
+                let texels = copier.fetch(&TexelOrigin { texture, target, level: 0, layer, sample, aspect }, shape)?;
                 Some(Plane::from_texels(shape, aspect, &texels))
             };
             (0..shape.samples.max(1)).map(plane).collect()
@@ -100,8 +101,8 @@ impl Workshop {
             let shape = Level::of_texture(&self.gl, target, 0)?;
             return fetch_all(self, &shape, name, target, layer.unwrap_or(0));
         }
-        self.with_copy(image, aspect, false, |workshop, shape, copy| {
-            fetch_all(workshop, shape, copy, shape.flat_target(), 0)
+        self.with_copy(image, aspect, false, |copier, shape, copy| {
+            fetch_all(copier, shape, copy, shape.flat_target(), 0)
         })
     }
 
@@ -110,7 +111,7 @@ impl Workshop {
         let target = bind_texture(&self.gl, texture)?;
         let shape = Level::of_texture(&self.gl, first_face(target), level)?;
         let aspect = shape.aspects().next().unwrap_or(GL_COLOR);
-        match self.fetch(&Source { texture, target, level, layer, sample: 0, aspect }, &shape) {
+        match self.fetch(&TexelOrigin { texture, target, level, layer, sample: 0, aspect }, &shape) {
             Some(texels) => Some(Plane::from_texels(&shape, aspect, &texels)),
             None => self.resolved(Image::Texture { name: texture, level, layer: Some(layer) }, aspect),
         }
@@ -118,7 +119,7 @@ impl Workshop {
 
     /// One aspect of a texture's image or of a renderbuffer, with its samples resolved.
     pub fn resolved(&mut self, image: Image, aspect: u32) -> Option<Plane> {
-        self.with_copy(image, aspect, true, |workshop, shape, copy| workshop.fetch_flat(shape, copy, aspect))
+        self.with_copy(image, aspect, true, |copier, shape, copy| copier.fetch_flat(shape, copy, aspect))
     }
 
     /// One aspect of the current surface, resolved. The colour is that of the read buffer.
@@ -126,7 +127,7 @@ impl Workshop {
         self.gl.run_all([&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0))]);
         if self.gl.profile.es && aspect != GL_COLOR {
             let shape = Level { samples: 0, ..Level::of_surface(&self.gl, width, height) };
-            return self.with_blit(&shape, aspect, |workshop, copy| workshop.fetch_flat(&shape, copy, aspect));
+            return self.with_blit(&shape, aspect, |copier, copy| copier.fetch_flat(&shape, copy, aspect));
         }
         let is_multisampled = aspect == GL_COLOR && self.gl.uint(GL_SAMPLES) > 0;
         let resolved = is_multisampled.then(|| self.resolved_colour(width, height)).flatten();
@@ -140,11 +141,11 @@ impl Workshop {
         let (internal_format, alpha) = if has_alpha { (GL_RGBA8, 8) } else { (GL_RGB8, 0) };
         let (colour, numbers) = ([8, 8, 8, alpha], GL_UNSIGNED_NORMALIZED);
         let shape = Level { width, height, internal_format, colour, numbers, ..Level::default() };
-        self.with_blit(&shape, GL_COLOR, |workshop, copy| {
-            workshop.with_framebuffer(GL_READ_FRAMEBUFFER, |workshop| {
+        self.with_blit(&shape, GL_COLOR, |copier, copy| {
+            copier.with_framebuffer(GL_READ_FRAMEBUFFER, |copier| {
                 let point = GL_COLOR_ATTACHMENT0;
-                workshop.gl.run(&call!(glFramebufferTexture2D(GL_READ_FRAMEBUFFER, point, GL_TEXTURE_2D, copy, 0)));
-                workshop.read_pixels(width, height, GL_COLOR)
+                copier.gl.run(&call!(glFramebufferTexture2D(GL_READ_FRAMEBUFFER, point, GL_TEXTURE_2D, copy, 0)));
+                copier.read_pixels(width, height, GL_COLOR)
             })
         })
     }
@@ -154,13 +155,13 @@ impl Workshop {
         let transfer = Plane::transfer(aspect, data_type);
         let mut bytes = vec![0_u8; transfer.bytes(width as usize * height as usize)];
         let read = call!(glReadPixels(0, 0, width, height, transfer.format, data_type, Value::Null));
-        // SAFETY: the workshop's rows are not padded.
+        // SAFETY: the copier's rows are not padded.
         unsafe { self.gl.fill(&read, &mut bytes) }.then_some(Plane { width, height, aspect, data_type, bytes })
     }
 
     fn fetch_flat(&mut self, shape: &Level, texture: u32, aspect: u32) -> Option<Plane> {
         let texels =
-            self.fetch(&Source { texture, target: GL_TEXTURE_2D, level: 0, layer: 0, sample: 0, aspect }, shape)?;
+            self.fetch(&TexelOrigin { texture, target: GL_TEXTURE_2D, level: 0, layer: 0, sample: 0, aspect }, shape)?;
         Some(Plane::from_texels(shape, aspect, &texels))
     }
 
@@ -197,21 +198,21 @@ impl Workshop {
         resolve: bool,
         work: impl FnOnce(&mut Self, &Level, u32) -> Option<T>,
     ) -> Option<T> {
-        self.with_framebuffer(GL_FRAMEBUFFER, |workshop| {
-            let mut shape = workshop.attach(GL_FRAMEBUFFER, image, aspect)?;
+        self.with_framebuffer(GL_FRAMEBUFFER, |copier| {
+            let mut shape = copier.attach(GL_FRAMEBUFFER, image, aspect)?;
             if resolve {
                 shape.samples = 0;
             }
-            if let (Image::Renderbuffer(name), 1.., true) = (image, shape.samples, workshop.gl.profile.es) {
+            if let (Image::Renderbuffer(name), 1.., true) = (image, shape.samples, copier.gl.profile.es) {
                 // ES cannot blit to a multisample image.
                 let (from, to, Level { width, height, .. }) = (GL_RENDERBUFFER, shape.flat_target(), shape);
-                return workshop.with_texture(&shape, |workshop, copy| {
+                return copier.with_texture(&shape, |copier, copy| {
                     let call =
                         call!(glCopyImageSubData(name, from, 0, 0, 0, 0, copy, to, 0, 0, 0, 0, width, height, 1));
-                    workshop.gl.succeeds(&call).then(|| work(workshop, &shape, copy))?
+                    copier.gl.succeeds(&call).then(|| work(copier, &shape, copy))?
                 });
             }
-            workshop.with_blit(&shape, aspect, |workshop, copy| work(workshop, &shape, copy))
+            copier.with_blit(&shape, aspect, |copier, copy| work(copier, &shape, copy))
         })
     }
 
@@ -226,8 +227,8 @@ impl Workshop {
         let stencil_only = aspect == GL_STENCIL && shape.depth_bits == 0;
         let internal_format = if stencil_only { GL_STENCIL_INDEX8 } else { shape.internal_format };
         let colour = if aspect == GL_COLOR { shape.colour } else { [0; 4] };
-        self.with_texture(&Level { internal_format, colour, ..*shape }, |workshop, copy| {
-            let copied = workshop.with_framebuffer(GL_DRAW_FRAMEBUFFER, |Self { gl, .. }| {
+        self.with_texture(&Level { internal_format, colour, ..*shape }, |copier, copy| {
+            let copied = copier.with_framebuffer(GL_DRAW_FRAMEBUFFER, |Self { gl, .. }| {
                 let Level { width, height, .. } = *shape;
                 gl.run(&call!(glFramebufferTexture2D(
                     GL_DRAW_FRAMEBUFFER,
@@ -249,7 +250,7 @@ impl Workshop {
                     GL_NEAREST
                 )))
             });
-            copied.then(|| work(workshop, copy))?
+            copied.then(|| work(copier, copy))?
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::record::Recorder;
 use crate::shadow::condition::Condition;
 use retake_format::{Note, NoteKind, Section};
 use retake_gl_driver::Gl;
-use retake_gl_driver::images::Workshop;
+use retake_gl_driver::images::ImageCopier;
 use retake_gl_driver::state::{self, Baseline};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Class, HIDDEN_EXTENSIONS, Part, call};
@@ -32,7 +32,7 @@ pub struct CapturedContext {
 struct HelperContext {
     handle: usize,
     recipe: platform::ContextRecipe,
-    workshop: Option<Workshop>,
+    copier: Option<ImageCopier>,
 }
 
 impl Drop for HelperContext {
@@ -43,7 +43,7 @@ impl Drop for HelperContext {
 
 impl CapturedContext {
     pub fn programs(&self) -> impl Iterator<Item = u32> {
-        self.helper.iter().flat_map(|helper| &helper.workshop).flat_map(Workshop::programs)
+        self.helper.iter().flat_map(|helper| &helper.copier).flat_map(ImageCopier::programs)
     }
 }
 
@@ -53,7 +53,7 @@ impl Recorder<'_> {
     }
 
     /// Runs `work` with the helper current on a drawable, and then gives the thread its own context back.
-    fn in_helper<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<Workshop>) -> Option<T>) -> Option<T> {
+    fn in_helper<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<ImageCopier>) -> Option<T>) -> Option<T> {
         let own = self.binding;
         let entered = |helper: &&mut HelperContext| {
             helper.recipe.make_current(Binding { context: helper.handle, draw: drawable, read: drawable })
@@ -63,24 +63,24 @@ impl Recorder<'_> {
             return None;
         };
         // Even a panic must not leave the program in the wrong context.
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut helper.workshop)));
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&mut helper.copier)));
         helper.recipe.make_current(own);
         result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
-    pub fn in_workshop_on<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Workshop) -> T) -> Option<T> {
-        self.in_helper(drawable, |workshop| {
-            let workshop = workshop.as_mut()?;
-            workshop.gl.take_error();
-            let result = work(workshop);
+    pub fn with_copier_on<T>(&mut self, drawable: usize, work: impl FnOnce(&mut ImageCopier) -> T) -> Option<T> {
+        self.in_helper(drawable, |copier| {
+            let copier = copier.as_mut()?;
+            copier.gl.take_error();
+            let result = work(copier);
             // The parameters that it put back must be seen by the program.
-            workshop.gl.run(&call!(glFinish()));
+            copier.gl.run(&call!(glFinish()));
             Some(result)
         })
     }
 
-    pub fn in_workshop<T>(&mut self, work: impl FnOnce(&mut Workshop) -> T) -> Option<T> {
-        self.in_workshop_on(self.binding.draw, work)
+    pub fn with_copier<T>(&mut self, work: impl FnOnce(&mut ImageCopier) -> T) -> Option<T> {
+        self.with_copier_on(self.binding.draw, work)
     }
 
     /// Saves the context, the first time that it is used in the capture.
@@ -93,7 +93,7 @@ impl Recorder<'_> {
         gl.run(&call!(glFinish()));
         let recipe = context.recipe.clone();
         let helper =
-            recipe.create_sharing(self.binding.context).map(|handle| HelperContext { handle, recipe, workshop: None });
+            recipe.create_sharing(self.binding.context).map(|handle| HelperContext { handle, recipe, copier: None });
         let inherited_attributes = [GL_ATTRIB_STACK_DEPTH, GL_CLIENT_ATTRIB_STACK_DEPTH].map(|depth| gl.uint(depth));
         let joined = CapturedContext {
             group: context.group,
@@ -104,11 +104,11 @@ impl Recorder<'_> {
             counting: None,
         };
         self.capture.joined.insert(context.id, joined);
-        let defaults = self.in_helper(self.binding.draw, |workshop| {
-            // SAFETY: the helper is current, as it is whenever its workshop is used.
+        let defaults = self.in_helper(self.binding.draw, |copier| {
+            // SAFETY: the helper is current, as it is whenever its copier is used.
             let helper = unsafe { Gl::new(real::function) };
             let defaults = Baseline::new(&state::read(&helper));
-            *workshop = Some(Workshop::new(helper));
+            *copier = Some(ImageCopier::new(helper));
             Some(defaults)
         });
 

@@ -116,10 +116,10 @@ impl Recorder<'_> {
         let recipe = match class {
             Class::Texture => self.texture(name),
             Class::Buffer => self.buffer(name, how),
-            Class::Renderbuffer => self.in_workshop(|workshop| renderbuffers::recipe(workshop, name)).flatten(),
-            Class::Sampler => self.in_workshop(|workshop| textures::sampler(&workshop.gl, name)).flatten(),
+            Class::Renderbuffer => self.with_copier(|copier| renderbuffers::recipe(copier, name)).flatten(),
+            Class::Sampler => self.with_copier(|copier| textures::sampler(&copier.gl, name)).flatten(),
             Class::Program => self.program(name),
-            Class::Assembly => self.in_workshop(|workshop| programs::assembly(&workshop.gl, name)).flatten(),
+            Class::Assembly => self.with_copier(|copier| programs::assembly(&copier.gl, name)).flatten(),
             Class::AtiShader => programs::ati_shader(self.shadow, name),
             Class::List => return self.save_lists(vec![name]),
             Class::Framebuffer => self.framebuffer(name),

@@ -2,7 +2,7 @@
 
 use super::{Recipe, generate};
 use retake_gl_driver::framebuffers::Image;
-use retake_gl_driver::images::{Level, Plane, Workshop};
+use retake_gl_driver::images::{ImageCopier, Level, Plane};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Part, call, id};
 
@@ -14,14 +14,14 @@ pub fn paint_call(target: u32, name: u32, layer: u32, sample: Option<usize>, pla
 
 /// Adds the contents of a renderbuffer, or of a multisample texture's layer. The first sample is painted to all of
 /// them, so that a driver with more samples has no blank ones.
-pub fn add_samples(workshop: &mut Workshop, recipe: &mut Recipe, target: u32, image: Image, shape: &Level) {
+pub fn add_samples(copier: &mut ImageCopier, recipe: &mut Recipe, target: u32, image: Image, shape: &Level) {
     let (name, layer) = match image {
         Image::Texture { name, layer, .. } => (name, layer.unwrap_or(0)),
         Image::Renderbuffer(name) => (name, 0),
         Image::Surface => return,
     };
     for aspect in shape.aspects() {
-        let Some(planes) = workshop.samples(image, aspect) else {
+        let Some(planes) = copier.samples(image, aspect) else {
             recipe.gaps.push(format!("the driver would not read its contents, of format {:#x}", shape.internal_format));
             continue;
         };
@@ -33,8 +33,8 @@ pub fn add_samples(workshop: &mut Workshop, recipe: &mut Recipe, target: u32, im
     }
 }
 
-pub fn recipe(workshop: &mut Workshop, name: u32) -> Option<Recipe> {
-    let gl = &workshop.gl;
+pub fn recipe(copier: &mut ImageCopier, name: u32) -> Option<Recipe> {
+    let gl = &copier.gl;
     gl.is(&call!(glIsRenderbuffer(name))).filter(|exists| *exists)?;
     let bind = call!(glBindRenderbuffer(GL_RENDERBUFFER, name));
     gl.run(&bind);
@@ -46,7 +46,7 @@ pub fn recipe(workshop: &mut Workshop, name: u32) -> Option<Recipe> {
     let mut recipe = Recipe::default()
         .with(Part::Storage, [generate(id::glGenRenderbuffers, name), bind].into_iter().chain(storage));
     if let Some(shape) = shape {
-        add_samples(workshop, &mut recipe, GL_RENDERBUFFER, Image::Renderbuffer(name), &shape);
+        add_samples(copier, &mut recipe, GL_RENDERBUFFER, Image::Renderbuffer(name), &shape);
     }
     Some(Recipe { flat: shape, ..recipe })
 }

@@ -5,7 +5,7 @@ use super::renderbuffers::paint_call;
 use crate::record::Recorder;
 use retake_format::{Note, NoteKind, Section};
 use retake_gl_driver::framebuffers::{self, Image};
-use retake_gl_driver::images::{Level, Workshop};
+use retake_gl_driver::images::{ImageCopier, Level};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Class, Part, call};
 
@@ -18,8 +18,8 @@ pub struct Surface {
 }
 
 /// The helper reads the front buffer when the program draws to it, and else its own default.
-fn choose_buffer(workshop: &Workshop, front: bool) {
-    let gl = &workshop.gl;
+fn choose_buffer(copier: &ImageCopier, front: bool) {
+    let gl = &copier.gl;
     let double = gl.profile.es || gl.uint(GL_DOUBLEBUFFER) != 0;
     gl.run_all(&[
         call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)),
@@ -32,7 +32,7 @@ impl Recorder<'_> {
     pub fn surface_id(&mut self, drawable: usize) -> u32 {
         if drawable != 0 && !self.capture.surfaces.contains_key(&drawable) {
             let (width, height) = self.context.recipe.size_of(drawable);
-            let described = self.in_workshop_on(drawable, |Workshop { gl, .. }| {
+            let described = self.with_copier_on(drawable, |ImageCopier { gl, .. }| {
                 gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)));
                 (Level::of_surface(gl, width, height), Level::surface_is_srgb(gl))
             });
@@ -95,9 +95,9 @@ impl Recorder<'_> {
         surface.unsaved.retain(|unsaved| *unsaved != aspect);
         let (id, multisampled, front) = (surface.id, surface.shape.samples > 1, self.draws_to_front());
         let (width, height) = self.measure_surface(drawable);
-        let plane = self.in_workshop_on(drawable, |workshop| {
-            choose_buffer(workshop, front);
-            workshop.surface(width, height, aspect)
+        let plane = self.with_copier_on(drawable, |copier| {
+            choose_buffer(copier, front);
+            copier.surface(width, height, aspect)
         });
         let mut recipe = Recipe::default()
             .with(Part::Contents, plane.flatten().map(|plane| paint_call(GL_FRAMEBUFFER, id, 0, None, plane)));
@@ -122,16 +122,16 @@ impl Recorder<'_> {
                 self.save_surface(drawable, GL_COLOR);
                 let ((width, height), front) =
                     (self.measure_surface(drawable), swapped.is_none() && self.draws_to_front());
-                let plane = self.in_workshop_on(drawable, |workshop| {
-                    choose_buffer(workshop, front);
-                    workshop.surface(width, height, GL_COLOR)
+                let plane = self.with_copier_on(drawable, |copier| {
+                    choose_buffer(copier, front);
+                    copier.surface(width, height, GL_COLOR)
                 });
                 (self.surface_id(drawable), plane)
             }
             None | Some((Image::Surface, _)) => return,
             Some((image, aspect)) => {
                 self.use_attachments(aspect, |_| false);
-                (0, self.in_workshop(|workshop| workshop.resolved(image, aspect)))
+                (0, self.with_copier(|copier| copier.resolved(image, aspect)))
             }
         };
         match plane.flatten().filter(|plane| !plane.bytes.is_empty()) {

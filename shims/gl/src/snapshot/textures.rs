@@ -7,7 +7,7 @@ use crate::shadow;
 use retake_gl_driver::Gl;
 use retake_gl_driver::bindings::{TEXTURE_TARGETS, bind_texture};
 use retake_gl_driver::framebuffers::Image;
-use retake_gl_driver::images::{Level, Transfer, Workshop};
+use retake_gl_driver::images::{ImageCopier, Level, Transfer};
 use retake_gl_driver::state::{Baseline, pixels, textures};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Class, Part, Value, call, id};
@@ -176,38 +176,36 @@ fn assemble(
         .with(Part::Settings, settings)
 }
 
-fn read_in_workshop(workshop: &mut Workshop, name: u32, target: u32, shadowed: Option<&shadow::Texture>) -> Recipe {
-    let defaults = default_parameters(&workshop.gl, target);
+fn read_with(copier: &mut ImageCopier, name: u32, target: u32, shadowed: Option<&shadow::Texture>) -> Recipe {
+    let defaults = default_parameters(&copier.gl, target);
     let bind = call!(glBindTexture(target, name));
-    workshop.gl.run(&bind);
+    copier.gl.run(&bind);
     if let Some(view) = shadowed.and_then(|known| known.view.clone()) {
-        let settings = [bind].into_iter().chain(defaults.changes(textures::texture(&workshop.gl, target)));
+        let settings = [bind].into_iter().chain(defaults.changes(textures::texture(&copier.gl, target)));
         return Recipe::default()
             .with(Part::Storage, [generate(id::glGenTextures, name), view])
             .with(Part::Settings, settings);
     }
-    let faces = faces(&workshop.gl, target);
+    let faces = faces(&copier.gl, target);
     let mut read = |face: Face| match face.shape {
         Level { samples: 1.., .. } => None,
-        shape if workshop.gl.profile.es && shape.compressed => {
-            workshop.copy_blocks(name, face.target, face.level, &shape)
-        }
-        shape if workshop.gl.profile.es => workshop.fetch_level(name, face.target, face.level, &shape),
-        shape => shape.download(&workshop.gl, face.target, face.level),
+        shape if copier.gl.profile.es && shape.compressed => copier.copy_blocks(name, face.target, face.level, &shape),
+        shape if copier.gl.profile.es => copier.fetch_level(name, face.target, face.level, &shape),
+        shape => shape.download(&copier.gl, face.target, face.level),
     };
     let texels = faces.iter().map(|face| (*face, read(*face))).collect();
-    workshop.gl.run(&bind);
+    copier.gl.run(&bind);
     let mut recipe =
-        assemble(&workshop.gl, name, target, texels, shadowed.map_or(&[], |known| &known.compressed), &defaults);
+        assemble(&copier.gl, name, target, texels, shadowed.map_or(&[], |known| &known.compressed), &defaults);
     for shape in faces.iter().map(|face| face.shape).filter(|shape| shape.samples > 0) {
         for layer in 0..shape.depth {
-            add_samples(workshop, &mut recipe, target, Image::Texture { name, level: 0, layer: Some(layer) }, &shape);
+            add_samples(copier, &mut recipe, target, Image::Texture { name, level: 0, layer: Some(layer) }, &shape);
         }
     }
-    if target == GL_TEXTURE_EXTERNAL_OES || !workshop.gl.has(id::glGetTexLevelParameteriv) {
+    if target == GL_TEXTURE_EXTERNAL_OES || !copier.gl.has(id::glGetTexLevelParameteriv) {
         recipe.gaps.push("an external texture, or any texture before ES 3.1, cannot be read back".into());
     }
-    workshop.gl.run(&call!(glBindTexture(target, 0)));
+    copier.gl.run(&call!(glBindTexture(target, 0)));
     let is_flat =
         faces.len() == 1 && matches!(target, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_TEXTURE_2D_MULTISAMPLE);
     Recipe { flat: is_flat.then(|| faces[0].shape), ..recipe }
@@ -230,9 +228,9 @@ impl Recorder<'_> {
     pub(super) fn texture(&mut self, name: u32) -> Option<Recipe> {
         self.gl.is(&call!(glIsTexture(name))).filter(|exists| *exists)?;
         let shadowed = self.shadow.textures.get(&name);
-        let (target, recipe) = self.in_workshop(|workshop| {
-            let target = bind_texture(&workshop.gl, name)?;
-            Some((target, read_in_workshop(workshop, name, target, shadowed)))
+        let (target, recipe) = self.with_copier(|copier| {
+            let target = bind_texture(&copier.gl, name)?;
+            Some((target, read_with(copier, name, target, shadowed)))
         })??;
         self.capture.texture_targets.insert((self.context.group, name), target);
         Some(recipe)
@@ -252,10 +250,9 @@ impl Recorder<'_> {
             let mut recipe = if gl.profile.es && !faces.is_empty() {
                 // ES can read it only by drawing. Mesa does share it, which the same faces in the helper show.
                 let shadowed = self.shadow.textures.get(&0);
-                let shared = self.in_workshop(|workshop| {
-                    workshop.gl.run(&call!(glBindTexture(target, 0)));
-                    (self::faces(&workshop.gl, target) == faces)
-                        .then(|| read_in_workshop(workshop, 0, target, shadowed))
+                let shared = self.with_copier(|copier| {
+                    copier.gl.run(&call!(glBindTexture(target, 0)));
+                    (self::faces(&copier.gl, target) == faces).then(|| read_with(copier, 0, target, shadowed))
                 });
                 shared.flatten().unwrap_or_else(|| {
                     assemble(gl, 0, target, faces.iter().map(|face| (*face, None)).collect(), &[], &defaults)
