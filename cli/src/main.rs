@@ -1,15 +1,13 @@
-//! The `retake` command: arguments, launching, and the child processes in which drivers run.
+//! The `retake` command: arguments in, text out. `retake-launcher` and `retake-replayer` do the work.
 
 #[macro_use]
 mod text;
 
-mod api;
 mod commands;
 mod files;
-mod lines;
-mod remote;
+mod log;
+mod progress;
 mod status;
-mod worker;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -22,10 +20,25 @@ use std::sync::atomic::AtomicBool;
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
+    /// Log what Retake does to standard error, for a bug report; -vv logs more, and RETAKE_LOG chooses the parts
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
 }
 
 fn main() -> ExitCode {
     // With a handler, a write beyond the limit on file sizes is an error like any other; and a child starts afresh.
     signal_hook::flag::register(libc::SIGXFSZ, Arc::new(AtomicBool::new(false))).ok();
-    Arguments::parse().command.execute().unwrap_or_else(|error| status::report(&error))
+    execute().unwrap_or_else(|error| status::report(&error))
+}
+
+fn execute() -> anyhow::Result<ExitCode> {
+    // A replay process has no arguments of the usual kind, and gets its level from the variable.
+    let is_chosen = log::chosen()?.map(log::start).is_some();
+    retake_replayer::serve_if_asked();
+    let Arguments { command, verbose } = Arguments::parse();
+    log::verbose(verbose).filter(|_| !is_chosen).map(log::start);
+    let system = rustix::system::uname();
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), kernel = ?system.release(), ?arguments, "Retake");
+    command.execute()
 }

@@ -24,7 +24,7 @@ pub fn bad_input(message: impl fmt::Display) -> anyhow::Error {
 pub fn is_bad_input(error: &anyhow::Error) -> bool {
     error.is::<BadInput>()
         || error.is::<retake_format::Error>()
-        || error.downcast_ref().is_some_and(retake_replay::Error::is_bad_input)
+        || error.downcast_ref().is_some_and(retake_replayer::Error::is_bad_input)
         || error.downcast_ref().is_some_and(retake_launcher::Error::is_bad_input)
 }
 

@@ -1,8 +1,9 @@
 /// An 8-bit RGB image, top row first, with no padding.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Picture {
     pub width: u32,
     pub height: u32,
+    #[serde(with = "serde_bytes")]
     pub rgb: Vec<u8>,
 }
 

@@ -5,7 +5,9 @@
 mod paths;
 mod private_folder;
 mod process;
+mod seconds;
 
 pub use paths::{folder_of, with_suffix};
 pub use private_folder::{PrivateFolderError, private_folder};
 pub use process::describe_end;
+pub use seconds::parse_seconds;

@@ -78,7 +78,7 @@ pub const VIEWS: &[&str] = &[
 
     // State, draws and dispatches.
     "vkCmdBindPipeline vkCmdBindShadersEXT vkCmdSetColorBlendEnableEXT vkCmdSetDepthTestEnable \
-     vkCmdBindTransformFeedbackBuffersEXT vkCmdDrawIndirectByteCountEXT",
+     vkCmdSetDepthWriteEnable vkCmdSetStencilTestEnable vkCmdBindTransformFeedbackBuffersEXT vkCmdDrawIndirectByteCountEXT",
     "BindIndexBuffer: vkCmdBindIndexBuffer vkCmdBindIndexBuffer2",
     "BindVertexBuffers: vkCmdBindVertexBuffers vkCmdBindVertexBuffers2",
     "SetStencil: vkCmdSetStencilCompareMask vkCmdSetStencilWriteMask vkCmdSetStencilReference vkCmdSetStencilOp",

@@ -1,10 +1,11 @@
 //! `retake diff`: what got slower between two captures or saved profiles.
 
-use super::profile::{self, MeasureJob};
+use super::profile;
+use crate::progress::ProgressBar;
 use crate::text::print_json;
-use crate::worker;
+use anyhow::Context;
 use retake_analysis::diff::{self, Diff};
-use retake_replay::{MeasureRequest, Measurements};
+use retake_replayer::{Machine, MeasureOptions, Replayer};
 use retake_report::terminal;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -40,9 +41,17 @@ fn parse_percent(text: &str) -> Result<f64, String> {
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let paths = [&arguments.before, &arguments.after];
     let saved = [profile::open(paths[0])?.measurements, profile::open(paths[1])?.measurements];
-    let job = MeasureJob(MeasureRequest { device: arguments.device.clone(), ..Default::default() });
-    let measure = |side: usize| -> anyhow::Result<Measurements> { worker::run(&job, Some(paths[side])) };
+    // Each run loads its capture anew: where memory happens to lie is part of the noise that the runs average out.
+    let measure = |side: usize| {
+        let replayer = Replayer::open(&Machine::local(), paths[side], arguments.device.as_deref());
+        let options = MeasureOptions::WITHOUT_EXPERIMENTS;
+        let measured = replayer.and_then(|replayer| replayer.measure(&options, &mut ProgressBar::default().watch()));
+        measured.with_context(|| paths[side].display().to_string())
+    };
     let diff = diff::settle(saved, measure)?;
+    if arguments.json {
+        paths.iter().zip(&diff.pictures).for_each(|(path, picture)| profile::warn_if_wrong(path.display(), picture));
+    }
     print(&diff, &arguments)?;
     let over = arguments.fail_over.zip(diff.worst_percent()).filter(|(limit, worst)| worst > limit);
     over.inspect(|(limit, worst)| say!("slower by {worst}%, which is over the {limit}% allowed"));

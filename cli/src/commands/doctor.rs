@@ -2,14 +2,12 @@
 
 mod graphics;
 
-pub use graphics::DevicesJob;
-
 use crate::status::describe;
 use crate::text::{self, printable};
-use crate::worker::{self, Job, Link};
 use anyhow::{Context, ensure};
 use retake_launcher::{Shims, check_x11_hotkey};
-use serde::{Deserialize, Serialize};
+use retake_replayer::{Machine, unwatched};
+use serde::Serialize;
 use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -74,7 +72,7 @@ pub fn execute(Arguments { json }: Arguments) -> anyhow::Result<ExitCode> {
     checks.add("Shims", None, shims(), Status::Failed, cure);
     let cure =
         "use Linux 5.13 or later with Landlock on, and unset RETAKE_NO_CONFINEMENT; or replay only what you trust";
-    checks.add("Confinement", None, worker::run(&ConfinementJob, None), Status::Warning, cure);
+    checks.add("Confinement", None, confinement(), Status::Warning, cure);
     displays(&mut checks);
     graphics::check(&mut checks)?;
 
@@ -93,17 +91,9 @@ fn shims() -> anyhow::Result<String> {
     Ok(format!("unpacked in {folder}; a sandboxed game must also be able to write to {}", private.display()))
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct ConfinementJob;
-
-impl Job for ConfinementJob {
-    const NAME: &str = "confinement";
-    type Output = String;
-
-    fn run(self, link: &Link) -> anyhow::Result<String> {
-        ensure!(link.is_confined, "a replay runs with all of your rights");
-        Ok("a replay cannot write your files or read your home folder".to_owned())
-    }
+fn confinement() -> anyhow::Result<String> {
+    ensure!(Machine::local().is_confined(&mut unwatched)?, "a replay runs with all of your rights");
+    Ok("a replay cannot write your files or read your home folder".to_owned())
 }
 
 fn displays(checks: &mut Checks) {

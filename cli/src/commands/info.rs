@@ -1,7 +1,7 @@
 //! `retake info`: what a capture holds. Needs no GPU.
 
+use crate::files;
 use crate::text::{self, printable};
-use crate::{api, files};
 use anyhow::Context;
 use retake_format::{Capture, Description, Section, StreamSize};
 use serde::Serialize;
@@ -55,7 +55,7 @@ fn gather(capture: &Capture) -> anyhow::Result<Info<'_>> {
         first_frame: capture.frames().first().map(|frame| frame.number),
         width: picture.map(|picture| picture.width),
         height: picture.map(|picture| picture.height),
-        draws: api::outline(capture)?.draws().count(),
+        draws: retake_replayer::outline(capture)?.draws().count(),
         setup_calls: capture.calls(Section::Setup)?.len(),
         frame_calls: capture.calls(Section::Frames)?.len(),
         file_bytes: capture.file_bytes(),

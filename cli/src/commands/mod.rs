@@ -50,10 +50,8 @@ pub enum Command {
     Completions(manual::Arguments),
     /// Print the manual page, for `man -l -`
     Man,
-    #[command(name = crate::remote::SUBCOMMAND, hide = true)]
+    #[command(name = retake_replayer::REMOTE_SUBCOMMAND, hide = true)]
     Remote,
-    #[command(name = crate::worker::SUBCOMMAND, hide = true)]
-    Worker(crate::worker::Arguments),
 }
 
 impl Command {
@@ -75,8 +73,7 @@ impl Command {
             Self::Man => manual::man(),
             #[cfg(feature = "viewer")]
             Self::View(arguments) => view::execute(arguments),
-            Self::Remote => crate::remote::serve(),
-            Self::Worker(arguments) => crate::worker::serve(arguments),
+            Self::Remote => Ok(retake_replayer::serve_remote().map(|()| ExitCode::SUCCESS)?),
         }
     }
 }

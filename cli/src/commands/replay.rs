@@ -1,21 +1,16 @@
 //! `retake replay`: renders a capture again, and holds the result against the pictures stored in it.
 
-mod compare;
-mod job;
 #[cfg(feature = "window")]
 mod window;
 
-pub use job::{Outcome, ReplayJob, Show};
-
-use crate::worker::{self, Event, ProgressBar};
+use crate::progress::ProgressBar;
 use crate::{files, text};
 use anyhow::{Context, bail};
-use compare::Standard;
-use retake_format::{Description, NoteKind, Picture};
-use retake_replay::ReplayRequest;
+use retake_format::{Description, NoteKind};
+use retake_replay::picture::Check;
+use retake_replayer::{Answer, Machine, Played, ReplayOptions, Replayer};
 use std::io::{self, Write};
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -52,61 +47,48 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let affects_picture = |kind| matches!(kind, NoteKind::Unsupported | NoteKind::Approximate);
     text::say_notes(description.notes.iter().filter(|note| affects_picture(note.kind)));
 
-    let request = ReplayRequest { device, until_draw };
+    let named = || file.display().to_string();
+    let replayer = Replayer::open(&Machine::local(), &file, device.as_deref()).with_context(named)?;
     // A window shows passes of its own, after one that finds out whether there is anything to show.
     let checked_passes = passes.filter(|_| !window || verify || screenshot.is_some()).unwrap_or(1);
-    let mut job = ReplayJob { request, passes: checked_passes, show: Show::Last };
-    let (outcome, picture) = replay(&job, &file)?;
-    text::say_notes(outcome.replayed.notes.iter().filter(|note| !description.notes.contains(note)));
+    let options = ReplayOptions { passes: checked_passes, until_draw };
+    let played = replayer.replay(&options, &mut ProgressBar::default().watch()).with_context(named)?;
+    let Played { replayed, last, .. } = &played.value;
+    text::say_notes(replayed.notes.iter().filter(|note| !description.notes.contains(note)));
     if let Some(path) = &screenshot {
         let hint = "there is no screenshot, because the capture presents nothing; --until-draw shows a draw's target";
-        files::write_png(path, picture.as_ref().context(hint)?)?;
+        files::write_png(path, last.as_ref().context(hint)?)?;
     }
-    let verdict = judge(&description, &outcome, verify);
+    let verdict = judge(&description, &played, verify);
     if window {
-        picture.context("there is nothing to show, because the capture presents nothing")?;
-        (job.passes, job.show) = (passes.unwrap_or(u64::MAX), Show::Every);
+        last.as_ref().context("there is nothing to show, because the capture presents nothing")?;
         #[cfg(feature = "window")]
-        window::show(job, &file, &description.program)?;
+        window::show(replayer, ReplayOptions { passes: passes.unwrap_or(u64::MAX), until_draw }, &description.program)
+            .with_context(named)?;
         #[cfg(not(feature = "window"))]
         bail!("this build of Retake has no windows: build it with the `window` feature, or use --screenshot");
     }
-    writeln!(io::stdout(), "{}", text::printable(&verdict.with_context(|| file.display().to_string())?))?;
+    writeln!(io::stdout(), "{}", text::printable(&verdict.with_context(named)?))?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Replays under a progress bar, and returns the last picture too.
-pub fn replay(job: &ReplayJob, file: &Path) -> anyhow::Result<(Outcome, Option<Picture>)> {
-    let (bar, mut last) = (ProgressBar::default(), None);
-    let outcome = worker::run_with(job, Some(file), |event| {
-        match event {
-            Event::Progress(activity) => bar.show(&activity),
-            Event::Picture(picture) => last = Some(picture),
-        }
-        ControlFlow::Continue(())
-    })?;
-    Ok((outcome.context("cancelled")?, last))
-}
-
 /// The closing line. A wrong picture is an error with `verify`, or when something unsupported explains it.
-pub fn judge(description: &Description, outcome: &Outcome, verify: bool) -> anyhow::Result<String> {
-    let driver = text::driver(&outcome.replayed.driver);
-    let replayed = format!("replayed {} on {driver}", text::count(outcome.passes as usize, "time"));
-    let Some(difference) = &outcome.worst else {
-        if verify {
-            bail!("cannot verify: the capture holds no presented picture");
+pub fn judge(description: &Description, played: &Answer<Played>, verify: bool) -> anyhow::Result<String> {
+    let (Played { replayed, passes, .. }, detail) = (&played.value, &played.picture.detail);
+    let driver = text::driver(&replayed.driver);
+    let done = format!("replayed {} on {driver}", text::count(*passes as usize, "time"));
+    match played.picture.check {
+        Check::Unchecked if verify => bail!("cannot verify: {detail}"),
+        Check::Unchecked => Ok(done),
+        Check::Exact | Check::Close => Ok(format!("{}{done}: {detail}", if verify { "verified: " } else { "" })),
+        Check::Differs => {
+            let wrong = format!("the replay on {driver} is not the picture that was captured: {detail}");
+            let mut notes = description.notes.iter().chain(&replayed.notes);
+            if verify || notes.any(|note| note.kind == NoteKind::Unsupported) {
+                bail!(wrong);
+            }
+            say!("warning: {wrong}");
+            Ok(done)
         }
-        return Ok(replayed);
-    };
-    let standard = Standard::between(&description.driver, &outcome.replayed.driver);
-    if standard.accepts(difference) {
-        return Ok(format!("{}{replayed}: {difference} ({standard})", if verify { "verified: " } else { "" }));
     }
-    let mut notes = description.notes.iter().chain(&outcome.replayed.notes);
-    let wrong = format!("the replay on {driver} is not the picture that was captured: {difference} ({standard})");
-    if verify || notes.any(|note| note.kind == NoteKind::Unsupported) {
-        bail!(wrong);
-    }
-    say!("warning: {wrong}");
-    Ok(replayed)
 }

@@ -7,7 +7,7 @@ mod language;
 mod preprocess;
 mod rewrite;
 
-pub use rewrite::{constant_fragment, without_fetches};
+pub use rewrite::{constant_fragment, is_repeatable, without_fetches};
 
 use crate::ShaderCost;
 use language::{built_in, fold, is_name, precedence, width_of};

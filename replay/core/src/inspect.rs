@@ -45,6 +45,16 @@ pub enum Inspection {
     Coverage(Vec<Option<Coverage>>),
 }
 
+/// All that the viewer shows of a draw at first, from one pass. A part that cannot be read holds the reason.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    /// Just after the draw. For a dispatch, the latest draw's.
+    pub target: Result<Picture, String>,
+    /// `None` for a dispatch, or a target that cannot be read.
+    pub coverage: Option<Coverage>,
+    pub details: Result<DrawDetails, String>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DrawDetails {
     /// In the order to show them.
@@ -91,7 +101,11 @@ pub struct Buffer {
     pub binding: String,
     pub bytes: u64,
     /// Its first bytes from the offset that is bound, up to [`BUFFER_HEAD_BYTES`].
+    #[serde(with = "serde_bytes")]
     pub head: Vec<u8>,
+    /// Why they could not be read.
+    #[serde(default)]
+    pub failure: Option<String>,
 }
 
 /// One level and layer, decompressed and resolved, top row first, with no conversion from sRGB. Depth is in red, green
@@ -100,9 +114,21 @@ pub struct Buffer {
 pub struct Texels {
     pub width: u32,
     pub height: u32,
-    /// Travels beside the JSON, which is slow for it and has no NaN.
-    #[serde(skip)]
+    #[serde(default, with = "as_bytes")]
     pub rgba: Vec<[f32; 4]>,
+}
+
+/// Number by number, a large image would take seconds to encode.
+mod as_bytes {
+    use serde::{Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(rgba: &[[f32; 4]], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(rgba))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<[f32; 4]>, D::Error> {
+        serde_bytes::deserialize(deserializer).map(|bytes: Vec<u8>| bytemuck::pod_collect_to_vec(&bytes))
+    }
 }
 
 impl From<&Picture> for Texels {
@@ -131,7 +157,8 @@ impl Coverage {
         let pixel_bytes = (after.len() / (width as usize * height as usize).max(1)).max(1);
         let mut runs: Vec<std::ops::Range<u32>> = Vec::new();
         let pixels = (0..).zip(before.chunks(pixel_bytes).zip(after.chunks(pixel_bytes)));
-        for (pixel, _) in pixels.filter(|(_, (before, after))| before != after) {
+        // Byte by byte, since a call to compare a few bytes costs more than they do.
+        for (pixel, _) in pixels.filter(|(_, (before, after))| before.iter().zip(*after).any(|(a, b)| a != b)) {
             match runs.last_mut() {
                 Some(run) if run.end == pixel => run.end += 1,
                 _ => runs.push(pixel..pixel + 1),

@@ -1,29 +1,36 @@
-//! What the replayers share. They share data, not a trait: each API's crate offers
+//! What replay is for every API: the picture check, the measuring driver, and the questions about a draw.
 //!
-//! ```text
-//! fn devices() -> Result<Vec<Driver>, Error>
-//! fn replay(&Capture, &ReplayRequest, &Progress, &mut OnPass) -> Result<Replayed, Error>
-//! fn measure(&Capture, &MeasureRequest, &Progress) -> Result<Measurements, Error>
-//! fn inspect(&Capture, &InspectRequest, &Progress) -> Result<Inspection, Error>
-//! ```
+//! An API's crate supplies a [`Player`], which does only what differs between APIs. A [`Session`] asks it questions,
+//! and decides what to time, how often and in which order.
 //!
-//! They load a driver and may crash with it, so the command line runs them in a child process.
+//! A player loads a driver and may crash with it, so programs use `retake-replayer`, which holds the session in a
+//! process of its own.
 #![forbid(unsafe_code)]
 
 mod error;
 pub mod experiments;
+#[cfg(test)]
+mod fake;
 pub mod glsl;
 pub mod inspect;
+mod measure;
 mod measurements;
 pub mod peaks;
+pub mod picture;
+pub mod player;
 mod progress;
 mod request;
+mod self_test;
+mod session;
 pub mod timing;
 mod work;
 
 pub use error::Error;
-pub use inspect::{InspectRequest, Inspection};
+pub use inspect::{InspectRequest, Inspection, Look};
 pub use measurements::{Measurements, Method, Timing};
+pub use picture::PictureCheck;
+pub use player::Player;
 pub use progress::{Activity, Progress};
-pub use request::{MeasureRequest, OnPass, ReplayRequest, Replayed, choose_device};
+pub use request::{MeasureRequest, OnPass, ReplayRequest, Replayed, choose_device, event_of_draw};
+pub use session::Session;
 pub use work::{Shader, ShaderCost, Work, identity};

@@ -1,8 +1,8 @@
 //! What a replayer measured. It holds no judgement, and needs no GPU to read.
 
-use crate::Work;
 use crate::experiments::Experiments;
 use crate::peaks::Peaks;
+use crate::{PictureCheck, Work};
 use retake_format::{Driver, Note, Outline};
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +25,11 @@ pub struct Measurements {
     /// From [`peaks::cached_or_measured`](crate::peaks::cached_or_measured).
     #[serde(default)]
     pub peaks: Peaks,
-    /// From [`experiments::run`](crate::experiments::run).
     #[serde(default)]
     pub experiments: Experiments,
+    /// Whether the frame that was measured is the frame that was captured.
+    #[serde(default)]
+    pub picture: PictureCheck,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -88,12 +88,18 @@ pub fn cached_or_measured(
     if let Some(peak) = cached.get(&SPOT_CHECK)
         && measure(&[SPOT_CHECK], progress, &mut run)?.values().all(|now| *now < peak * OUTDATED)
     {
+        tracing::debug!(?path, peaks = ?cached, "took the peaks from the cache");
         return Ok(cached);
     }
     let mut peaks = measure(&Workload::ALL, progress, run)?;
     peaks.iter_mut().for_each(|(workload, peak)| *peak = peak.max(cached.get(workload).copied().unwrap_or(0.0)));
+    tracing::debug!(?peaks, "measured the peaks");
     // With no cache, the next profile only takes longer.
-    path.and_then(|path| store(&path, &peaks).ok());
+    if let Some(path) = path.filter(|_| !peaks.is_empty())
+        && let Err(error) = store(&path, &peaks)
+    {
+        tracing::warn!(?path, %error, "cannot keep the peaks");
+    }
     Ok(peaks)
 }
 
@@ -104,7 +110,7 @@ fn measure(
 ) -> Result<Peaks, Error> {
     let mut scales = BTreeMap::new();
     for &workload in workloads {
-        progress.report("measuring the device's peaks", 0, ROUNDS);
+        progress.step("measuring the device's peaks", 0, ROUNDS)?;
         // The first run compiles shaders.
         if run(workload, 1)?.is_some() {
             let mut scale = 1;
@@ -117,7 +123,7 @@ fn measure(
     // Taking turns keeps a burst of other work on the machine from spoiling every run of one workload.
     let mut peaks = Peaks::new();
     for round in 0..ROUNDS {
-        progress.report("measuring the device's peaks", round, ROUNDS);
+        progress.step("measuring the device's peaks", round, ROUNDS)?;
         for (&workload, &scale) in &scales {
             if let Some(sample) = run(workload, scale)?.filter(|sample| sample.gpu_ns > 0) {
                 let peak = peaks.entry(workload).or_default();

@@ -1,5 +1,6 @@
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use crate::Error;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 /// What a replayer is doing, for a progress bar, a watchdog or a crash report on another thread.
 #[derive(Default)]
@@ -8,6 +9,8 @@ pub struct Progress {
     call: AtomicU64,
     beats: AtomicU64,
     activity: Mutex<Activity>,
+    is_cancelled: AtomicBool,
+    on_new_activity: OnceLock<fn()>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -29,9 +32,29 @@ impl Progress {
     pub fn report(&self, name: &str, done: usize, total: usize) {
         self.call.store(0, Relaxed);
         self.beat();
-        if let Ok(mut activity) = self.activity.lock() {
-            *activity = Activity { name: name.to_owned(), done: done as u64, total: total as u64 };
-        }
+        let activity = Activity { name: name.to_owned(), done: done as u64, total: total as u64 };
+        let is_new = self.activity.lock().is_ok_and(|mut last| std::mem::replace(&mut *last, activity).name != name);
+        self.on_new_activity.get().filter(|_| is_new).inspect(|tell| tell());
+    }
+
+    /// Has `tell` called before each new kind of work begins, so that a crash in it is never blamed on the one before.
+    /// Only the first that is given counts.
+    pub fn on_new_activity(&self, tell: fn()) {
+        self.on_new_activity.get_or_init(|| tell);
+    }
+
+    /// Reports, and fails if the work has been cancelled. Call it only between passes, where a player can stop.
+    pub fn step(&self, name: &str, done: usize, total: usize) -> Result<(), Error> {
+        self.report(name, done, total);
+        if self.is_cancelled() { Err(Error::Request("cancelled".into())) } else { Ok(()) }
+    }
+
+    pub fn set_cancelled(&self, is_cancelled: bool) {
+        self.is_cancelled.store(is_cancelled, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
     }
 
     fn beat(&self) {

@@ -1,5 +1,5 @@
 use crate::Error;
-use retake_format::{Driver, Note, Picture};
+use retake_format::{Driver, Note, Outline, Picture};
 use serde::{Deserialize, Serialize};
 use std::ops::ControlFlow;
 
@@ -42,5 +42,13 @@ pub fn choose_device(names: &[String], wanted: Option<&str>) -> Result<usize, Er
             }
             _ => "no device was found; install a graphics driver".to_owned(),
         })
+    })
+}
+
+/// The position of a draw among the outline's events.
+pub fn event_of_draw(outline: &Outline, draw: usize) -> Result<usize, Error> {
+    let mut draws = outline.events.iter().enumerate().filter(|(_, event)| event.kind.is_draw());
+    draws.nth(draw).map(|(event, _)| event).ok_or_else(|| {
+        Error::Request(format!("there is no draw {draw}: the capture has {}, numbered from 0", outline.draws().count()))
     })
 }

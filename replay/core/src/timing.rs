@@ -1,4 +1,4 @@
-//! From repeated readings to figures, and the self-test that decides which readings to believe.
+//! From repeated readings to figures, and the rule for which readings to believe.
 
 use crate::{Error, Timing};
 use std::time::{Duration, Instant};
@@ -17,8 +17,17 @@ const REPEATS: [(usize, Duration); 3] =
 pub fn summarise(readings_ns: &[u64], floor_ns: u64) -> Timing {
     let mut sorted = readings_ns.to_vec();
     sorted.sort_unstable();
-    let quartile = |which: usize| sorted.get(sorted.len().saturating_sub(1) * which / 4).copied().unwrap_or(0);
-    Timing { gpu_ns: quartile(1).saturating_sub(floor_ns), spread_ns: quartile(3) - quartile(1) }
+    let last = sorted.len().saturating_sub(1);
+    // Of two readings, the second must count, or they would seem to agree.
+    let [low, high] = [last / 4, (3 * last / 4).max(last.min(1))].map(|at| sorted.get(at).copied().unwrap_or(0));
+    Timing { gpu_ns: low.saturating_sub(floor_ns), spread_ns: high - low }
+}
+
+/// The same for readings of which some may be missing. `None` unless most of them are there.
+pub(crate) fn summarise_column(readings_ns: impl IntoIterator<Item = Option<u64>>, floor_ns: u64) -> Option<Timing> {
+    let all: Vec<Option<u64>> = readings_ns.into_iter().collect();
+    let read: Vec<u64> = all.iter().flatten().copied().collect();
+    (2 * read.len() > all.len()).then(|| summarise(&read, floor_ns))
 }
 
 /// Summarises each position across passes, which all have the same length.
@@ -27,11 +36,15 @@ pub fn summarise_passes(passes: &[Vec<u64>], floor_ns: u64) -> Vec<Timing> {
     (0..passes.first().map_or(0, Vec::len)).map(|position| summarise(&column(position), floor_ns)).collect()
 }
 
+pub(crate) fn wants_another_pass(done: usize, elapsed: Duration) -> bool {
+    REPEATS.iter().any(|(count, budget)| done < *count && elapsed < *budget)
+}
+
 /// Runs `pass` at least three times, and more while that is quick. It is told how many have been done.
 pub fn repeat<T>(mut pass: impl FnMut(usize) -> Result<T, Error>) -> Result<Vec<T>, Error> {
     let start = Instant::now();
     let mut results = Vec::new();
-    while REPEATS.iter().any(|(count, budget)| results.len() < *count && start.elapsed() < *budget) {
+    while wants_another_pass(results.len(), start.elapsed()) {
         results.push(pass(results.len())?);
     }
     Ok(results)
@@ -72,6 +85,14 @@ mod tests {
     #[test]
     fn outliers_on_both_sides_are_ignored() {
         assert_eq!(summarise(&[900, 0, 110, 100, 120], 10), Timing { gpu_ns: 90, spread_ns: 20 });
+        assert_eq!(summarise(&[130, 100], 0), Timing { gpu_ns: 100, spread_ns: 30 });
+    }
+
+    #[test]
+    fn a_missing_reading_is_not_a_zero() {
+        assert_eq!(summarise_column([None, Some(70), Some(90)], 0).map(|timing| timing.gpu_ns), Some(70));
+        assert_eq!(summarise_column([None, Some(70), None], 0), None);
+        assert_eq!(summarise_column([], 0), None);
     }
 
     #[test]

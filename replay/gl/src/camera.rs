@@ -12,6 +12,8 @@ pub struct Camera {
     /// The latest draw up to the wanted event. A dispatch has no target of its own, and shows that draw's.
     latest_draw: Option<usize>,
     target: Option<Target>,
+    /// A failure waits here, so that the pass runs to its end.
+    after_wanted: Option<Result<Picture, Error>>,
     pub pictures: Vec<Option<Picture>>,
 }
 
@@ -25,17 +27,17 @@ struct Target {
 
 impl Target {
     fn current(player: &Player) -> Result<Option<Self>, Error> {
-        let surface = player.stage.binding().draw;
-        let target =
-            framebuffers::first_target(player.stage.gl()?).filter(|target| target.0 != Image::Surface || surface != 0);
+        let surface = player.contexts.binding().draw;
+        let target = framebuffers::first_target(player.contexts.gl()?)
+            .filter(|target| target.0 != Image::Surface || surface != 0);
         Ok(target.map(|(image, aspect)| Self { image, aspect, surface }))
     }
 
     fn picture(self, player: &mut Player, size: Option<(u32, u32)>) -> Result<Picture, Error> {
-        let (width, height) = size.unwrap_or(player.stage.surface_size(self.surface));
-        let plane = player.stage.in_workshop(self.surface, |workshop| match self.image {
-            Image::Surface => workshop.surface(width, height, GL_COLOR),
-            image => workshop.resolved(image, self.aspect),
+        let (width, height) = size.unwrap_or(player.contexts.surface_size(self.surface));
+        let plane = player.contexts.in_twin(self.surface, |copier| match self.image {
+            Image::Surface => copier.surface(width, height, GL_COLOR),
+            image => copier.resolved(image, self.aspect),
         })?;
         Ok(plane.ok_or_else(|| Error::Driver("it would not read the picture back".into()))?.picture())
     }
@@ -46,20 +48,29 @@ impl Camera {
         let events = &script.work.outline.events;
         let latest_draw =
             wanted.and_then(|wanted| events[..=wanted].iter().rposition(|event| event.kind == EventKind::Draw));
-        let pictures = vec![None; wanted.map_or(script.stream.capture.frames().len(), |_| 1)];
-        Self { wanted, latest_draw, target: None, pictures }
+        let pictures = vec![None; script.stream.capture.frames().len()];
+        Self { wanted, latest_draw, target: None, after_wanted: None, pictures }
+    }
+
+    /// The picture after the wanted event.
+    pub fn target(self) -> Result<Picture, Error> {
+        self.after_wanted.unwrap_or_else(|| Err(not_reached()))
     }
 }
 
 impl Observer for Camera {
+    fn last_event(&self) -> usize {
+        self.wanted.unwrap_or(usize::MAX)
+    }
+
     fn after(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
         if Some(event) == self.latest_draw {
             self.target = Target::current(player)?;
         }
         if Some(event) == self.wanted {
-            let (width, height) = player.stage.surface_size(player.stage.binding().draw);
-            self.pictures[0] =
-                Some(self.target.map_or(Ok(Picture::black(width, height)), |target| target.picture(player, None))?);
+            let (width, height) = player.contexts.surface_size(player.contexts.binding().draw);
+            self.after_wanted =
+                Some(self.target.map_or(Ok(Picture::black(width, height)), |target| target.picture(player, None)));
         }
         Ok(())
     }
@@ -74,4 +85,8 @@ impl Observer for Camera {
         }
         Ok(())
     }
+}
+
+pub fn not_reached() -> Error {
+    Error::Request("the replay did not reach that draw".into())
 }

@@ -44,9 +44,9 @@ type Shader = (u32, Rc<str>);
 
 /// Each program's shaders at its last link, by share group and the driver's name. They may be detached afterwards.
 #[derive(Default)]
-pub struct Sources(HashMap<(u32, u32), Vec<Shader>>);
+pub struct LinkedShaders(HashMap<(u32, u32), Vec<Shader>>);
 
-impl Sources {
+impl LinkedShaders {
     /// Call after each command, with its first argument and its result as the driver had them.
     pub fn follow(&mut self, gl: &Gl, group: u32, args: Args, first: u32, result: u32) {
         match args.command.canonical {
@@ -75,7 +75,7 @@ fn attached(gl: &Gl, program: u32) -> Vec<(u32, Rc<str>)> {
     shaders.into_iter().take_while(|shader| *shader != 0).map(source).collect()
 }
 
-pub struct Stage {
+pub struct ShaderStage {
     /// Such as `GL_VERTEX_SHADER`.
     pub kind: u32,
     pub program: u32,
@@ -102,22 +102,22 @@ pub struct Texture {
 
 pub struct Drawing {
     /// Empty for fixed function and assembly programs.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<ShaderStage>,
     pub uniforms: Vec<Uniform>,
     pub textures: Vec<Texture>,
 }
 
 impl Drawing {
     pub fn current(player: &Player) -> Result<Self, Error> {
-        let gl = player.stage.gl()?;
-        let group = player.script.key(player.stage.binding().context, retake_gl_schema::Class::Program, 0).0;
+        let gl = player.contexts.gl()?;
+        let group = player.script.key(player.contexts.binding().context, retake_gl_schema::Class::Program, 0).0;
         let stage = |(kind, _): (u32, &str)| {
             let program = program_at(gl, kind);
-            let own = player.sources.0.get(&(group, program))?.iter().filter(|(stage, _)| *stage == kind);
+            let own = player.linked.0.get(&(group, program))?.iter().filter(|(stage, _)| *stage == kind);
             let sources: Vec<_> = own.map(|(_, source)| Rc::clone(source)).collect();
-            (!sources.is_empty()).then_some(Stage { kind, program, sources })
+            (!sources.is_empty()).then_some(ShaderStage { kind, program, sources })
         };
-        let stages: Vec<Stage> = STAGES.into_iter().filter_map(stage).collect();
+        let stages: Vec<ShaderStage> = STAGES.into_iter().filter_map(stage).collect();
         let uniforms: Vec<Uniform> = programs(&stages).into_iter().flat_map(|program| uniforms(gl, program)).collect();
         let is_fixed = gl.profile.fixed_function() && stages.iter().all(|stage| stage.kind != GL_FRAGMENT_SHADER);
         Ok(Self { textures: textures(gl, &uniforms, is_fixed), stages, uniforms })
@@ -139,7 +139,7 @@ impl Drawing {
     }
 }
 
-fn programs(stages: &[Stage]) -> Vec<u32> {
+fn programs(stages: &[ShaderStage]) -> Vec<u32> {
     let mut programs: Vec<u32> = stages.iter().map(|stage| stage.program).collect();
     programs.dedup();
     programs

@@ -70,10 +70,11 @@ impl Device {
         Ok(natives.into_iter().filter_map(move |native| {
             // SAFETY: the native display is what this platform takes.
             let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }.ok()?;
-            egl.initialize(display).ok()?;
+            egl.initialize(display).inspect_err(|error| tracing::warn!(%error, "an EGL device does not start")).ok()?;
             let mut device = Self { egl, display, driver: Driver::default() };
-            let probe = |es: bool| device.create_context(&Profile { es, version: 20, ..Profile::default() }, None).ok();
-            let context = probe(false).or_else(|| probe(true))?;
+            let probe = |es: bool| device.create_context(&Profile { es, version: 20, ..Profile::default() }, None);
+            let context = probe(false).or_else(|_| probe(true));
+            let context = context.inspect_err(|error| tracing::warn!(%error, "an EGL device is passed over")).ok()?;
             device.make_current(context, None, None).ok()?;
             // SAFETY: the context is current.
             device.driver = unsafe { Gl::new(load) }.driver();
@@ -85,6 +86,7 @@ impl Device {
     pub fn choose(wanted: Option<&str>) -> Result<Self, Error> {
         let mut devices: Vec<Self> = Self::all()?.take(if wanted.is_some() { MAX_DEVICES } else { 1 }).collect();
         let names: Vec<String> = devices.iter().map(|device| device.driver.device.clone()).collect();
+        tracing::debug!(?names, wanted, "EGL devices");
         Ok(devices.swap_remove(choose_device(&names, wanted)?))
     }
 

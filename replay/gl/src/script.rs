@@ -135,13 +135,12 @@ impl<'a> Script<'a> {
         Error::Invalid(format!("call {position}, {}: {fault}", self.args(position).command.name))
     }
 
+    /// Whether the event is a call of display lists, which may change any state.
+    pub(crate) fn calls_lists(&self, event: usize) -> bool {
+        matches!(self.args(self.work.outline.events[event].call).command.canonical, id::glCallList | id::glCallLists)
+    }
+
     pub fn event_of_draw(&self, draw: usize) -> Result<usize, Error> {
-        let mut draws = self.work.outline.events.iter().enumerate().filter(|(_, event)| event.kind.is_draw());
-        draws.nth(draw).map(|(event, _)| event).ok_or_else(|| {
-            Error::Request(format!(
-                "there is no draw {draw}: the capture has {}, numbered from 0",
-                self.work.outline.draws().count()
-            ))
-        })
+        retake_replay::event_of_draw(&self.work.outline, draw)
     }
 }

@@ -11,7 +11,7 @@ pub use values::Inputs;
 
 use rspirv::binary::Disassemble;
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{ExecutionMode, Op, Word};
+use rspirv::spirv::{ExecutionMode, Op, StorageClass, Word};
 use std::collections::HashMap;
 
 pub struct Module {
@@ -47,6 +47,21 @@ impl Module {
         let sides = built_in.map(|constant| &constant.operands[..]).or(mode.map(|mode| &mode.operands[2..]))?;
         let side = |side: &Operand| literal(side).map(f64::from).or_else(|| values.of(side.id_ref_any()?));
         sides.iter().map(side).product::<Option<f64>>().map(|size| size as u64)
+    }
+
+    /// Whether running it twice surely leaves what running it once does: it has no atomic, loads from no storage
+    /// image or attachment, and stores to no buffer.
+    pub fn is_repeatable(&self) -> bool {
+        use StorageClass::{Function, Output, Private, Workgroup};
+        let storage = |pointer: Word| self.get(self.get(pointer)?.result_type?)?.operands.first();
+        self.module.all_inst_iter().all(|instruction| match instruction.class.opcode {
+            Op::Store | Op::CopyMemory | Op::CopyMemorySized | Op::CooperativeMatrixStoreKHR => matches!(
+                id(instruction, 0).and_then(storage),
+                Some(Operand::StorageClass(Function | Output | Private | Workgroup))
+            ),
+            Op::ImageRead | Op::ImageSparseRead => false,
+            _ => !instruction.class.opname.starts_with("Atomic"),
+        })
     }
 
     fn get(&self, id: Word) -> Option<&Instruction> {

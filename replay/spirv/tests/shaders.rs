@@ -74,3 +74,17 @@ fn a_group_size_may_be_specialised() {
         [Some(32), Some(10)]
     );
 }
+
+#[test]
+fn only_a_shader_that_accumulates_nothing_is_repeatable() {
+    let is_repeatable = |statement: &str| {
+        let head = "#version 450
+            layout(binding = 0, rgba8) uniform image2D image; layout(binding = 1) buffer Counts { uint count; };
+            shared vec4 sum;";
+        compile("a.comp", &format!("{head} void main() {{ {statement}; }}")).is_repeatable()
+    };
+    assert!(is_repeatable("sum = vec4(count); imageStore(image, ivec2(0), sum)"));
+    for statement in ["count += 1", "atomicAdd(count, 1)", "imageStore(image, ivec2(0), imageLoad(image, ivec2(0)))"] {
+        assert!(!is_repeatable(statement), "{statement}");
+    }
+}

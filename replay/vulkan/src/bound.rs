@@ -19,7 +19,7 @@ use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::view::{
     BindDescriptorSets, BindIndexBuffer, BindVertexBuffers, OneQuery, PushConstants, PushDescriptorSet, SetAttachments,
     SetScissors, SetStencil, SetViewports, VkGraphicsPipelineCreateInfo, vkCmdBindPipeline, vkCmdBindShadersEXT,
-    vkCmdSetColorBlendEnableEXT, vkCmdSetDepthTestEnable,
+    vkCmdSetColorBlendEnableEXT, vkCmdSetDepthTestEnable, vkCmdSetDepthWriteEnable, vkCmdSetStencilTestEnable,
 };
 use retake_vulkan_schema::{Operation, View, cmd, event_kinds, operation};
 use std::collections::BTreeMap;
@@ -223,6 +223,18 @@ impl<'a> Bound<'a> {
             Some(set) => set.depthTestEnable(),
             None => states.any(|state| state.depthTestEnable()),
         }
+    }
+
+    pub fn may_write_depth_or_stencil(&self, objects: &dyn Creations) -> bool {
+        let latest = |state, command| self.dynamic(objects, state, command).pop();
+        let states = || self.graphics_parts(objects).filter_map(|part| part.pDepthStencilState());
+        let writes_depth = latest(DynamicState::DEPTH_WRITE_ENABLE, cmd::vkCmdSetDepthWriteEnable)
+            .and_then(vkCmdSetDepthWriteEnable::of)
+            .map_or_else(|| states().any(|state| state.depthWriteEnable()), |set| set.depthWriteEnable());
+        let tests_stencil = latest(DynamicState::STENCIL_TEST_ENABLE, cmd::vkCmdSetStencilTestEnable)
+            .and_then(vkCmdSetStencilTestEnable::of)
+            .map_or_else(|| states().any(|state| state.stencilTestEnable()), |set| set.stencilTestEnable());
+        (writes_depth && self.tests_depth(objects)) || tests_stencil
     }
 
     pub fn has_active_query(&self, objects: &dyn Creations, kind: QueryType) -> bool {

@@ -65,12 +65,4 @@ impl<'a> CheckedScript<'a> {
         let name = COMMANDS[self.script.calls[position].command as usize].name;
         Error::Invalid(format!("call {position}, {name}: {problem}"))
     }
-
-    /// The position of a draw among the outline's events.
-    pub fn event_of_draw(&self, draw: usize) -> Result<usize, Error> {
-        let draws = || self.outline.events.iter().enumerate().filter(|(_, event)| event.kind.is_draw());
-        let missing =
-            || Error::Request(format!("there is no draw {draw}: the capture has {}, counted from 0", draws().count()));
-        draws().nth(draw).map(|(event, _)| event).ok_or_else(missing)
-    }
 }

@@ -14,39 +14,53 @@ mod experiments;
 mod features;
 mod inspect;
 mod isolate;
-mod measure;
 mod needs;
 mod objects;
 mod peaks;
 mod pipelines;
 mod placement;
 mod plan;
+mod planted;
 mod player;
 mod resources;
 mod script_builder;
-mod self_test;
 mod set_layouts;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod timed;
 mod timers;
 mod until;
 mod work;
 mod written_bytes;
 
-pub use inspect::inspect;
-pub use measure::measure;
-
 use checked_script::CheckedScript;
 use device::{Device, Instance};
 use player::Player;
 use retake_format::{Capture, Driver};
-use retake_replay::{Error, OnPass, Progress, ReplayRequest, Replayed};
+use retake_replay::{
+    Error, InspectRequest, Inspection, MeasureRequest, Measurements, OnPass, Progress, ReplayRequest, Replayed, Session,
+};
 use retake_vulkan_schema::Script;
+use timed::TimedPlayer;
 
 /// Best first.
 pub fn devices() -> Result<Vec<Driver>, Error> {
     Ok(Instance::new(0)?.devices()?.iter().map(|(_, properties)| retake_vulkan_schema::driver(properties)).collect())
+}
+
+/// Loads the capture on a device, in this process, for as long as `work` runs.
+pub fn with_session<T>(
+    capture: &Capture,
+    device: Option<&str>,
+    progress: &Progress,
+    work: impl FnOnce(&mut Session) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let script = Script::read(capture)?;
+    let checked = CheckedScript::new(&script, Some(capture))?;
+    let device = Device::new(&script, device)?;
+    let mut player = TimedPlayer::new(Player::new(&device, &checked, progress)?);
+    work(&mut Session::new(&mut player, capture, progress))
 }
 
 pub fn replay(
@@ -55,19 +69,15 @@ pub fn replay(
     progress: &Progress,
     on_pass: &mut OnPass,
 ) -> Result<Replayed, Error> {
-    let script = Script::read(capture)?;
-    let source = CheckedScript::new(&script, Some(capture))?;
-    let until = request.until_draw.map(|draw| source.event_of_draw(draw)).transpose()?;
-    let device = Device::new(&script, request.device.as_deref())?;
-    let mut player = Player::new(&device, &source, progress)?;
-    if let Some(event) = until {
-        let plan = player.isolated(|events| events.contains(&event))?;
-        while on_pass(vec![Some(until::picture(&mut player, &plan, event)?)]).is_continue() {}
-    } else {
-        let plan = player.plan();
-        while on_pass(player.play(&plan, &mut player::Presenting)?).is_continue() {}
-    }
-    Ok(Replayed { driver: device.driver(), notes: player.notes() })
+    with_session(capture, request.device.as_deref(), progress, |session| session.replay(request.until_draw, on_pass))
+}
+
+pub fn measure(capture: &Capture, request: &MeasureRequest, progress: &Progress) -> Result<Measurements, Error> {
+    with_session(capture, request.device.as_deref(), progress, |session| session.measure(request))
+}
+
+pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress) -> Result<Inspection, Error> {
+    with_session(capture, request.device.as_deref(), progress, |session| session.inspect(&request.query))
 }
 
 /// Says what was being done when the driver gave an error.

@@ -118,7 +118,7 @@ impl<'a> Objects<'a> {
         Ok(*self.variants.entry(key).or_insert(id))
     }
 
-    /// A graphics pipeline with `edit` applied to its info and to those of its libraries. `purpose` names the edit.
+    /// A pipeline with `edit` applied to its info and to those of its libraries. `purpose` names the edit.
     pub fn pipeline_variant(
         &mut self,
         pipeline: u64,
@@ -127,9 +127,8 @@ impl<'a> Objects<'a> {
     ) -> Result<u64, Error> {
         self.cached(format!("pipeline {pipeline}: {purpose}"), |objects| {
             let original = objects.creation(Class::Pipeline, pipeline);
-            let original = original.filter(|call| VkGraphicsPipelineCreateInfo::of(*call).is_some()).cloned();
             let mut call =
-                original.ok_or_else(|| Error::Invalid(format!("VkPipeline {pipeline} is not a graphics pipeline")))?;
+                original.cloned().ok_or_else(|| Error::Invalid(format!("VkPipeline {pipeline} does not exist")))?;
             let mut info = call.info().clone();
             edit(objects, &mut info)?;
             if let Some(linked) = info.chained_mut(st::VkPipelineLibraryCreateInfoKHR) {
@@ -142,7 +141,13 @@ impl<'a> Objects<'a> {
             if info == *call.info() {
                 return Ok(pipeline);
             }
-            set!(&mut call, vkCreateGraphicsPipelines { pCreateInfos: [info] });
+            let call = match VkGraphicsPipelineCreateInfo::of(&info) {
+                Some(_) => {
+                    set!(&mut call, vkCreateGraphicsPipelines { pCreateInfos: [info] });
+                    call
+                }
+                None => make!(vkCreateComputePipelines(pCreateInfos: [info])),
+            };
             objects.create_own(call).map_err(|error| match error {
                 Error::Driver(problem) => {
                     Error::Driver(format!("{problem}, for a variant of VkPipeline {pipeline} ({purpose})"))

@@ -4,23 +4,17 @@ use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::plan::Op;
 use crate::player::{Player, Presenting};
-use crate::script_builder::{self, SIDE, ScriptBuilder};
+use crate::script_builder::{self, ScriptBuilder};
 use crate::timers::{Method, Stopwatch};
 use ash::vk::{self, DescriptorType, ShaderStageFlags as ShaderStage};
 use retake_format::Call;
-use retake_replay::peaks::{Peaks, Sample, Workload, cached_or_measured};
-use retake_replay::{Error, MeasureRequest, Progress};
+use retake_replay::peaks::{self, Peaks, Recipe, Sample, TEXTURE_SIDE, Workload};
+use retake_replay::player::MeasurePeaks;
+use retake_replay::{Error, Progress};
 use retake_spirv::{Inputs, Module};
 use retake_vulkan_schema::make;
 
-const PIXELS: f64 = (SIDE * SIDE) as f64;
-const VERTICES: u32 = 48 << 10;
-const TEXTURE_SIDE: u32 = 256;
-const FETCHES: f64 = 8.0;
-const GROUPS: u32 = 1024;
-const GROUP_SIZE: f64 = 64.0;
-const COPY_BYTES: u64 = 32 << 20;
-const DRAWS: usize = 64;
+const COPY_BYTES: u64 = peaks::COPY_BYTES as u64;
 
 macro_rules! shader {
     ($name:literal) => {
@@ -28,7 +22,7 @@ macro_rules! shader {
     };
 }
 
-pub fn peaks(device: &Device, request: &MeasureRequest, progress: &Progress) -> Result<Peaks, Error> {
+pub fn with_workloads(device: &Device, measure: &mut MeasurePeaks) -> Result<Peaks, Error> {
     let mut builder = ScriptBuilder::new();
     let parts = Parts::new(&mut builder);
     let units = Workload::ALL.map(|workload| {
@@ -38,7 +32,7 @@ pub fn peaks(device: &Device, request: &MeasureRequest, progress: &Progress) -> 
     });
     let (script, quiet) = (builder.finish()?, Progress::default());
     let (source, mut player) = (CheckedScript::new(&script, None)?, None);
-    cached_or_measured("vulkan", &device.driver(), request, progress, |workload, scale| {
+    measure(&mut |workload, scale| {
         let player = match &mut player {
             Some(player) => player,
             None => {
@@ -52,19 +46,17 @@ pub fn peaks(device: &Device, request: &MeasureRequest, progress: &Progress) -> 
         let Some(Op::Batch(batch)) = plan.frames[0].iter().filter(|op| matches!(op, Op::Batch(_))).nth(position) else {
             return Ok(None);
         };
-        player.record(|stage| {
-            stopwatch.queries.prepare(stage);
+        player.record(|recorder| {
+            stopwatch.queries.prepare(recorder);
             let steps = batch
                 .iter()
                 .flatten()
                 .flat_map(|step| std::iter::repeat_n(step, if step.event.is_some() { scale as usize } else { 1 }));
-            stopwatch.time(stage, Method::Isolated, 0, |stage| steps.for_each(|step| stage.step(step)));
+            stopwatch.time(recorder, Method::Isolated, 0, |recorder| steps.for_each(|step| recorder.step(step)));
             Ok(())
         })?;
-        Ok(stopwatch
-            .laps(&player.objects)?
-            .pop()
-            .map(|(_, gpu_ns)| Sample { units: units[position] * f64::from(scale), gpu_ns }))
+        let gpu_ns = stopwatch.laps(&player.objects)?.pop().and_then(|(_, ns)| ns);
+        Ok(gpu_ns.zip(units[position]).map(|(gpu_ns, units)| Sample { units: units * f64::from(scale), gpu_ns }))
     })
 }
 
@@ -117,52 +109,50 @@ impl Parts {
         Self { layout, set, buffers }
     }
 
-    /// Its commands, and the units of work that they do.
-    fn workload(&self, builder: &mut ScriptBuilder, workload: Workload) -> (Vec<Call>, f64) {
-        let arithmetic = |code| {
-            Module::parse(code)
-                .and_then(|module| module.cost("main", &Inputs::default()))
-                .map_or(0.0, |cost| cost.arithmetic)
+    /// The commands of its recipe, and the units of work that they do. Its shaders are the recipe's, compiled.
+    fn workload(&self, builder: &mut ScriptBuilder, workload: Workload) -> (Vec<Call>, Option<f64>) {
+        let units = |code: &[u8]| {
+            let cost = Module::parse(code)?.cost("main", &Inputs::default())?;
+            Some(workload.units_with(cost.arithmetic))
         };
-        let (cover, tiny, flat) = (shader!("cover.vert"), shader!("tiny.vert"), shader!("flat.frag"));
-        let (heavy_vertex, heavy_fragment, heavy_compute) =
-            (shader!("arithmetic.vert"), shader!("arithmetic.frag"), shader!("arithmetic.comp"));
-        let (vertex, fragment, vertices, draws, units) = match workload {
-            Workload::Vertices => (shader!("outside.vert"), flat, VERTICES, 1, VERTICES.into()),
-            Workload::VertexArithmetic => {
-                (heavy_vertex, flat, VERTICES, 1, f64::from(VERTICES) * arithmetic(heavy_vertex))
+        match workload.recipe() {
+            Recipe::Draw { vertices, draws, .. } => {
+                let (vertex, fragment) = match workload {
+                    Workload::Vertices => (shader!("outside.vert"), shader!("flat.frag")),
+                    Workload::VertexArithmetic => (shader!("arithmetic.vert"), shader!("flat.frag")),
+                    Workload::Triangles | Workload::Draws => (shader!("tiny.vert"), shader!("flat.frag")),
+                    Workload::FragmentArithmetic => (shader!("cover.vert"), shader!("arithmetic.frag")),
+                    Workload::Fetches => (shader!("cover.vert"), shader!("fetches.frag")),
+                    _ => (shader!("cover.vert"), shader!("flat.frag")),
+                };
+                let pipeline = builder.pipeline(self.layout, vertex, fragment, workload == Workload::BlendedPixels);
+                let draws = vec![make!(vkCmdDraw(vertexCount: vertices, instanceCount: 1)); draws as usize];
+                let commands = self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline).into_iter().chain(draws);
+                let costed = if workload == Workload::VertexArithmetic { vertex } else { fragment };
+                (builder.in_pass(commands), units(costed))
             }
-            Workload::Triangles => (tiny, flat, VERTICES, 1, (VERTICES / 3).into()),
-            Workload::Pixels | Workload::BlendedPixels => (cover, flat, 3, 1, PIXELS),
-            Workload::FragmentArithmetic => (cover, heavy_fragment, 3, 1, PIXELS * arithmetic(heavy_fragment)),
-            Workload::Fetches => (cover, shader!("fetches.frag"), 3, 1, PIXELS * FETCHES),
-            Workload::Draws => (tiny, flat, 3, DRAWS, DRAWS as f64),
-            Workload::ComputeArithmetic => {
-                let info = make!(VkComputePipelineCreateInfo {
-                    stage: builder.stage(ShaderStage::COMPUTE, heavy_compute),
-                    layout: self.layout
-                });
-                let binds = self.bind(
-                    vk::PipelineBindPoint::COMPUTE,
-                    builder.add(make!(vkCreateComputePipelines(pCreateInfos: [info]))),
-                );
-                let dispatch = make!(vkCmdDispatch(groupCountX: GROUPS, groupCountY: 1, groupCountZ: 1));
-                return (
-                    binds.into_iter().chain([dispatch]).collect(),
-                    f64::from(GROUPS) * GROUP_SIZE * arithmetic(heavy_compute),
-                );
+            Recipe::Dispatch { groups, .. } => {
+                let code = shader!("arithmetic.comp");
+                let stage = builder.stage(ShaderStage::COMPUTE, code);
+                let info = make!(VkComputePipelineCreateInfo { stage: stage, layout: self.layout });
+                let pipeline = builder.add(make!(vkCreateComputePipelines(pCreateInfos: [info])));
+                let dispatch = make!(vkCmdDispatch(groupCountX: groups, groupCountY: 1, groupCountZ: 1));
+                (
+                    self.bind(vk::PipelineBindPoint::COMPUTE, pipeline).into_iter().chain([dispatch]).collect(),
+                    units(code),
+                )
             }
-            Workload::Bytes => {
+            Recipe::Copy => {
                 let [from, to] = self.buffers;
                 // Memory that was never written may all be one page of zeros.
                 builder.setup.push(make!(retakeBufferContents(buffer: from, pData: &vec![1; COPY_BYTES as usize][..])));
-                let copy = make!(vkCmdCopyBuffer(srcBuffer: from, dstBuffer: to, pRegions: [make!(VkBufferCopy { size: COPY_BYTES })]));
-                return (vec![copy], 2.0 * COPY_BYTES as f64);
+                let region = make!(VkBufferCopy { size: COPY_BYTES });
+                (
+                    vec![make!(vkCmdCopyBuffer(srcBuffer: from, dstBuffer: to, pRegions: [region]))],
+                    Some(workload.units()),
+                )
             }
-        };
-        let pipeline = builder.pipeline(self.layout, vertex, fragment, workload == Workload::BlendedPixels);
-        let draws = vec![make!(vkCmdDraw(vertexCount: vertices, instanceCount: 1)); draws];
-        (builder.in_pass(self.bind(vk::PipelineBindPoint::GRAPHICS, pipeline).into_iter().chain(draws)), units)
+        }
     }
 
     fn bind(&self, point: vk::PipelineBindPoint, pipeline: u64) -> [Call; 2] {

@@ -55,6 +55,13 @@ impl CommandRecorder<'_, '_> {
         steps.iter().for_each(|step| self.step(step));
     }
 
+    /// The same without the draws and dispatches after `last_event`. The rest runs on, so that what was begun is ended.
+    pub fn run_until(&mut self, steps: &[Rc<Step>], last_event: usize) {
+        let events = &self.objects.source.outline.events;
+        let is_spare = |event: usize| event > last_event && events[event].kind.is_draw();
+        steps.iter().filter(|step| !step.event.is_some_and(is_spare)).for_each(|step| self.step(step));
+    }
+
     pub fn step(&mut self, step: &Step) {
         self.progress.enter_call(step.position);
         track_layouts(self.objects, &step.call, self.layouts, drop);

@@ -6,7 +6,7 @@ use retake_replay::Error;
 use retake_vulkan_schema::{Script, make};
 
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
-pub const SIDE: u32 = 512;
+const SIDE: u32 = retake_replay::peaks::TARGET_SIDE;
 
 /// A square image with one level.
 pub fn image(side: u32, usage: vk::ImageUsageFlags) -> Call {

@@ -7,7 +7,6 @@ use crate::player::{CommandRecorder, Observer, Player};
 use ash::vk;
 use retake_replay::Error;
 use retake_vulkan_schema::{Class, make};
-use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
@@ -22,10 +21,6 @@ impl Method {
             Self::InPass => "timestamps inside the render pass",
             Self::Isolated => "a render pass for each draw, between barriers",
         }
-    }
-
-    pub fn plan<'a>(self, player: &mut Player<'a>) -> Result<Rc<Plan<'a>>, Error> {
-        if self == Self::Isolated { player.isolated(|_| true) } else { Ok(player.plan()) }
     }
 }
 
@@ -119,13 +114,14 @@ impl Stopwatch {
     }
 
     /// Each key with its nanoseconds.
-    pub fn laps(&self, objects: &Objects) -> Result<Vec<(usize, u64)>, Error> {
+    pub fn laps(&self, objects: &Objects) -> Result<Vec<(usize, Option<u64>)>, Error> {
         let (unused_bits, period) =
             (64 - objects.device.timestamp_bits, f64::from(objects.device.properties.limits.timestamp_period));
         let stamps = self.queries.results::<1>(objects)?;
-        // The clock may wrap, and a driver that defers work may take its readings out of order.
+        // The clock may wrap, and a driver that defers work may take a pair out of order, which is no reading.
         let length = |[[start], [end]]: &[[u64; 1]; 2]| {
-            (((end.wrapping_sub(*start) << unused_bits) as i64 >> unused_bits) as f64 * period) as u64
+            let ticks = (end.wrapping_sub(*start) << unused_bits) as i64 >> unused_bits;
+            (ticks >= 0).then_some((ticks as f64 * period) as u64)
         };
         Ok(self.keys.iter().copied().zip(stamps.as_chunks().0.iter().map(length)).collect())
     }
@@ -138,7 +134,7 @@ pub fn sole_event(unit: &Unit) -> Option<usize> {
 }
 
 /// Makes a pass, and returns the time of each batch, with nothing between its commands.
-pub fn time_batches(player: &mut Player) -> Result<Vec<u64>, Error> {
+pub fn time_batches(player: &mut Player) -> Result<Vec<Option<u64>>, Error> {
     struct Batches(Stopwatch);
     impl Observer for Batches {
         fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
@@ -171,6 +167,6 @@ pub fn time_events(player: &mut Player, plan: &Plan, method: Method) -> Result<V
     let mut readings = vec![None; player.objects.source.outline.events.len()];
     let mut events = Events(Stopwatch::new(&mut player.objects, readings.len())?, method);
     player.play(plan, &mut events)?;
-    events.0.laps(&player.objects)?.into_iter().for_each(|(event, ns)| readings[event] = Some(ns));
+    events.0.laps(&player.objects)?.into_iter().for_each(|(event, ns)| readings[event] = ns);
     Ok(readings)
 }

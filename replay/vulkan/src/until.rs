@@ -1,6 +1,7 @@
 //! The picture just after one draw.
 
 use crate::bound::Bound;
+use crate::objects::Objects;
 use crate::plan::{Plan, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
 use crate::resources::give_memory;
@@ -22,18 +23,23 @@ struct Until {
     picture: Option<Picture>,
 }
 
-/// `plan` must isolate the event. Where there is no target yet the picture is black, at the size of the presented one.
+/// `plan` must isolate the event.
 pub fn picture(player: &mut Player, plan: &Plan, event: usize) -> Result<Picture, Error> {
     let mut until = Until { event, is_past: false, target: None, reading: None, picture: None };
     player.play(plan, &mut until)?;
-    let frames = player.objects.source.capture.map_or(&[][..], |capture| capture.frames());
+    Ok(until.picture.unwrap_or_else(|| no_target(&player.objects)))
+}
+
+/// Black, at the size of the presented picture.
+pub fn no_target(objects: &Objects) -> Picture {
+    let frames = objects.source.capture.map_or(&[][..], |capture| capture.frames());
     let presented =
         frames.iter().find_map(|frame| frame.picture).map_or((1, 1), |picture| (picture.width, picture.height));
-    Ok(until.picture.unwrap_or_else(|| Picture::black(presented.0, presented.1)))
+    Picture::black(presented.0, presented.1)
 }
 
 /// A multisampled colour target, resolved as the program would see it. Any other is left as it is.
-fn resolved(recorder: &mut CommandRecorder, target: ImageSlice, position: usize) -> Result<ImageSlice, Error> {
+pub fn resolved(recorder: &mut CommandRecorder, target: ImageSlice, position: usize) -> Result<ImageSlice, Error> {
     let ImageSlice { image: source, shape, part, .. } = target;
     let layout = recorder.layout(source, part).filter(|layout| *layout != Layout::UNDEFINED);
     let Some(layout) = layout.filter(|_| shape.samples > 1 && part.aspect == Aspect::COLOR) else { return Ok(target) };

@@ -12,8 +12,10 @@ use ash::vk::{
     self, ImageAspectFlags as Aspect, QueryPipelineStatisticFlags as Statistic, QueryType, ShaderStageFlags,
 };
 use retake_format::{Call, EventKind};
+use retake_replay::player::Counted;
 use retake_replay::{Error, Shader, Work, identity};
 use retake_spirv::{Inputs, Module};
+use retake_vulkan_schema::cmd;
 use retake_vulkan_schema::passes::render_area;
 use retake_vulkan_schema::view::{
     Dispatch, OneQuery, VkSpecializationMapEntry, vkCmdDraw, vkCmdDrawIndexed, vkCmdDrawMultiEXT,
@@ -42,18 +44,19 @@ struct Counter {
 struct CostedShader {
     id: u64,
     module: Option<Module>,
+    is_repeatable: bool,
     costings: Vec<(u64, Shader, Option<u64>)>,
 }
 
 struct Counting {
     /// Statistics, and samples passed.
     counters: [Option<Counter>; 2],
-    work: Vec<Work>,
+    work: Vec<Counted>,
     /// By the address of their code.
     shaders: HashMap<usize, CostedShader>,
 }
 
-pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
+pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Counted>, Error> {
     let (events, offers) = (&player.objects.source.outline.events, &player.objects.device.offers);
     let mut counter = |feature, kind, statistics| {
         let queries = offers
@@ -70,7 +73,7 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
         )?,
         counter(field::occlusionQueryPrecise, QueryType::OCCLUSION, 0)?,
     ];
-    let mut counting = Counting { counters, work: vec![Work::default(); events.len()], shaders: HashMap::new() };
+    let mut counting = Counting { counters, work: vec![Counted::default(); events.len()], shaders: HashMap::new() };
     player.play(isolated, &mut counting)?;
 
     let Counting { counters: [statistics, occlusion], mut work, .. } = counting;
@@ -78,13 +81,13 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Work>, Error> {
         for (&event, [primitives, vertices, fragments]) in
             counter.events.iter().zip(counter.queries.results(&player.objects)?)
         {
-            let work = &mut work[event];
+            let work = &mut work[event].work;
             (work.primitives, work.vertices, work.fragments) = (Some(primitives), Some(vertices), Some(fragments));
         }
     }
     if let Some(counter) = occlusion {
         let results = counter.events.iter().zip(counter.queries.results(&player.objects)?);
-        results.for_each(|(event, [samples])| work[*event].samples_passed = Some(samples));
+        results.for_each(|(event, [samples])| work[*event].work.samples_passed = Some(samples));
     }
     Ok(work)
 }
@@ -95,11 +98,14 @@ impl Observer for Counting {
         self.counters.iter_mut().flatten().for_each(|counter| counter.queries.prepare(recorder));
         for unit in units {
             let mut has_own_queries = false;
+            let feeds_back = unit.iter().any(|step| step.call.command == cmd::vkCmdBeginTransformFeedbackEXT);
             for step in unit {
                 bound.follow(&step.call);
                 has_own_queries |= OneQuery::of(&step.call).is_some();
                 if let Some(event) = step.event {
-                    self.work[event] = self.describe(recorder.objects, &bound, step)?;
+                    let work = self.describe(recorder.objects, &bound, step)?;
+                    let is_repeatable = !feeds_back && self.is_repeatable(recorder.objects, &bound, step)?;
+                    self.work[event] = Counted { work, is_repeatable };
                 }
             }
             let draw = sole_event(unit).filter(|event| {
@@ -187,6 +193,33 @@ impl Counting {
         })
     }
 
+    fn is_repeatable(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Result<bool, Error> {
+        let mut is_repeatable = match step.operation() {
+            Operation::Draw => !bound.may_write_depth_or_stencil(objects),
+            Operation::Dispatch => true,
+            _ => return Ok(false),
+        };
+        for shader in bound.shaders(objects)? {
+            is_repeatable &= self.parsed(objects.source.bytes(shader.code)?).is_repeatable;
+        }
+        Ok(is_repeatable)
+    }
+
+    fn parsed(&mut self, code: &[u8]) -> &mut CostedShader {
+        self.shaders.entry(code.as_ptr() as usize).or_insert_with(|| {
+            let (id, module) = (identity(code), Module::parse(code));
+            if module.is_none() {
+                tracing::debug!(id, "a shader's SPIR-V cannot be parsed, so it has no cost");
+            }
+            CostedShader {
+                id,
+                is_repeatable: module.as_ref().is_some_and(Module::is_repeatable),
+                module,
+                costings: Vec::new(),
+            }
+        })
+    }
+
     fn shader(
         &mut self,
         objects: &Objects,
@@ -194,13 +227,7 @@ impl Counting {
         push_constants: &[u8],
     ) -> Result<(Shader, Option<u64>), Error> {
         let (code, entry, constants) = (objects.source.bytes(stage.code)?, &stage.entry, stage.specialization);
-        let known = self.shaders.entry(code.as_ptr() as usize).or_insert_with(|| {
-            let (id, module) = (identity(code), Module::parse(code));
-            if module.is_none() {
-                tracing::debug!(id, "a shader's SPIR-V cannot be parsed, so it has no cost");
-            }
-            CostedShader { id, module, costings: Vec::new() }
-        });
+        let known = self.parsed(code);
         let data = constants.map_or(Ok(&[][..]), |constants| objects.source.bytes(constants.pData()))?;
         let push_constants = if known.costings.len() < MAX_COSTINGS { push_constants } else { &[] };
         let key = identity(&[entry.as_bytes(), data, push_constants].concat());

@@ -5,7 +5,7 @@
 
 use crate::text::percent;
 use crate::{EventReport, Replay};
-use retake_replay::{Measurements, Timing};
+use retake_replay::{Measurements, PictureCheck, Timing};
 use serde::Serialize;
 use std::collections::{HashMap, VecDeque};
 
@@ -56,7 +56,12 @@ pub struct Diff {
     pub regressions: Vec<DrawChange>,
     /// Every draw of both profiles, in the same order.
     pub draws: Vec<DrawChange>,
+    /// What is wrong with the pictures comes first.
     pub warnings: Vec<String>,
+    /// The worse of the two sides' checks.
+    pub picture: PictureCheck,
+    /// The check of each side: before, and after.
+    pub pictures: [PictureCheck; 2],
 }
 
 impl Change {
@@ -100,7 +105,9 @@ impl Diff {
         };
         let mut draws: Vec<DrawChange> = pair(&old, &new).into_iter().filter_map(compare).collect();
         draws.sort_by_key(|draw| (draw.change.outcome == Outcome::Same, -draw.change.loss_ns()));
-        let mut warnings = Vec::new();
+        let pictures = [before.picture.clone(), after.picture.clone()];
+        let warning = |(side, picture): (&str, &PictureCheck)| Some(format!("{side}: {}", picture.warning()?));
+        let mut warnings: Vec<String> = ["A", "B"].into_iter().zip(&pictures).filter_map(warning).collect();
         if before.driver != after.driver {
             let [old, new] = [before, after].map(|side| format!("{} ({})", side.driver.device, side.driver.version));
             warnings.push(format!("The profiles are from different drivers: {old} and {new}."));
@@ -110,6 +117,8 @@ impl Diff {
             regressions: draws.iter().filter(|draw| draw.change.outcome == Outcome::Slower).cloned().collect(),
             draws,
             warnings,
+            picture: pictures[0].clone().worse(pictures[1].clone()),
+            pictures,
         }
     }
 
@@ -155,6 +164,7 @@ fn keep_fastest(best: &mut Measurements, again: &Measurements) {
         *best = Timing { gpu_ns: best.gpu_ns.min(again.gpu_ns), spread_ns: best.spread_ns.min(again.spread_ns) };
     };
     lower(&mut best.frame, &again.frame);
+    best.picture = std::mem::take(&mut best.picture).worse(again.picture.clone());
     for (best, again) in best.events.iter_mut().zip(&again.events) {
         best.as_mut().zip(again.as_ref()).into_iter().for_each(|(best, again)| lower(best, again));
     }

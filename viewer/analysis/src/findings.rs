@@ -2,16 +2,20 @@
 
 use crate::live::Live;
 use crate::text::{plural, time};
-use crate::{Profile, Replay, Unit};
+use crate::{EventReport, Profile, Replay, Unit, limiter, sol};
 use retake_format::{EventKind, Note, NoteKind};
+use retake_replay::experiments::Experiments;
+use std::collections::BTreeMap;
 
 const MANY_DRAWS: usize = 200;
+/// A note names no more events.
+const NAMED: usize = 5;
 /// The events' sum may differ from the frame by this factor without remark.
 const SUM_TOLERANCE: f64 = 1.3;
 
 pub fn findings(replay: &Replay) -> Vec<String> {
     let mut findings = Vec::new();
-    let tiny = replay.events.iter().filter(|event| event.bottleneck == Some(Unit::Overhead)).count();
+    let tiny = replay.events.iter().filter(|event| event.limiting_unit() == Some(Unit::Overhead)).count();
     if tiny >= MANY_DRAWS && tiny as u64 * 2 >= replay.totals.draws {
         let draws = replay.totals.draws;
         findings.push(format!("{tiny} of {draws} draws do almost no work. Batch or instance them."));
@@ -60,6 +64,11 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
     if untimed > 0 {
         note(NoteKind::Approximate, "times", &format!("{} could not be timed", plural(untimed, "event")));
     }
+    if let Some(detail) = beyond_peak(replay) {
+        note(NoteKind::Approximate, "speed of light", &detail);
+    }
+    failed_experiments(replay, &measured.experiments)
+        .for_each(|detail| note(NoteKind::Approximate, "experiments", &detail));
     if !measured.outline.events.iter().any(|event| event.kind == EventKind::Draw) {
         return notes;
     }
@@ -70,9 +79,44 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
         note(NoteKind::Remark, "counts", "no pipeline statistics here: fragments are the samples that passed");
     }
     if measured.experiments.cut_short {
-        note(NoteKind::Approximate, "experiments", "the time budget ran out; raise it with --budget");
+        let examined = plural(measured.experiments.results.len() as u64, "draw");
+        let detail = format!("the time budget ran out after {examined}, taken costliest first; raise it with --budget");
+        let none = "the time budget ran out; raise it with --budget";
+        note(
+            NoteKind::Approximate,
+            "experiments",
+            if measured.experiments.results.is_empty() { none } else { &detail },
+        );
     } else if measured.experiments.results.is_empty() {
         note(NoteKind::Remark, "experiments", "none was run, so few draws have a limiter");
     }
     notes
+}
+
+/// No unit can beat its peak, so such a figure shows a fault in the counting or in the peak.
+fn beyond_peak(replay: &Replay) -> Option<String> {
+    let tops = replay.events.iter().filter_map(|event| Some((event, sol::top(&event.sol)?)));
+    let beyond: Vec<_> = tops.filter(|(_, (_, percent))| percent.round() > 100.0).collect();
+    let (event, (unit, percent)) = beyond.iter().max_by_key(|(event, _)| event.gpu_ns)?;
+    let (events, costliest, unit) = (plural(beyond.len() as u64, "event"), event.title(), unit.name());
+    Some(format!(
+        "it is over 100% for {events}, such as {costliest} with {unit} at {percent:.0}%: there the work is overcounted \
+         or the peak is too low"
+    ))
+}
+
+/// A sentence for each experiment that failed, with the first of its reasons.
+fn failed_experiments(replay: &Replay, experiments: &Experiments) -> impl Iterator<Item = String> {
+    let mut failed: BTreeMap<_, (Vec<&EventReport>, &str)> = BTreeMap::new();
+    for (event, failures) in &experiments.failures {
+        for (experiment, reason) in failures {
+            failed.entry(*experiment).or_insert((Vec::new(), reason)).0.extend(replay.events.get(*event));
+        }
+    }
+    failed.into_iter().map(|(experiment, (draws, reason))| {
+        let mut named: Vec<String> = draws.iter().take(NAMED).map(|draw| draw.title()).collect();
+        named.extend((draws.len() > NAMED).then(|| format!("and {} more", draws.len() - NAMED)));
+        let (count, how) = (plural(draws.len() as u64, "draw"), limiter::describe(experiment));
+        format!("{count} could not be timed {how} ({}): {reason}", named.join(", "))
+    })
 }

@@ -53,23 +53,26 @@ pub(crate) struct Evidence<'a> {
     pub estimates: &'a Sol,
 }
 
+pub(crate) fn describe(experiment: Experiment) -> &'static str {
+    match experiment {
+        Experiment::Unchanged => "unchanged",
+        Experiment::NoPixels => "with a 1×1 scissor",
+        Experiment::ConstantFragment => "with a constant fragment shader",
+        Experiment::TinyTextures => "with tiny textures",
+        Experiment::NoFetches => "with no texture fetches",
+        Experiment::NoBlending => "with blending off",
+    }
+}
+
 pub(crate) fn trials(results: &BTreeMap<Experiment, Timing>) -> Vec<Trial> {
     let Some(base) = results.get(&Experiment::Unchanged) else { return Vec::new() };
     let trial = |(&experiment, timing): (&Experiment, &Timing)| {
-        let text = match experiment {
-            Experiment::Unchanged => "unchanged",
-            Experiment::NoPixels => "with a 1×1 scissor",
-            Experiment::ConstantFragment => "with a constant fragment shader",
-            Experiment::TinyTextures => "with tiny textures",
-            Experiment::NoFetches => "with no texture fetches",
-            Experiment::NoBlending => "with blending off",
-        };
         let saved_ns = base.gpu_ns.saturating_sub(timing.gpu_ns) as f64;
         // Both are lower quartiles, and noise only adds time: so only the unchanged draw's can feign a saving.
         let noise_ns = (base.spread_ns as f64 / 2.0).clamp(0.0, 0.4 * base.gpu_ns as f64);
         let real = saved_ns > noise_ns.max(LEAST_CHANGE * base.gpu_ns as f64);
         let saved_percent = if real { percent(saved_ns, base.gpu_ns as f64) } else { 0.0 };
-        Trial { experiment, text, gpu_ns: timing.gpu_ns, saved_percent }
+        Trial { experiment, text: describe(experiment), gpu_ns: timing.gpu_ns, saved_percent }
     };
     results.iter().map(trial).collect()
 }
@@ -85,6 +88,16 @@ impl Evidence<'_> {
 
     /// Each unit's percent of the draw's time. Empty without the experiments that tell them apart.
     pub fn shares(&self) -> BTreeMap<Unit, f64> {
+        if self.kind == EventKind::Dispatch {
+            // Only its fetches can be taken away, and what is left may be arithmetic, memory or waiting.
+            let saved = [Experiment::NoFetches, Experiment::TinyTextures].into_iter().filter_map(|it| self.saved(it));
+            return saved
+                .reduce(f64::max)
+                .filter(|saved| *saved >= 50.0)
+                .map(|saved| (Unit::Texture, saved))
+                .into_iter()
+                .collect();
+        }
         let Some(pixels) = self.saved(Experiment::NoPixels) else { return BTreeMap::new() };
         let (geometry, shader) = (self.geometry_unit(), self.saved(Experiment::ConstantFragment));
         // A constant shader also lets the compiler drop vertex work that fed it, which is no cost of the pixels.

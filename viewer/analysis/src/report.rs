@@ -6,7 +6,7 @@ use crate::sol::{self, Sol, Source, Unit};
 use crate::totals::{Sums, Totals};
 use retake_format::live::Timeline;
 use retake_format::{Description, EventKind, Note, RangeKind};
-use retake_replay::{Measurements, Work};
+use retake_replay::{Measurements, PictureCheck, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -44,6 +44,8 @@ pub struct Replay {
     pub shaders: Vec<ShaderGroup>,
     /// What stands out, in sentences.
     pub findings: Vec<String>,
+    /// Whether these are the figures of the frame that was captured.
+    pub picture: PictureCheck,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -70,6 +72,7 @@ pub struct EventReport {
     pub overdraw: Option<f64>,
     /// A name for its set of shaders, the same in every capture.
     pub shader: Option<String>,
+    #[deprecated = "use `limiting_unit`"]
     pub bottleneck: Option<Unit>,
     pub limiter: Option<Limiter>,
     pub sol: Sol,
@@ -99,6 +102,10 @@ pub struct ShaderGroup {
 }
 
 impl EventReport {
+    pub fn limiting_unit(&self) -> Option<Unit> {
+        self.limiter.map(|limiter| limiter.unit)
+    }
+
     /// Such as "12 glDrawArrays", or "glClear".
     pub fn title(&self) -> String {
         self.index.map_or(self.call.clone(), |index| format!("{index} {}", self.call))
@@ -151,6 +158,7 @@ impl Replay {
             events,
             ranges,
             findings: Vec::new(),
+            picture: measured.picture.clone(),
         }
     }
 
@@ -210,6 +218,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         bytes: sol::bytes(work),
         overdraw: samples.map(|samples| samples as f64 / work.target_pixels as f64),
         shader: (!names.is_empty()).then(|| names.join("+")),
+        #[expect(deprecated, reason = "the JSON reports were released with this name")]
         bottleneck: limiter.map(|limiter| limiter.unit),
         limiter,
         sol,

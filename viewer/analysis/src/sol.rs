@@ -56,7 +56,7 @@ impl Source {
     }
 }
 
-/// Percent of peak, for the units of which something is known.
+/// Percent of peak, for the units of which something is known. Over 100, the count or the peak is wrong.
 pub type Sol = BTreeMap<Unit, f64>;
 
 pub(crate) fn cost(shader: Option<Shader>) -> Option<ShaderCost> {
@@ -98,7 +98,7 @@ pub(crate) fn estimate(work: &Work, peaks: &Peaks, gpu_ns: u64) -> Sol {
     let mut sol = Sol::new();
     for (unit, workload, items, each) in demands.into_iter().filter(|_| gpu_ns > 0) {
         if let (Some(items), Some(each), Some(peak)) = (items, each, peaks.get(&workload).filter(|peak| **peak > 0.0)) {
-            let percent = crate::text::percent(items as f64 * each / peak * 1e9, gpu_ns as f64).clamp(0.0, 100.0);
+            let percent = crate::text::percent(items as f64 * each / peak * 1e9, gpu_ns as f64);
             let highest = sol.entry(unit).or_default();
             *highest = highest.max(percent);
         }

@@ -19,9 +19,29 @@ pub struct Totals {
     pub overdraw: Option<f64>,
     /// The events' figures, weighted by time.
     pub sol: Sol,
-    /// Percent of the time that is in events limited by each unit.
+    #[deprecated = "use `time_by_limiter`"]
     pub limited_by: BTreeMap<Unit, f64>,
+    #[deprecated = "use `limiter`"]
     pub bottleneck: Option<Unit>,
+}
+
+#[expect(deprecated, reason = "the fields keep the names that the JSON reports were released with")]
+impl Totals {
+    /// Percent of the time that is in events limited by each unit.
+    pub fn time_by_limiter(&self) -> &BTreeMap<Unit, f64> {
+        &self.limited_by
+    }
+
+    /// The unit that limits the most time, if at least half of the time has a limiter.
+    pub fn limiter(&self) -> Option<Unit> {
+        self.bottleneck
+    }
+
+    fn with_limiters(self, time_by_limiter: BTreeMap<Unit, f64>) -> Self {
+        let is_examined = time_by_limiter.values().sum::<f64>() >= 50.0;
+        let limiter = top(&time_by_limiter).filter(|_| is_examined).map(|(unit, _)| unit);
+        Self { limited_by: time_by_limiter, bottleneck: limiter, ..self }
+    }
 }
 
 const UNITS: usize = Unit::ALL.len();
@@ -44,7 +64,7 @@ impl Sums {
         let counts = [event.vertices, event.primitives, event.fragments, event.bytes].map(|n| n.map(|n| n as f64));
         let counts = (COUNTS..).zip(counts.into_iter().chain([event.overdraw])).filter_map(|(at, n)| Some((at, n?)));
         let sols = event.sol.iter().map(|(unit, sol)| (SOLS + *unit as usize, sol / 100.0 * ns));
-        let limited = event.bottleneck.map(|unit| (LIMITED + unit as usize, ns));
+        let limited = event.limiting_unit().map(|unit| (LIMITED + unit as usize, ns));
         let basics = [(TIME, ns), (DRAWS, f64::from(event.index.is_some()))];
         for (column, value) in basics.into_iter().chain(counts).chain(sols).chain(limited) {
             self.0[column] += value;
@@ -61,9 +81,7 @@ impl Sums {
         let by_unit = |first: usize| -> BTreeMap<Unit, f64> {
             Unit::ALL.into_iter().filter_map(|unit| Some((unit, percent(sum(first + unit as usize)?, ns)))).collect()
         };
-        let limited_by = by_unit(LIMITED);
-        let examined = limited_by.values().sum::<f64>() >= 50.0;
-        Totals {
+        let totals = Totals {
             events_ns: ns.round() as u64,
             draws: whole(DRAWS).unwrap_or(0),
             vertices: whole(COUNTS),
@@ -72,8 +90,8 @@ impl Sums {
             bytes: whole(COUNTS + 3),
             overdraw: sum(COUNTS + 4).map(|times| (times * 100.0).round() / 100.0),
             sol: by_unit(SOLS),
-            bottleneck: top(&limited_by).filter(|_| examined).map(|(unit, _)| unit),
-            limited_by,
-        }
+            ..Totals::default()
+        };
+        totals.with_limiters(by_unit(LIMITED))
     }
 }

@@ -1,8 +1,8 @@
 //! The rules for limiters, speed of light and differences, on fixed measurements.
 
 use retake_analysis::diff::{Diff, Outcome};
-use retake_analysis::{Replay, Source, Unit};
-use retake_format::{Event, EventKind, Range, RangeKind};
+use retake_analysis::{Profile, Replay, Report, Source, Unit};
+use retake_format::{Api, Description, Event, EventKind, Range, RangeKind};
 use retake_replay::experiments::Experiment;
 use retake_replay::peaks::Workload;
 use retake_replay::{Measurements, Shader, ShaderCost, Timing, Work};
@@ -56,17 +56,17 @@ fn limits_planted_on_llvmpipe_are_named() {
 fn a_flat_colour_is_not_blamed_for_being_blended() {
     let mut measured = examined([0.01, 0.48, 1.0, 1.0, 0.82]);
     measured.work[0].blending = true;
-    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Fragment));
+    assert_eq!(Replay::of(&measured).events[0].limiting_unit(), Some(Unit::Fragment));
     measured.work[0].fragment_shader.as_mut().unwrap().cost =
         Some(ShaderCost { arithmetic: 4.0, ..Default::default() });
-    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Blend));
+    assert_eq!(Replay::of(&measured).events[0].limiting_unit(), Some(Unit::Blend));
 }
 
 #[test]
 fn a_few_plain_vertices_are_not_blamed_for_the_fixed_cost() {
     let mut measured = examined([0.9, 0.9, 1.0, 1.0, 1.0]);
     measured.work[0].vertex_shader = Some(Shader { id: 0, cost: Some(ShaderCost::default()) });
-    assert_eq!(Replay::of(&measured).events[0].bottleneck, Some(Unit::Overhead));
+    assert_eq!(Replay::of(&measured).events[0].limiting_unit(), Some(Unit::Overhead));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn shader_cost_puts_the_fragment_unit_on_top() {
     measured.peaks.extend([(Workload::Pixels, 2e9), (Workload::FragmentArithmetic, 1e11)]);
     let replay = Replay::of(&measured);
     assert_eq!(replay.events[0].sol, [(Unit::Raster, 5.0), (Unit::Fragment, 90.0)].into());
-    assert_eq!(replay.events.iter().map(|draw| draw.bottleneck).collect::<Vec<_>>(), [Some(Unit::Fragment), None]);
+    assert_eq!(replay.events.iter().map(|draw| draw.limiting_unit()).collect::<Vec<_>>(), [Some(Unit::Fragment), None]);
     assert_eq!(replay.totals.sol[&Unit::Fragment], 45.0);
 }
 
@@ -100,14 +100,64 @@ fn tiny_draws_are_overhead_and_dispatches_are_compute() {
     let mut measured = frame(&[(40_000, 1), (5 * MS, 2)]);
     measured.work[0].samples_passed = Some(12);
     measured.outline.events[1].kind = EventKind::Dispatch;
-    let found: Vec<_> = Replay::of(&measured).events.iter().map(|draw| draw.bottleneck.unwrap()).collect();
+    let found: Vec<_> = Replay::of(&measured).events.iter().map(|draw| draw.limiting_unit().unwrap()).collect();
     assert_eq!(found, [Unit::Overhead, Unit::Compute]);
+}
+
+/// The details of the notes on `subject`.
+fn notes(measured: Measurements, subject: &str) -> Vec<String> {
+    let (program, retake_version, boundary, driver, notes) = Default::default();
+    let capture = Description {
+        api: Api::OpenGl,
+        driver,
+        program,
+        retake_version,
+        captured_at: 0,
+        boundary,
+        notes,
+        incomplete: None,
+    };
+    let profile = Profile { capture, frames: 1, timeline: None, system: Vec::new(), measurements: Some(measured) };
+    Report::of(&profile).notes.into_iter().filter(|note| note.subject == subject).map(|note| note.detail).collect()
+}
+
+#[test]
+fn beating_the_peak_is_shown_and_called_a_fault() {
+    let mut measured = frame(&[(5 * MS, 1), (10 * MS, 1)]);
+    measured.peaks.insert(Workload::FragmentArithmetic, 1e11);
+    assert_eq!(Replay::of(&measured).events[0].sol[&Unit::Fragment], 180.0);
+    let said = notes(measured, "speed of light").concat();
+    assert!(said.contains("over 100% for 1 event, such as 0 draw with fragment at 180%"), "{said}");
+}
+
+#[test]
+fn a_failed_experiment_is_named_with_its_draw_and_its_reason() {
+    let mut measured = examined([0.01, 0.05, 1.0, 1.0, 1.0]);
+    measured.experiments.failures.insert(0, [(Experiment::NoFetches, "it does not link".to_owned())].into());
+    assert_eq!(
+        notes(measured, "experiments"),
+        ["1 draw could not be timed with no texture fetches (0 draw): it does not link"]
+    );
+}
+
+#[test]
+fn a_dispatch_is_limited_by_texture_only_if_its_fetches_take_most_of_its_time() {
+    for (left_ns, unit, source) in
+        [(2 * MS, Unit::Texture, Source::Experiment), (8 * MS, Unit::Compute, Source::Estimate)]
+    {
+        let mut measured = frame(&[(10 * MS, 1)]);
+        measured.outline.events[0].kind = EventKind::Dispatch;
+        let times = [(Experiment::Unchanged, steady(10 * MS)), (Experiment::NoFetches, steady(left_ns))];
+        measured.experiments.results.insert(0, times.into());
+        let limiter = Replay::of(&measured).events[0].limiter.unwrap();
+        assert_eq!((limiter.unit, limiter.source), (unit, source));
+    }
 }
 
 #[test]
 fn times_alone_give_no_invented_figures() {
     let replay = Replay::of(&Measurements { work: Vec::new(), ..frame(&[(MS, 1)]) });
-    assert!(replay.events[0].sol.is_empty() && replay.events[0].bottleneck.is_none());
+    assert!(replay.events[0].sol.is_empty() && replay.events[0].limiting_unit().is_none());
     assert_eq!((replay.totals.vertices, replay.totals.events_ns), (None, MS));
 }
 

@@ -7,6 +7,7 @@ use crate::views::compare::Comparison;
 use crate::views::{Tab, Views};
 use crate::{Host, widgets};
 use eframe::egui::{self, Align, CentralPanel, Context, Key, Layout, Modifiers, Panel, RichText, Theme, Ui};
+use retake_replay::picture::Check;
 use retake_report::saved;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -41,11 +42,24 @@ impl Viewer {
         self.workers.are_busy()
     }
 
+    /// Why the file could not be opened or measured, or the selected draw not be shown.
+    pub fn failure(&self) -> Option<&str> {
+        let of_open = self.open.as_ref().and_then(|(document, views)| {
+            document.measuring.as_ref().and_then(Task::failure).or_else(|| views.failure())
+        });
+        self.opening.as_ref().and_then(Task::failure).or(of_open)
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_results();
         self.take_input(ui.ctx());
         let bar = egui::Frame::side_top_panel(ui.style()).inner_margin(8).fill(ui.visuals().window_fill);
         Panel::top("tabs").frame(bar).show(ui, |ui| ui.horizontal(|ui| self.top_bar(ui)));
+        let measured = self.open.as_ref().and_then(|(document, _)| document.analysis.profile.measurements.as_ref());
+        if let Some(picture) = measured.map(|measured| &measured.picture).filter(|picture| picture.warning().is_some())
+        {
+            Panel::top("picture").frame(bar).show(ui, |ui| widgets::picture_warning(ui, picture));
+        }
         Panel::bottom("status").frame(bar).show(ui, |ui| ui.horizontal_wrapped(|ui| self.status_bar(ui)));
         match &mut self.open {
             Some((document, views)) => self.dialog = views.show(ui, document, &self.workers).or(self.dialog.take()),
@@ -157,7 +171,10 @@ impl Viewer {
     fn set_title(&mut self, context: &Context) {
         let mut parts = Vec::new();
         if let Some((document, views)) = &self.open {
-            parts.extend([document.name(), Tab::ALL[views.tab as usize].1.to_owned()]);
+            let measured = document.analysis.profile.measurements.as_ref();
+            let differs = measured.is_some_and(|measured| measured.picture.check == Check::Differs);
+            let name = document.name() + if differs { " (the replayed picture differs)" } else { "" };
+            parts.extend([name, Tab::ALL[views.tab as usize].1.to_owned()]);
             parts.extend(views.selected.and_then(|event| Some(document.analysis.replay.events.get(event)?.title())));
         }
         parts.push(if self.is_busy() { "Retake (working)" } else { "Retake" }.to_owned());

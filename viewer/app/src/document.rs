@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Document {
     pub path: PathBuf,
     /// `None` for a saved profile with no capture beside it.
-    pub source: Option<Source>,
+    pub source: Option<OpenCapture>,
     pub picture: Option<Arc<Picture>>,
     pub analysis: Analysis,
     /// Left in place once it has failed, to say why.
@@ -21,7 +21,7 @@ pub struct Document {
 }
 
 #[derive(Clone)]
-pub struct Source {
+pub struct OpenCapture {
     pub path: PathBuf,
     pub capture: Arc<Capture>,
 }
@@ -69,7 +69,8 @@ impl Document {
     /// Opens a capture or a saved profile, and with it the other of the two, if that has the same name.
     pub fn open(host: &dyn Host, path: &Path) -> Outcome<Self> {
         let named = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
-        let source = |path: PathBuf| Capture::open(&path).map(|capture| Source { path, capture: Arc::new(capture) });
+        let source =
+            |path: PathBuf| Capture::open(&path).map(|capture| OpenCapture { path, capture: Arc::new(capture) });
         let (source, profile) = match saved::read(path).map_err(|error| named(&error))? {
             Some(profile) => {
                 let beside = source(path.with_extension("rtk")).ok();
@@ -83,6 +84,7 @@ impl Document {
                 (Some(source), profile.map_err(|error| named(&error))?)
             }
         };
+        source.iter().try_for_each(|source| host.open(&source.path))?;
         let capture = source.as_ref().map(|source| &*source.capture);
         let presented = |capture: &Capture| capture.frames().iter().rev().find_map(|f| capture.picture(f).transpose());
         let picture = capture.and_then(presented).transpose().map_err(|error| named(&error))?.map(Arc::new);
@@ -96,7 +98,7 @@ impl Document {
     }
 
     pub fn measure(&mut self, workers: &Workers) {
-        let Some(Source { path, .. }) = self.source.clone() else { return };
+        let Some(OpenCapture { path, .. }) = self.source.clone() else { return };
         let profile = self.analysis.profile.clone();
         self.measuring = Some(workers.start(move |host, watch| {
             let measurements = Some(host.measure(&path, true, watch)?);

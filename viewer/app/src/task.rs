@@ -95,6 +95,10 @@ impl<T> Task<T> {
         if let Self::Done(result) = self { Some(result) } else { None }
     }
 
+    pub fn failure(&self) -> Option<&str> {
+        if let Self::Failed(message) = self { Some(message) } else { None }
+    }
+
     pub fn is_running(&self) -> bool {
         matches!(self, Self::Running(_))
     }

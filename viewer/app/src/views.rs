@@ -96,6 +96,10 @@ impl Views {
         self.events.invalidate();
     }
 
+    pub fn failure(&self) -> Option<&str> {
+        self.draw.failure()
+    }
+
     pub fn take_keys(&mut self, context: &Context, document: &Document) {
         let pressed = |key| context.input(|input| input.num_presses(key));
         let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7];

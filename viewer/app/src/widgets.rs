@@ -5,6 +5,7 @@ use eframe::egui::{
 };
 use egui_extras::{Column, TableBuilder, TableRow};
 use retake_analysis::{Sol, Unit};
+use retake_replay::picture::{Check, PictureCheck};
 use retake_report::palette;
 
 pub const ROW_HEIGHT: f32 = 22.0;
@@ -65,12 +66,18 @@ pub fn failure(ui: &mut Ui, message: &str) {
     ui.colored_label(ui.visuals().error_fg_color, message);
 }
 
+/// Nothing for an exact picture.
+pub fn picture_warning(ui: &mut Ui, picture: &PictureCheck) {
+    let colour = if picture.check == Check::Differs { ui.visuals().error_fg_color } else { ui.visuals().text_color() };
+    picture.warning().into_iter().for_each(|warning| _ = ui.colored_label(colour, warning));
+}
+
 pub fn meter(ui: &mut Ui, name: &str, percent: f64, fill: [u8; 3]) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 17.0), Sense::hover());
     let (painter, font, ink) = (ui.painter(), FontId::proportional(14.0), ui.visuals().text_color());
     let track = Rect::from_min_max(rect.min + vec2(74.0, 4.0), rect.max - vec2(42.0, 4.0));
     painter.rect_filled(track, 4, ui.visuals().widgets.noninteractive.bg_stroke.color);
-    painter.rect_filled(track.split_left_right_at_fraction(percent as f32 / 100.0).0, 4, colour(fill));
+    painter.rect_filled(track.split_left_right_at_fraction(percent.min(100.0) as f32 / 100.0).0, 4, colour(fill));
     painter.text(rect.left_center(), Align2::LEFT_CENTER, name, font.clone(), ink);
     painter.text(rect.right_center(), Align2::RIGHT_CENTER, format!("{percent:.0}%"), font, ink);
     response

@@ -20,7 +20,9 @@ pub fn write(replay: &Replay, out: impl Write) -> io::Result<()> {
             vec![cell(event.index), Some(as_text(&event.call)), range(event.pass), range(event.marker), shader];
         row.extend([event.gpu_ns, event.spread_ns, event.vertices, event.primitives, event.fragments].map(cell));
         row.extend([cell(event.invocations), cell(event.bytes), event.overdraw.map(|times| format!("{times:.4}"))]);
-        row.extend([event.bottleneck.map(Unit::name), event.limiter.map(|limiter| limiter.source.name())].map(cell));
+        row.extend(
+            [event.limiting_unit().map(Unit::name), event.limiter.map(|limiter| limiter.source.name())].map(cell),
+        );
         row.extend(units.clone().map(|unit| cell(event.sol.get(&unit))));
         out.write_record(row.into_iter().map(Option::unwrap_or_default))?;
     }

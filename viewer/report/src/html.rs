@@ -28,6 +28,7 @@ pub fn write(profile: &Profile, report: &Report, pictures: &Pictures, mut out: i
     let data = serde_json::json!({
         "report": json::document(profile, report),
         "api": profile.capture.api.to_string(),
+        "picture_warning": report.replay.as_ref().and_then(|replay| replay.picture.warning()),
         "live": live,
         "replayed": report.replay.as_ref().map(lanes::replayed),
         "system": profile.system.iter().map(|load| load.describe()).collect::<Vec<_>>(),

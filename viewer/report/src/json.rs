@@ -3,8 +3,8 @@
 use retake_analysis::live::Live;
 use retake_analysis::{EventReport, Profile, RangeReport, Report, ShaderGroup, Totals};
 use retake_format::{Api, Driver, Note};
-use retake_replay::Method;
 use retake_replay::peaks::Peaks;
+use retake_replay::{Method, PictureCheck};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -13,6 +13,8 @@ pub struct Document<'a> {
     api: Api,
     captured_on: &'a Driver,
     replayed_on: Option<&'a Driver>,
+    /// Whether the frame that was measured is the frame that was captured.
+    picture: Option<&'a PictureCheck>,
     live: Option<&'a Live>,
     frame: Option<Frame<'a>>,
     findings: &'a [String],
@@ -44,6 +46,7 @@ pub fn document<'a>(profile: &'a Profile, report: &'a Report) -> Document<'a> {
         api: profile.capture.api,
         captured_on: &profile.capture.driver,
         replayed_on: measured.map(|measured| &measured.driver),
+        picture: replay.map(|replay| &replay.picture),
         live: report.live.as_ref(),
         frame: replay.map(|replay| Frame {
             gpu_ns: replay.gpu_ns,

@@ -72,7 +72,7 @@ pub fn live(timeline: &Timeline, origin_ns: u64) -> Vec<Lane> {
 pub fn replayed(replay: &Replay) -> Vec<Lane> {
     let mut levels = BTreeMap::<usize, Vec<Bar>>::new();
     for range in replay.ranges.iter().filter(|range| range.depth < MAX_DEPTH) {
-        let (start_ns, colour) = (range.start_ns, palette::unit(range.totals.bottleneck));
+        let (start_ns, colour) = (range.start_ns, palette::unit(range.totals.limiter()));
         let end_ns = start_ns.saturating_add(range.totals.events_ns);
         levels.entry(range.depth).or_default().push(Bar {
             start_ns,
@@ -85,8 +85,8 @@ pub fn replayed(replay: &Replay) -> Vec<Lane> {
     let bar = |event: &EventReport| Bar {
         start_ns: event.start_ns,
         end_ns: event.start_ns.saturating_add(event.gpu_ns.unwrap_or(0)),
-        text: event.bottleneck.map_or(event.title(), |unit| format!("{} ({})", event.title(), unit.name())),
-        colour: palette::unit(event.bottleneck),
+        text: event.limiting_unit().map_or(event.title(), |unit| format!("{} ({})", event.title(), unit.name())),
+        colour: palette::unit(event.limiting_unit()),
         event: Some(event.event),
     };
     let levels = levels

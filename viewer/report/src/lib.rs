@@ -1,8 +1,10 @@
-//! Writes reports: for the terminal, as JSON, CSV, one HTML page, or a trace for Perfetto; and saves profiles.
+//! Writes reports: for the terminal, as JSON, CSV, one HTML page, or a trace for Perfetto; lists calls; and saves
+//! profiles.
 //!
 //! Nothing here judges. Text that came from a program stays text in every format.
 #![forbid(unsafe_code)]
 
+pub mod calls;
 pub mod csv;
 pub mod html;
 pub mod json;
@@ -11,3 +13,4 @@ pub mod palette;
 pub mod perfetto;
 pub mod saved;
 pub mod terminal;
+pub mod text;

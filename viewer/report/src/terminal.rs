@@ -56,7 +56,7 @@ impl Page {
         let lines = [
             ("Work, measured:    ", work.join(", ")),
             ("SOL, estimated:    ", ranked(&totals.sol, 5)),
-            ("Time, by limiter:  ", ranked(&totals.limited_by, 5)),
+            ("Time, by limiter:  ", ranked(totals.time_by_limiter(), 5)),
         ];
         lines.iter().filter(|(_, text)| !text.is_empty()).for_each(|(name, text)| self.line(format!("  {name}{text}")));
     }
@@ -76,7 +76,7 @@ impl Page {
         for range in ranges.iter().take(rows) {
             let (name, totals) = (label(&range.name, 46), &range.totals);
             let (ns, share) = (time(totals.events_ns), replay.share(totals.events_ns));
-            let (limiter, sol) = (totals.bottleneck.map_or("-", Unit::name), ranked(&totals.sol, 1));
+            let (limiter, sol) = (totals.limiter().map_or("-", Unit::name), ranked(&totals.sol, 1));
             self.line(format!("{name:<46} {ns:>8} {share:>5.1}% {:>6}  {limiter:<9} {sol}", totals.draws));
         }
     }
@@ -141,6 +141,7 @@ pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
     let (mut page, capture) = (Page::default(), &profile.capture);
     let driver = profile.measurements.as_ref().map_or(&capture.driver, |measured| &measured.driver);
     page.line(format!("{}: {} on {}", capture.program, capture.api, driver.device));
+    report.replay.iter().filter_map(|replay| replay.picture.warning()).for_each(|warning| page.paragraph("", &warning));
     page.line("");
     match &report.live {
         Some(live) => page.live(live, 3),
@@ -214,6 +215,7 @@ pub fn outcome(change: &Change) -> String {
 
 pub fn diff(diff: &Diff, rows: usize) -> String {
     let mut page = Page::default();
+    diff.warnings.iter().for_each(|warning| page.paragraph("", warning));
     let times = |change: &Change| [change.before_ns, change.after_ns].map(|ns| ns.map_or("-".to_owned(), time));
     let [before, after] = times(&diff.frame);
     page.line(format!("Frame: {before} -> {after}, {} (noise: {})", outcome(&diff.frame), time(diff.frame.noise_ns)));
@@ -239,7 +241,6 @@ pub fn diff(diff: &Diff, rows: usize) -> String {
             outcome(&draw.change)
         ));
     }
-    diff.warnings.iter().for_each(|warning| page.paragraph("", warning));
     page.0
 }
 
@@ -247,6 +248,9 @@ pub fn diff(diff: &Diff, rows: usize) -> String {
 pub fn side_by_side(reports: &[(&str, &Report)], rows: usize) -> String {
     let mut page = Page::default();
     let replays: Vec<_> = reports.iter().filter_map(|(name, report)| Some((*name, report.replay.as_ref()?))).collect();
+    for (name, warning) in replays.iter().filter_map(|(name, replay)| Some((name, replay.picture.warning()?))) {
+        page.paragraph("", &format!("{name}: {warning}"));
+    }
     let mut row = |title: &str, cell: &dyn Fn(&str, &Replay) -> String| {
         let cells = replays.iter().map(|(name, replay)| format!("  {:<20}", label(&cell(name, replay), 20)));
         page.line(format!("{:<30}{}", label(title, 30), cells.collect::<String>()));

@@ -2,15 +2,14 @@
 
 use super::{Checks, Status};
 use crate::commands::demo::SCENE_SUBCOMMAND;
-use crate::commands::profile::MeasureJob;
-use crate::commands::replay::{self, ReplayJob, Show};
-use crate::worker::{self, Job, Link};
-use crate::{api, files, text};
+use crate::commands::replay;
+use crate::progress::ProgressBar;
+use crate::{files, text};
 use anyhow::ensure;
 use retake_format::{Api, Driver};
+use retake_replay::Method;
 use retake_replay::timing::TOLERANCE;
-use retake_replay::{MeasureRequest, Method, ReplayRequest};
-use serde::{Deserialize, Serialize};
+use retake_replayer::{Machine, MeasureOptions, ReplayOptions, Replayer};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -21,25 +20,10 @@ const APIS: [(Api, &str, &str); 2] = [
 ];
 const UPDATE: &str = "try a newer driver; for one that lies in your home folder, set RETAKE_NO_CONFINEMENT=1";
 
-#[derive(Serialize, Deserialize)]
-pub struct DevicesJob(Api);
-
-impl Job for DevicesJob {
-    const NAME: &str = "devices";
-    type Output = Vec<Driver>;
-
-    fn run(self, link: &Link) -> anyhow::Result<Vec<Driver>> {
-        link.progress.report("listing the devices", 0, 0);
-        let devices = (api::backend(self.0)?.devices)()?;
-        ensure!(!devices.is_empty(), "no device was found");
-        Ok(devices)
-    }
-}
-
 pub(super) fn check(checks: &mut Checks) -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     for (api, scene, install) in APIS {
-        let (devices, found) = match worker::run(&DevicesJob(api), None) {
+        let (devices, found) = match devices(api) {
             Ok(devices) => (devices.clone(), Ok(text::count(devices.len(), "device"))),
             Err(error) => (Vec::new(), Err(error)),
         };
@@ -50,13 +34,20 @@ pub(super) fn check(checks: &mut Checks) -> anyhow::Result<()> {
             continue;
         }
         for Driver { device, .. } in &devices {
-            if checks.add(&format!("{api} replay"), Some(device), verify(&file, device), Status::Failed, UPDATE) {
+            let replayer = Replayer::open(&Machine::local(), &file, Some(device))?;
+            if checks.add(&format!("{api} replay"), Some(device), verify(&replayer, &file), Status::Failed, UPDATE) {
                 let cure = "close other programs and try again; until it passes, distrust this device's per-draw times";
-                checks.add(&format!("{api} timing"), Some(device), time(&file, device), Status::Warning, cure);
+                checks.add(&format!("{api} timing"), Some(device), time(&replayer), Status::Warning, cure);
             }
         }
     }
     Ok(())
+}
+
+fn devices(api: Api) -> anyhow::Result<Vec<Driver>> {
+    let devices = Machine::local().devices(api, &mut ProgressBar::default().watch())?;
+    ensure!(!devices.is_empty(), "no device was found");
+    Ok(devices)
 }
 
 fn capture(scene: &str, file: &Path) -> anyhow::Result<String> {
@@ -71,19 +62,18 @@ fn capture(scene: &str, file: &Path) -> anyhow::Result<String> {
         said.replace("retake: ", "").lines().map(str::trim).collect::<Vec<_>>().join("; ")
     );
     let capture = files::open_capture(file)?;
-    let draws = text::count(api::outline(&capture)?.draws().count(), "draw");
+    let draws = text::count(retake_replayer::outline(&capture)?.draws().count(), "draw");
     Ok(format!("{draws} of the built-in scene, on {}", capture.description().driver.device))
 }
 
-fn verify(file: &Path, device: &str) -> anyhow::Result<String> {
-    let request = ReplayRequest { device: Some(device.to_owned()), until_draw: None };
-    let (outcome, _) = replay::replay(&ReplayJob { request, passes: 1, show: Show::Last }, file)?;
-    replay::judge(files::open_capture(file)?.description(), &outcome, true)
+fn verify(replayer: &Replayer, file: &Path) -> anyhow::Result<String> {
+    let played = replayer.replay(&ReplayOptions::default(), &mut ProgressBar::default().watch())?;
+    replay::judge(files::open_capture(file)?.description(), &played, true)
 }
 
-fn time(file: &Path, device: &str) -> anyhow::Result<String> {
-    let request = MeasureRequest { device: Some(device.to_owned()), ..Default::default() };
-    let Method { name, self_test_error_percent: error, .. } = worker::run(&MeasureJob(request), Some(file))?.method;
+fn time(replayer: &Replayer) -> anyhow::Result<String> {
+    let measured = replayer.measure(&MeasureOptions::WITHOUT_EXPERIMENTS, &mut ProgressBar::default().watch())?;
+    let Method { name, self_test_error_percent: error, .. } = measured.method;
     ensure!(error <= TOLERANCE * 100.0, "no method was truthful; the best, \"{name}\", was off by {error:.0}%");
     Ok(format!("\"{name}\" is truthful here: within {error:.0}% on draws of known cost"))
 }

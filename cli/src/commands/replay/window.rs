@@ -1,14 +1,12 @@
-//! Shows a replay's pictures as the worker renders them. The driver stays out of this process.
+//! Shows a replay's pictures as they are rendered. The driver stays out of this process.
 
-use super::ReplayJob;
 use crate::text::printable;
-use crate::worker::{self, Event};
 use anyhow::anyhow;
 use retake_format::Picture;
+use retake_replayer::{ReplayOptions, Replayer, unwatched};
 use std::error::Error;
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::mpsc::{Receiver, sync_channel};
 use winit::application::ApplicationHandler;
@@ -31,20 +29,19 @@ struct Screen {
     result: anyhow::Result<()>,
 }
 
-/// Returns when the job ends or the window is closed.
-pub fn show(job: ReplayJob, file: &Path, program: &str) -> anyhow::Result<()> {
+/// Returns when the replay ends or the window is closed.
+pub fn show(replayer: Replayer, options: ReplayOptions, program: &str) -> anyhow::Result<()> {
     let no_display = |_| anyhow!("cannot open a window: there is no display; --screenshot needs none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
-    let (proxy, file) = (events.create_proxy(), file.to_owned());
+    let proxy = events.create_proxy();
     // With room for one picture, the replay runs no faster than the window draws.
     let (sender, pictures) = sync_channel(1);
     std::thread::spawn(move || {
-        let result = worker::run_with(&job, Some(&file), |event| {
-            let Event::Picture(picture) = event else { return ControlFlow::Continue(()) };
+        let result = replayer.show(&options, &mut unwatched, &mut |picture| {
             let shown = sender.send(picture).is_ok() && proxy.send_event(Wake::Picture).is_ok();
             if shown { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        proxy.send_event(Wake::Finished(result.map(drop))).ok();
+        proxy.send_event(Wake::Finished(result.map(drop).map_err(Into::into))).ok();
     });
     let title = format!("{} - Retake", printable(program));
     let mut screen = Screen { title, pictures, picture: None, surface: None, result: Ok(()) };

@@ -1,4 +1,4 @@
-//! Fragment shaders for experiments. What comes out may fail to compile, and the experiment is then left out.
+//! Shaders for experiments. What comes out may fail to compile, and the experiment then fails by name.
 
 use super::preprocess::without_comments;
 
@@ -65,6 +65,17 @@ pub fn without_fetches(source: &str, stays: &dyn Fn(&str) -> bool) -> String {
     out
 }
 
+/// Whether running it twice surely leaves what running it once does: it names no storage block, atomic or image load.
+pub fn is_repeatable(source: &str) -> bool {
+    let source = without_comments(source);
+    let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let accumulates = |word: &str| {
+        word == "buffer" || ["atomic", "imageAtomic", "imageLoad"].iter().any(|start| word.starts_with(start))
+    };
+    // A shader that was given as SPIR-V has no text.
+    !source.trim().is_empty() && !words.any(accumulates)
+}
+
 fn is_fetch(name: &str) -> bool {
     let suffixes = name.strip_prefix("texture").or(name.strip_prefix("texelFetch"));
     suffixes.is_some_and(|all| {
@@ -84,6 +95,16 @@ mod tests {
         assert_eq!(estimate(&rewritten, &|_| None).fetches, 1.0);
         assert!(rewritten.contains("(float( f((float( p) * ") && rewritten.contains(".xy, q)) * vec4"), "{rewritten}");
         assert!(rewritten.contains("textureSize(a, 0)") && !rewritten.contains("g(1, 2)"), "{rewritten}");
+    }
+
+    #[test]
+    fn only_a_shader_that_accumulates_nothing_is_repeatable() {
+        assert!(is_repeatable("// a buffer\nuniform samplerBuffer frame_buffer; void main() { imageStore(a, b, c); }"));
+        for source in
+            ["", "buffer B { int n; };", "uniform atomic_uint n;", "x = imageLoad(a, b);", "imageAtomicAdd(a)"]
+        {
+            assert!(!is_repeatable(source), "{source}");
+        }
     }
 
     #[test]

@@ -72,19 +72,26 @@ impl Workload {
 
     /// How many of its units the recipe is.
     pub fn units(self) -> f64 {
-        let (pixels, operations) =
-            (f64::from(TARGET_SIDE * TARGET_SIDE), |source: &str| crate::glsl::estimate(source, &|_| None).arithmetic);
+        let source = match self.recipe() {
+            Recipe::Draw { vertex, .. } if self == Self::VertexArithmetic => vertex,
+            Recipe::Draw { fragment: source, .. } | Recipe::Dispatch { shader: source, .. } => source,
+            Recipe::Copy => String::new(),
+        };
+        self.units_with(crate::glsl::estimate(&source, &|_| None).arithmetic)
+    }
+
+    /// The same for a shader in another language. Its `operations` must be counted as a game's are in that language.
+    pub fn units_with(self, operations: f64) -> f64 {
+        let pixels = f64::from(TARGET_SIDE * TARGET_SIDE);
         match (self, self.recipe()) {
             (Self::Vertices, Recipe::Draw { vertices, .. }) => vertices.into(),
-            (Self::VertexArithmetic, Recipe::Draw { vertices, vertex, .. }) => {
-                f64::from(vertices) * operations(&vertex)
-            }
+            (Self::VertexArithmetic, Recipe::Draw { vertices, .. }) => f64::from(vertices) * operations,
             (Self::Triangles, Recipe::Draw { vertices, .. }) => (vertices / 3).into(),
-            (Self::FragmentArithmetic, Recipe::Draw { fragment, .. }) => pixels * operations(&fragment),
+            (Self::FragmentArithmetic, _) => pixels * operations,
             (Self::Fetches, _) => pixels * f64::from(FETCHES),
             (Self::Draws, Recipe::Draw { draws, .. }) => draws.into(),
             (_, Recipe::Draw { .. }) => pixels,
-            (_, Recipe::Dispatch { shader, groups }) => f64::from(groups * GROUP_SIZE) * operations(&shader),
+            (_, Recipe::Dispatch { groups, .. }) => f64::from(groups * GROUP_SIZE) * operations,
             (_, Recipe::Copy) => 2.0 * f64::from(COPY_BYTES),
         }
     }

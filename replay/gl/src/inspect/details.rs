@@ -21,7 +21,7 @@ const INDEXED: [(&str, [u32; 3]); 2] = [
 
 pub fn read(player: &mut Player, drawing: &Drawing, images: &[Bound]) -> Result<DrawDetails, Error> {
     let images = (0..).zip(images).map(|(id, image)| image.describe(player, id)).collect::<Result<Vec<_>, _>>()?;
-    let context = player.stage.context()?;
+    let context = player.contexts.context()?;
     let shaders = drawing.stages.iter().map(|stage| ShaderText {
         stage: STAGES.iter().find(|(kind, _)| *kind == stage.kind).map_or("", |(_, name)| name).to_owned(),
         text: stage.sources.join("\n"),
@@ -60,7 +60,8 @@ fn bound_buffers(gl: &Gl) -> Vec<Buffer> {
     let read = |(binding, buffer, offset): (String, u32, usize)| {
         let size = buffers::describe(gl, buffer).size;
         let head = buffers::read(gl, buffer, offset, size.saturating_sub(offset).min(BUFFER_HEAD_BYTES));
-        Buffer { binding, bytes: size as u64, head: head.unwrap_or_default() }
+        let failure = head.is_none().then(|| "the driver would not read it back".to_owned());
+        Buffer { binding, bytes: size as u64, head: head.unwrap_or_default(), failure }
     };
     bound.into_iter().filter(|(_, buffer, _)| *buffer != 0).map(read).collect()
 }

@@ -22,10 +22,11 @@ pub struct Bound {
 }
 
 pub fn targets(player: &Player) -> Result<Vec<Bound>, Error> {
-    let gl = player.stage.gl()?;
+    let gl = player.contexts.gl()?;
     let target = |binding: &str, image, aspect| Bound { binding: binding.to_owned(), image, aspect: Some(aspect) };
     if gl.uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0 {
-        let depth = player.script.surfaces.get(&player.stage.binding().draw).filter(|(shape, _)| shape.depth_bits > 0);
+        let depth =
+            player.script.surfaces.get(&player.contexts.binding().draw).filter(|(shape, _)| shape.depth_bits > 0);
         let depth = depth.map(|_| target("depth", Image::Surface, GL_DEPTH));
         return Ok([target("window", Image::Surface, GL_COLOR)].into_iter().chain(depth).collect());
     }
@@ -54,9 +55,9 @@ pub fn inputs(gl: &Gl, drawing: &Drawing) -> Vec<Bound> {
 impl Bound {
     /// `None` for a texture that has no storage.
     pub fn describe(&self, player: &mut Player, id: u64) -> Result<Option<inspect::Image>, Error> {
-        let surface = player.script.surfaces.get(&player.stage.binding().draw).map(|(shape, _)| *shape);
-        let found = player.stage.in_workshop(0, |workshop| {
-            let gl = &workshop.gl;
+        let surface = player.script.surfaces.get(&player.contexts.binding().draw).map(|(shape, _)| *shape);
+        let found = player.contexts.in_twin(0, |copier| {
+            let gl = &copier.gl;
             let Image::Texture { name, .. } = self.image else {
                 return Some((Level::of_image(gl, self.image).or(surface)?, 1, 1));
             };
@@ -77,12 +78,12 @@ impl Bound {
     }
 
     pub fn read(&self, player: &mut Player, level: u32, layer: u32) -> Result<Option<Plane>, Error> {
-        let surface = player.stage.binding().draw;
-        let (width, height) = player.stage.surface_size(surface);
-        player.stage.in_workshop(surface, |workshop| match (self.image, self.aspect) {
-            (Image::Texture { name, .. }, None) => workshop.sampled(name, level, layer),
-            (Image::Surface, aspect) => workshop.surface(width, height, aspect?),
-            (image, aspect) => workshop.resolved(image, aspect?),
+        let surface = player.contexts.binding().draw;
+        let (width, height) = player.contexts.surface_size(surface);
+        player.contexts.in_twin(surface, |copier| match (self.image, self.aspect) {
+            (Image::Texture { name, .. }, None) => copier.sampled(name, level, layer),
+            (Image::Surface, aspect) => copier.surface(width, height, aspect?),
+            (image, aspect) => copier.resolved(image, aspect?),
         })
     }
 }

@@ -1,83 +1,92 @@
-//! Answers the viewer's questions about draws, during one pass.
+//! Answers the viewer's questions about draws, each in one pass.
 
+mod coverage;
 mod details;
 mod images;
 mod state;
 
+use crate::camera::{Camera, not_reached};
 use crate::drawing::Drawing;
 use crate::player::{Observer, Player};
-use crate::script::Script;
-use retake_format::{Capture, EventKind};
-use retake_gl_driver::images::Plane;
-use retake_replay::inspect::{Coverage, Query};
-use retake_replay::{Error, InspectRequest, Inspection, Progress};
+use crate::timing::TimedPlayer;
+use coverage::Comparer;
+use retake_format::{EventKind, Picture};
+use retake_replay::inspect::{Coverage, Texels};
+use retake_replay::player::Inspected;
+use retake_replay::{Error, Look};
 
-pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress) -> Result<Inspection, Error> {
-    let script = Script::load(capture)?;
-    let events = request.query.draws().iter().map(|draw| script.event_of_draw(*draw)).collect::<Result<_, _>>()?;
-    let mut player = Player::new(&script, request.device.as_deref(), progress)?;
-    progress.report("replaying", 0, 0);
-    let mut inspector =
-        Inspector { query: &request.query, events, before: Vec::new(), covered: Vec::new(), answer: None };
-    player.pass(&mut inspector)?;
-    Ok(inspector.answer.unwrap_or(Inspection::Coverage(inspector.covered)))
-}
-
-struct Inspector<'a> {
-    query: &'a Query,
-    events: Vec<usize>,
-    before: Vec<Option<Plane>>,
-    covered: Vec<Option<Coverage>>,
-    answer: Option<Inspection>,
-}
-
-/// The first target and, if there are several, the last: that is the depth.
-fn outer_targets(player: &mut Player, event: usize) -> Result<Vec<Option<Plane>>, Error> {
-    if player.script.work.outline.events[event].kind != EventKind::Draw {
-        return Ok(Vec::new());
+impl Inspected for TimedPlayer<'_> {
+    fn target(&mut self, event: usize) -> Result<Picture, Error> {
+        let mut camera = Camera::new(self.player.script, Some(event));
+        self.player.pass(&mut camera)?;
+        camera.target()
     }
-    let mut targets = images::targets(player)?.into_iter();
-    [targets.next(), targets.last()].iter().flatten().map(|target| target.read(player, 0, 0)).collect()
+
+    fn look(&mut self, event: usize) -> Result<Look, Error> {
+        let events = [event];
+        let (mut camera, mut comparer) = (Camera::new(self.player.script, Some(event)), Comparer::new(&events));
+        let details = read_after(&mut self.player, event, &mut [&mut camera, &mut comparer], details::read)?;
+        Ok(Look {
+            target: camera.target().map_err(|error| error.to_string()),
+            coverage: comparer.covered.pop().flatten(),
+            details: details.map_err(|error| error.to_string()),
+        })
+    }
+
+    fn texels(&mut self, event: usize, image: u64, level: u32, layer: u32) -> Result<Texels, Error> {
+        read_after(&mut self.player, event, &mut [], |player, _, images| {
+            let image =
+                images.get(image as usize).ok_or_else(|| Error::Request("the draw has no such image".into()))?;
+            let plane = image.read(player, level, layer)?;
+            Ok(images::texels(&plane.ok_or_else(|| Error::Request("the driver would not read the image back".into()))?))
+        })?
+    }
+
+    fn coverage(&mut self, events: &[usize]) -> Result<Vec<Option<Coverage>>, Error> {
+        let mut comparer = Comparer::new(events);
+        self.player.pass(&mut comparer)?;
+        Ok(comparer.covered)
+    }
 }
 
-impl Observer for Inspector<'_> {
+/// Makes a pass, which `others` watch too, and reads just after the event. A failure to read is the inner one, and
+/// leaves the player fit for more passes.
+fn read_after<T>(
+    player: &mut Player,
+    event: usize,
+    others: &mut [&mut dyn Observer],
+    read: impl Fn(&mut Player, &Drawing, &[images::Bound]) -> Result<T, Error>,
+) -> Result<Result<T, Error>, Error> {
+    let mut reader = Reader { event, others, read, answer: None };
+    player.pass(&mut reader)?;
+    Ok(reader.answer.unwrap_or_else(|| Err(not_reached())))
+}
+
+struct Reader<'a, 'b, F, T> {
+    event: usize,
+    others: &'a mut [&'b mut dyn Observer],
+    read: F,
+    answer: Option<Result<T, Error>>,
+}
+
+impl<T, F: Fn(&mut Player, &Drawing, &[images::Bound]) -> Result<T, Error>> Observer for Reader<'_, '_, F, T> {
+    fn last_event(&self) -> usize {
+        self.event
+    }
+
     fn before(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
-        if matches!(self.query, Query::Coverage(_)) && self.events.binary_search(&event).is_ok() {
-            player.progress.report("finding changed pixels", self.covered.len(), self.events.len());
-            self.before = outer_targets(player, event)?;
-        }
-        Ok(())
+        self.others.iter_mut().try_for_each(|other| other.before(player, event))
     }
 
     fn after(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
-        if self.events.binary_search(&event).is_err() {
-            return Ok(());
+        self.others.iter_mut().try_for_each(|other| other.after(player, event))?;
+        if event == self.event {
+            let drawing = Drawing::current(player)?;
+            let is_draw = player.script.work.outline.events[event].kind == EventKind::Draw;
+            let mut images = if is_draw { images::targets(player)? } else { Vec::new() };
+            images.extend(images::inputs(player.contexts.gl()?, &drawing));
+            self.answer = Some((self.read)(player, &drawing, &images));
         }
-        if let Query::Coverage(_) = self.query {
-            let pairs = std::mem::take(&mut self.before).into_iter().zip(outer_targets(player, event)?);
-            let planes = pairs.filter_map(|(before, after)| before.zip(after));
-            let planes = planes.filter(|(one, other)| one.bytes.len() == other.bytes.len());
-            let changes = |(before, after): (Plane, Plane)| {
-                Coverage::of_changes(after.width, after.height, &images::top_down(&before), &images::top_down(&after))
-            };
-            self.covered.push(planes.map(changes).reduce(Coverage::union));
-            return Ok(());
-        }
-        let drawing = Drawing::current(player)?;
-        let is_draw = player.script.work.outline.events[event].kind == EventKind::Draw;
-        let mut images = if is_draw { images::targets(player)? } else { Vec::new() };
-        images.extend(images::inputs(player.stage.gl()?, &drawing));
-        self.answer = Some(match *self.query {
-            Query::Image { id, level, layer, .. } => {
-                let image =
-                    images.get(id as usize).ok_or_else(|| Error::Request("the draw has no such image".into()))?;
-                let plane = image.read(player, level, layer)?;
-                Inspection::Image(images::texels(
-                    &plane.ok_or_else(|| Error::Driver("it would not read the image back".into()))?,
-                ))
-            }
-            _ => Inspection::Draw(details::read(player, &drawing, &images)?),
-        });
         Ok(())
     }
 }

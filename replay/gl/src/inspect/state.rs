@@ -22,7 +22,7 @@ const GROUPS: [(&str, &[&str]); 9] = [
 ];
 
 pub fn changed(player: &Player) -> Result<Vec<Setting>, Error> {
-    let context = player.stage.context()?;
+    let context = player.contexts.context()?;
     let (defaults, mut rows) = (Baseline::new(&context.defaults), Vec::new());
     for setting in state::read(&context.gl) {
         let mut unit = None;

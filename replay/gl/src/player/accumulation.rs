@@ -43,19 +43,19 @@ fn sum(operation: u32, value: f32, held: i16, colour: f32) -> i16 {
 impl Player<'_> {
     /// Does what a call that [`accumulates`] does to the buffer of the surface being drawn to.
     pub(super) fn accumulate(&mut self, args: Args) -> Result<(), Error> {
-        let (gl, surface) = (self.stage.gl()?, self.stage.binding().draw);
+        let (gl, surface) = (self.contexts.gl()?, self.contexts.binding().draw);
         if gl.uint(GL_DRAW_FRAMEBUFFER_BINDING) != 0 {
             return Ok(());
         }
         let [clear, mask] = [GL_ACCUM_CLEAR_VALUE, GL_COLOR_WRITEMASK]
             .map(|pname| gl.get::<f32>(id::glGetFloatv, &[pname]).unwrap_or_default());
-        let (width, height) = self.stage.surface_size(surface);
+        let (width, height) = self.contexts.surface_size(surface);
         let scissored = self.scissored_pixels(width, height)?;
         let mut pixels = self.accumulation.0.remove(&surface).unwrap_or_default();
         pixels.resize(width as usize * height as usize, None);
 
         if let [_, Value::F32(value)] = *args.values {
-            let read = self.stage.in_workshop(surface, |workshop| workshop.surface(width, height, GL_COLOR))?;
+            let read = self.contexts.in_twin(surface, |copier| copier.surface(width, height, GL_COLOR))?;
             let mut plane: Plane = read.ok_or_else(|| Error::Driver("it would not read the window back".into()))?;
             let (operation, colours, mut is_whole) = (args.uint(0), plane.bytes.as_chunks_mut::<4>().0, true);
             // Mesa converts whenever the window can do sRGB, whether or not that is switched on.
@@ -73,7 +73,7 @@ impl Player<'_> {
                 }
             }
             if operation == GL_RETURN {
-                self.stage.in_workshop(surface, |workshop| workshop.paint(Image::Surface, None, &plane))?;
+                self.contexts.in_twin(surface, |copier| copier.paint(Image::Surface, None, &plane))?;
             }
             if !is_whole {
                 let detail = "the frame uses what earlier frames left in it, which cannot be read";
@@ -88,7 +88,7 @@ impl Player<'_> {
     }
 
     fn scissored_pixels(&self, width: u32, height: u32) -> Result<impl Iterator<Item = usize> + use<>, Error> {
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         let scissor = gl.get::<i32>(id::glGetIntegerv, &[GL_SCISSOR_BOX]).filter(|_| gl.is_enabled(GL_SCISSOR_TEST));
         let [columns, rows] = [(0, width), (1, height)].map(|(axis, side)| {
             let edges = scissor

@@ -85,7 +85,7 @@ impl Player<'_> {
             self.check_client_arrays(position)?;
             self.provide_output(position)?;
             self.note_change(position)?;
-            self.stage.gl()?.take_error();
+            self.contexts.gl()?.take_error();
         }
         Ok(())
     }
@@ -100,7 +100,7 @@ impl Player<'_> {
         if self.checks.in_primitive {
             return Ok(());
         }
-        if let Some(error) = self.stage.gl()?.take_error().filter(|_| !self.script.failed(position)) {
+        if let Some(error) = self.contexts.gl()?.take_error().filter(|_| !self.script.failed(position)) {
             let detail = format!("call {position} raised {} here, and not in the program", enumerant(error));
             self.note(NoteKind::Unsupported, command.name, detail);
         }
@@ -129,12 +129,13 @@ impl Player<'_> {
 
     /// A command that the program's driver did not advertise either is tried all the same.
     fn check_offered(&self, args: Args) -> Result<(), Error> {
-        let captured = self.script.contexts.get(&self.stage.binding().context).map(|spec| &spec.profile);
-        if self.stage.gl()?.has(args.command.id) || captured.and_then(|profile| profile.offered(args.command)).is_none()
+        let captured = self.script.contexts.get(&self.contexts.binding().context).map(|spec| &spec.profile);
+        if self.contexts.gl()?.has(args.command.id)
+            || captured.and_then(|profile| profile.offered(args.command)).is_none()
         {
             return Ok(());
         }
-        let (driver, needed) = (self.stage.driver(), args.command.providers.join(" or "));
+        let (driver, needed) = (self.contexts.driver(), args.command.providers.join(" or "));
         Err(Error::Unavailable(format!(
             "the frame uses {}, which needs {needed}; {} has {}",
             args.command.name, driver.device, driver.version
@@ -143,7 +144,7 @@ impl Player<'_> {
 
     /// Mesa follows a null pointer when an indirect draw's index buffer has no storage.
     fn check_index_buffer(&mut self, position: usize) -> Result<(), Error> {
-        let (args, gl) = (self.script.args(position), self.stage.gl()?);
+        let (args, gl) = (self.script.args(position), self.contexts.gl()?);
         let is_indexed_and_indirect = ["type", "indirect"].iter().all(|name| args.command.position(name).is_some());
         if is_indexed_and_indirect
             && gl.uint_of(id::glGetBufferParameteriv, &[GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE]) == 0
@@ -190,7 +191,7 @@ impl Player<'_> {
 
     /// Gives a read-back somewhere to go.
     fn provide_output(&mut self, position: usize) -> Result<(), Error> {
-        let (args, gl) = (self.script.args(position), self.stage.gl()?);
+        let (args, gl) = (self.script.args(position), self.contexts.gl()?);
         let Some((Kind::Output(source), Value::Opaque | Value::Null)) =
             args.command.params.last().map(|param| param.kind).zip(args.values.last())
         else {

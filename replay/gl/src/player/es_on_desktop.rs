@@ -9,10 +9,11 @@ impl Player<'_> {
     /// Switches on what ES always does, and desktop OpenGL only when told. Call when the framebuffer has changed: a
     /// pbuffer may be able to encode sRGB though the program's window did not.
     pub(super) fn imitate_es(&self) -> Result<(), Error> {
-        let context = self.stage.context()?;
+        let context = self.contexts.context()?;
         if context.stands_in_for_es {
             let gl = &context.gl;
-            let surface_encodes = self.script.surfaces.get(&self.stage.binding().draw).is_some_and(|surface| surface.1);
+            let surface_encodes =
+                self.script.surfaces.get(&self.contexts.binding().draw).is_some_and(|surface| surface.1);
             let encodes = surface_encodes || gl.known_uint(GL_DRAW_FRAMEBUFFER_BINDING) != 0;
             gl.run(&if encodes { call!(glEnable(GL_FRAMEBUFFER_SRGB)) } else { call!(glDisable(GL_FRAMEBUFFER_SRGB)) });
             gl.run_all(

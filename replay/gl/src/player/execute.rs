@@ -38,8 +38,8 @@ impl Player<'_> {
                 return Ok(());
             }
         }
-        let (mut lowered, context) = (self.lower(position)?, self.stage.binding().context);
-        let (gl, group) = (self.stage.gl()?, self.script.key(context, Class::Program, 0).0);
+        let (mut lowered, context) = (self.lower(position)?, self.contexts.binding().context);
+        let (gl, group) = (self.contexts.gl()?, self.script.key(context, Class::Program, 0).0);
         if !self.locations.translate(gl, group, args, &mut lowered.words) {
             return Ok(());
         }
@@ -48,7 +48,7 @@ impl Player<'_> {
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
-        self.sources.follow(self.stage.gl()?, group, args, lowered.words[0] as u32, result as u32);
+        self.linked.follow(self.contexts.gl()?, group, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
             if replaced.is_empty() {
@@ -62,14 +62,21 @@ impl Player<'_> {
     }
 
     pub(super) fn resolver(&mut self) -> Result<Resolver<'_>, Error> {
-        let context = self.stage.binding().context;
+        let context = self.contexts.binding().context;
         let lent = self.loan.as_ref().map(|(blob, loan)| (*blob, &**loan));
-        Ok(Resolver { script: self.script, names: &mut self.names, gl: self.stage.gl()?, context, lent, stale: None })
+        Ok(Resolver {
+            script: self.script,
+            names: &mut self.names,
+            gl: self.contexts.gl()?,
+            context,
+            lent,
+            stale: None,
+        })
     }
 
     pub(super) fn lower(&mut self, position: usize) -> Result<Lowered, Error> {
         let (script, args) = (self.script, self.script.args(position));
-        let translated = self.stage.context()?.stands_in_for_es.then(|| es_on_desktop::translate(args)).flatten();
+        let translated = self.contexts.context()?.stands_in_for_es.then(|| es_on_desktop::translate(args)).flatten();
         let mut resolver = self.resolver()?;
         let mut lowered = lower(Args { values: translated.as_deref().unwrap_or(args.values), ..args }, &mut resolver);
         lowered.keep_alive(translated);
@@ -109,7 +116,7 @@ impl Player<'_> {
                 words[last] = self.surface_buffer(args.uint(last), false)?.into();
             }
             id::glDrawBuffers | id::glNamedFramebufferDrawBuffers | id::glFramebufferDrawBuffersEXT
-                if !self.stage.gl()?.profile.es =>
+                if !self.contexts.gl()?.profile.es =>
             {
                 let sided = |buffer: u32| match buffer {
                     GL_FRONT => GL_FRONT_LEFT,
@@ -124,8 +131,8 @@ impl Player<'_> {
                 return Ok(buffers);
             }
             id::glUniformSubroutinesuiv if !script.failed(position) => {
-                let group = script.key(self.stage.binding().context, Class::Program, 0).0;
-                if let Some(chosen) = self.locations.subroutines(self.stage.gl()?, group, args.uint(0), &given()?) {
+                let group = script.key(self.contexts.binding().context, Class::Program, 0).0;
+                if let Some(chosen) = self.locations.subroutines(self.contexts.gl()?, group, args.uint(0), &given()?) {
                     words[1..3].copy_from_slice(&[chosen.len() as u64, chosen.as_ptr() as u64]);
                     return Ok(chosen);
                 }
@@ -145,20 +152,24 @@ impl Player<'_> {
             let subject = if drawn { "drawing to the front buffer" } else { "reading the front buffer" };
             self.note(NoteKind::Approximate, subject, "the replay has one buffer for a window's front and back");
         }
-        Ok(self.stage.context()?.surface_buffer)
+        Ok(self.contexts.context()?.surface_buffer)
     }
 
     /// The answer that the program got is not recorded. It may have gone on to overwrite mapped memory.
     fn wait_for_polled_fence(&mut self, args: Args) -> Result<(), Error> {
         if let Some(sync) = args.objects().next().filter(|_| !self.mappings.is_empty()) {
             let sync = retake_gl_schema::lower::Resolve::object(&mut self.resolver()?, sync.0, sync.1);
-            self.stage.run(&retake_gl_schema::call!(glClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, SURE_WAIT_NS)));
+            self.contexts.run(&retake_gl_schema::call!(glClientWaitSync(
+                sync,
+                GL_SYNC_FLUSH_COMMANDS_BIT,
+                SURE_WAIT_NS
+            )));
         }
         Ok(())
     }
 
     fn take_results(&mut self, position: usize, lowered: &Lowered, result: u64) {
-        let (script, context) = (self.script, self.stage.binding().context);
+        let (script, context) = (self.script, self.contexts.binding().context);
         let (args, captured) = script.stream.calls[position];
         match (args.command.result, captured) {
             (Kind::Object(class), Value::Handle(name)) => {

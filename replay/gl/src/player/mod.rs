@@ -15,12 +15,12 @@ mod rewind;
 mod shortcuts;
 mod state_check;
 
-use crate::drawing::Sources;
+use crate::contexts::Contexts;
+use crate::drawing::LinkedShaders;
 use crate::script::{Binding, Script, Section};
-use crate::stage::Stage;
 use locations::Locations;
 use names::Names;
-use retake_format::{Driver, Loan, Note, NoteKind};
+use retake_format::{Driver, EventKind, Loan, Note, NoteKind};
 use retake_gl_driver::state;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Class, Value, call, id};
@@ -30,6 +30,16 @@ use std::collections::{BTreeMap, HashMap};
 
 /// Is called around each event of the outline. It must leave the context's state as it finds it.
 pub trait Observer {
+    /// The last event that matters. Draws after it may be left out.
+    fn last_event(&self) -> usize {
+        usize::MAX
+    }
+
+    /// Returns whether it has run the event itself, or wants it left out.
+    fn stands_in(&mut self, _player: &mut Player, _event: usize) -> Result<bool, Error> {
+        Ok(false)
+    }
+
     fn before(&mut self, _player: &mut Player, _event: usize) -> Result<(), Error> {
         Ok(())
     }
@@ -48,9 +58,9 @@ impl Observer for () {}
 
 pub struct Player<'a> {
     pub script: &'a Script<'a>,
-    pub stage: Stage,
+    pub contexts: Contexts,
     pub progress: &'a Progress,
-    pub sources: Sources,
+    pub linked: LinkedShaders,
     accumulation: accumulation::Accumulation,
     names: Names,
     locations: Locations,
@@ -70,14 +80,14 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(script: &'a Script<'a>, device: Option<&str>, progress: &'a Progress) -> Result<Self, Error> {
-        let stage = Stage::new(script, device)?;
+        let contexts = Contexts::new(script, device)?;
         // A damaged blob is better found now than halfway through a frame.
         script.stream.capture.unpack_small_streams()?;
         let (names, locations, changes, checks, mappings, outputs, notes) = Default::default();
         Ok(Self {
             script,
-            sources: Sources::default(),
-            stage,
+            linked: LinkedShaders::default(),
+            contexts,
             progress,
             accumulation: Default::default(),
             names,
@@ -94,7 +104,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn driver(&self) -> Driver {
-        self.stage.driver()
+        self.contexts.driver()
     }
 
     pub fn note(&mut self, kind: NoteKind, subject: impl Into<String>, detail: impl Into<String>) {
@@ -103,12 +113,12 @@ impl<'a> Player<'a> {
 
     pub fn notes(&self) -> Vec<Note> {
         let own = self.notes.iter().map(|((kind, subject), detail)| Note::new(*kind, subject, detail));
-        self.stage.notes.iter().cloned().chain(own).collect()
+        self.contexts.notes.iter().cloned().chain(own).collect()
     }
 
     /// The capture's name for an object that the current context knows by the driver's.
     pub fn captured_name(&self, class: Class, live: u64) -> Option<u64> {
-        Some(self.names.captured(self.script.key(self.stage.binding().context, class, live))?.2)
+        Some(self.names.captured(self.script.key(self.contexts.binding().context, class, live))?.2)
     }
 
     /// Whether the call at this position is left out.
@@ -152,33 +162,47 @@ impl<'a> Player<'a> {
             .map(|position| script.args(position))
             .filter(|args| args.command.id == id::retakeMakeCurrent)
         {
-            self.stage.switch_to(Binding::of(first))?;
+            self.contexts.switch_to(Binding::of(first))?;
         }
-        self.stage.finish();
+        self.contexts.finish();
         Ok(())
     }
 
     /// Runs the frame's calls, after [`Self::prepare`].
     pub fn play(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         let script = self.script;
-        let events = &script.work.outline.events;
-        let mut event = 0;
+        let (events, last_event) = (&script.work.outline.events, observer.last_event());
+        let (mut event, mut is_left_out) = (0, false);
         self.names.in_frame = true;
         for position in script.frame_calls() {
             if events.get(event).is_some_and(|next| next.call == position) {
                 observer.before(self, event)?;
+                is_left_out = (event > last_event && self.can_leave_out(event)) || observer.stands_in(self, event)?;
             }
-            if self.take_shortcut(position).is_none() {
+            if !is_left_out && self.take_shortcut(position).is_none() {
                 self.execute(position)?;
                 self.show_if_presented(position, observer)?;
             }
             if script.work.last_calls.get(event) == Some(&position) {
                 observer.after(self, event)?;
-                event += 1;
+                (event, is_left_out) = (event + 1, false);
             }
         }
         self.passes += 1;
         Ok(())
+    }
+
+    /// Makes an event's calls, for an observer that stands in.
+    pub fn run_event(&mut self, event: usize) -> Result<(), Error> {
+        let work = &self.script.work;
+        let mut calls = work.outline.events[event].call..=work.last_calls[event];
+        calls.try_for_each(|position| self.take_shortcut(position).map_or_else(|| self.execute(position), Ok))
+    }
+
+    /// The first pass must check every call, and later calls rely on what transfers and display lists leave behind.
+    fn can_leave_out(&self, event: usize) -> bool {
+        let kind = self.script.work.outline.events[event].kind;
+        !self.is_checking() && kind != EventKind::Transfer && !self.script.calls_lists(event)
     }
 
     fn show_if_presented(&mut self, position: usize, observer: &mut dyn Observer) -> Result<(), Error> {
@@ -188,7 +212,7 @@ impl<'a> Player<'a> {
         }
         let frames = stream.capture.frames();
         let frame = frames.partition_point(|frame| frame.calls_end <= position - stream.first_frame_call);
-        let (width, height) = self.stage.surface_size(args.uint(0));
+        let (width, height) = self.contexts.surface_size(args.uint(0));
         let size = (args.uint(1).clamp(1, width.max(1)), args.uint(2).clamp(1, height.max(1)));
         observer.present(self, frame, args.uint(0), size)
     }
@@ -199,24 +223,24 @@ impl<'a> Player<'a> {
         let script = self.script;
         let mid_run = script.stream.capture.frames().first().is_some_and(|frame| frame.number > 0);
         for section in script.sections.iter().filter(|section| mid_run && section.object.1 == Class::Context) {
-            self.stage.switch_to(section.binding)?;
+            self.contexts.switch_to(section.binding)?;
             let mask = |red: bool| call!(glColorMask(red, true, true, true));
-            self.stage.gl()?.run_all(&[mask(false), call!(glClear(GL_COLOR_BUFFER_BIT)), mask(true)]);
+            self.contexts.gl()?.run_all(&[mask(false), call!(glClear(GL_COLOR_BUFFER_BIT)), mask(true)]);
         }
         Ok(())
     }
 
     fn reset_contexts(&mut self) -> Result<(), Error> {
         for id in self.script.contexts.keys() {
-            self.stage.switch_to_context(*id)?;
-            let context = self.stage.context()?;
+            self.contexts.switch_to_context(*id)?;
+            let context = self.contexts.context()?;
             state::reset(&context.gl, &context.defaults);
         }
         Ok(())
     }
 
     fn run_section(&mut self, section: &Section) -> Result<(), Error> {
-        self.stage.switch_to(section.binding)?;
+        self.contexts.switch_to(section.binding)?;
         for position in section.calls.clone() {
             let (capture, data) = (self.script.stream.capture, self.script.args(position).values.last());
             let blob = data.filter(|data| matches!(data, Value::Blob(_)));
@@ -225,13 +249,13 @@ impl<'a> Player<'a> {
             if section.object.1 == Class::Context && self.script.args(position).command.id == id::glLoadMatrixf {
                 // Mesa takes a loaded matrix for a general one until a draw has seen it, even after glLoadIdentity,
                 // and inverts those with other rounding. The program's had been drawn with.
-                self.stage.gl()?.run_all([&call!(glDrawArrays(GL_POINTS, 0, 0))]);
+                self.contexts.gl()?.run_all([&call!(glDrawArrays(GL_POINTS, 0, 0))]);
             }
         }
         self.loan = None;
         // Only these two would change what a later section's calls mean.
         if section.object.1 != Class::Context {
-            self.stage.gl()?.run_all(&[call!(glBindVertexArray(0)), call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]);
+            self.contexts.gl()?.run_all(&[call!(glBindVertexArray(0)), call!(glBindBuffer(GL_ARRAY_BUFFER, 0))]);
         }
         Ok(())
     }

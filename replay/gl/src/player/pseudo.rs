@@ -45,7 +45,7 @@ impl Player<'_> {
             .flatten()
             .unwrap_or_default();
         match args.command.id {
-            id::retakeMakeCurrent => self.stage.switch_to(Binding::of(args)).and_then(|()| self.imitate_es()),
+            id::retakeMakeCurrent => self.contexts.switch_to(Binding::of(args)).and_then(|()| self.imitate_es()),
             id::retakeLinked => self.confirm_link(position),
             id::retakeClientArray => self.point_at(position, data),
             id::retakeMappedWrite => self.write_mapped(position, data),
@@ -57,14 +57,14 @@ impl Player<'_> {
 
     fn confirm_link(&mut self, position: usize) -> Result<(), Error> {
         let program = self.lower(position)?.words[0] as u32;
-        self.locations.forget(self.script.key(self.stage.binding().context, Class::Program, 0).0, program);
-        let gl = self.stage.gl()?;
+        self.locations.forget(self.script.key(self.contexts.binding().context, Class::Program, 0).0, program);
+        let gl = self.contexts.gl()?;
         if !self.is_checking() || gl.uint_of(id::glGetProgramiv, &[program, GL_LINK_STATUS]) != 0 {
             return Ok(());
         }
         let (log, _) = gl.text(id::glGetProgramInfoLog, &[program], LOG_BYTES);
         let log = self.checks.compiler_log.take().unwrap_or(log);
-        let (name, device) = (self.script.args(position).uint(0), self.stage.driver().device);
+        let (name, device) = (self.script.args(position).uint(0), self.contexts.driver().device);
         Err(Error::Unavailable(format!(
             "program {name} does not link on {device}: {}",
             String::from_utf8_lossy(&log).trim().replace('\n', " ")
@@ -74,7 +74,7 @@ impl Player<'_> {
     /// Keeps the first compiler error, which says more than the link that fails because of it.
     pub(super) fn keep_compiler_log(&mut self, position: usize) -> Result<(), Error> {
         let shader = self.lower(position)?.words[0] as u32;
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         if gl.uint_of(id::glGetShaderiv, &[shader, GL_COMPILE_STATUS]) == 0 {
             self.checks.compiler_log = Some(gl.text(id::glGetShaderInfoLog, &[shader], LOG_BYTES).0);
         }
@@ -84,11 +84,11 @@ impl Player<'_> {
     fn point_at(&mut self, position: usize, data: &[u8]) -> Result<(), Error> {
         let args = self.script.args(position);
         let [kind, index, size, data_type, mode, stride] = [0, 1, 2, 3, 4, 5].map(|position| args.uint(position));
-        let is_es_half = data_type == GL_HALF_FLOAT_OES && self.stage.context()?.stands_in_for_es;
+        let is_es_half = data_type == GL_HALF_FLOAT_OES && self.contexts.context()?.stands_in_for_es;
         let data_type = if is_es_half { GL_HALF_FLOAT } else { data_type };
         let array = Array { kind, index, size, data_type, mode, stride, ..Array::default() };
         let start = data.as_ptr() as u64;
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         let previous_set = array.select().map(|select| {
             let previous = gl.known_uint(GL_CLIENT_ACTIVE_TEXTURE);
             gl.run(&select);
@@ -126,7 +126,7 @@ impl Player<'_> {
     }
 
     pub(super) fn current_mapping(&self, buffer: Key) -> Result<Option<Mapping>, Error> {
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         let live =
             self.names.entries.get(&buffer).map(|entry| entry.live as u32).filter(|live| buffers::exists(gl, *live));
         Ok(live.and_then(|live| buffers::describe(gl, live).mapping))
@@ -134,7 +134,7 @@ impl Player<'_> {
 
     fn write_mapped(&mut self, position: usize, data: &[u8]) -> Result<(), Error> {
         let args = self.script.args(position);
-        let buffer = self.script.key(self.stage.binding().context, Class::Buffer, args.uint(0).into());
+        let buffer = self.script.key(self.contexts.binding().context, Class::Buffer, args.uint(0).into());
         let mapping =
             if self.is_checking() { self.current_mapping(buffer)? } else { self.mappings.open.get(&buffer).copied() };
         let place = mapping.filter(|mapping| mapping.address != 0 && mapping.access & GL_MAP_WRITE_BIT != 0).and_then(
@@ -170,7 +170,7 @@ impl Player<'_> {
             _ => (Image::Texture { name, level: 0, layer: Some(args.uint(2)) }, 0),
         };
         let sample = u32::try_from(args.int(3)).ok();
-        if self.stage.in_workshop(surface, |workshop| workshop.paint(image, sample, &plane))?.is_none() {
+        if self.contexts.in_twin(surface, |copier| copier.paint(image, sample, &plane))?.is_none() {
             let subject = format!("{} {}", args.class(1).map_or("image", Class::name), args.uint(1));
             self.note(NoteKind::Unsupported, subject, "this driver would not draw its earlier contents into it");
         }
@@ -180,7 +180,7 @@ impl Player<'_> {
     /// Runs the query around one covered pixel, or around nothing.
     fn give_result(&mut self, position: usize) -> Result<(), Error> {
         let (args, query) = (self.script.args(position), self.lower(position)?.words[0]);
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         let program = images::link(gl, images::COVERING_TRIANGLE, "void main() {}");
         let [framebuffer, array] = [id::glGenFramebuffers, id::glGenVertexArrays].map(|maker| gl.generate(maker));
         let image = framebuffers::with_bound(gl, framebuffer, || {

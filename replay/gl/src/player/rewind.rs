@@ -108,8 +108,8 @@ impl Changes {
 impl Player<'_> {
     /// The object of this class that a call acts on.
     pub(super) fn subject(&self, args: Args, class: Class) -> Result<Option<Key>, Error> {
-        let key = |class: Class, name: u64| self.script.key(self.stage.binding().context, class, name);
-        Ok(match bindings::subject(self.stage.gl()?, args, class) {
+        let key = |class: Class, name: u64| self.script.key(self.contexts.binding().context, class, name);
+        Ok(match bindings::subject(self.contexts.gl()?, args, class) {
             Subject::Named(name) => Some(key(class, name)),
             Subject::Bound(0) if class == Class::Texture => {
                 args.named(&["target"]).map(|target| key(Class::DefaultTexture, whole_texture(target as u32).into()))
@@ -120,7 +120,7 @@ impl Player<'_> {
 
     /// Notes what the coming call of the first pass changes.
     pub(super) fn note_change(&mut self, position: usize) -> Result<(), Error> {
-        let (script, args, context) = (self.script, self.script.args(position), self.stage.binding().context);
+        let (script, args, context) = (self.script, self.script.args(position), self.contexts.binding().context);
         let named = || args.objects().map(|(class, name)| script.key(context, class, name));
         if opens_to_the_gpu(args) {
             self.changes.parts.extend(named().map(|object| (object, Part::Contents)));
@@ -154,10 +154,10 @@ impl Player<'_> {
         if !self.changes.complete {
             self.changes.add_consequences(script);
         }
-        self.stage.finish();
+        self.contexts.finish();
         self.reset_contexts()?;
         for context in script.contexts.keys().copied() {
-            self.stage.switch_to_context(context)?;
+            self.contexts.switch_to_context(context)?;
             let is_here = |key: &Key| script.key(context, key.1, key.2) == *key;
             let doomed = self
                 .names
@@ -165,7 +165,7 @@ impl Player<'_> {
                 .iter()
                 .filter(|(key, entry)| is_here(key) && (entry.made_in_frame || self.changes.rebuilds(**key)));
             for key in doomed.map(|(key, _)| *key).collect::<Vec<_>>() {
-                self.names.delete(self.stage.gl()?, key);
+                self.names.delete(self.contexts.gl()?, key);
             }
             let changed: Vec<_> = self.names.entries.keys().copied().filter(is_here).collect();
             changed.into_iter().try_for_each(|key| self.undo_in_place(key))?;
@@ -183,7 +183,7 @@ impl Player<'_> {
 
     /// What running an object's sections again would not undo.
     fn undo_in_place(&mut self, object: Key) -> Result<(), Error> {
-        let (gl, live) = (self.stage.gl()?, self.names.entries[&object].live as u32);
+        let (gl, live) = (self.contexts.gl()?, self.names.entries[&object].live as u32);
         if object.1 == Class::Buffer
             && self.changes.has(object, Part::Contents)
             && self.current_mapping(object)?.is_some()
@@ -200,7 +200,7 @@ impl Player<'_> {
     }
 
     fn reset_texture_parameters(&self, target: u32, texture: u32) -> Result<(), Error> {
-        let gl = self.stage.gl()?;
+        let gl = self.contexts.gl()?;
         let fresh = gl.generate(id::glGenTextures);
         gl.run(&call!(glBindTexture(target, fresh)));
         let defaults = state::textures::texture(gl, target);

@@ -30,7 +30,7 @@ impl Player<'_> {
         let integers = (0..command.params.len()).filter(|position| !command.params[*position].kind.is_float());
         let mut objects = integers.enumerate().filter_map(|(register, position)| {
             let class = args.class(position).filter(|class| *class != Class::Surface && args.int(position) != 0)?;
-            Some((register, script.key(self.stage.binding().context, class, args.int(position) as u64)))
+            Some((register, script.key(self.contexts.binding().context, class, args.int(position) as u64)))
         });
         let (object, None) = (objects.next(), objects.next()) else { return None };
         let shortcut = Shortcut { function, registers: Registers::holding(command, &lowered.words)?, object };

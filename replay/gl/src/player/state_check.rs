@@ -26,7 +26,7 @@ impl Player<'_> {
     pub(super) fn check_state(&mut self, section: &Section) -> Result<(), Error> {
         let script = self.script;
         let mut found: HashMap<u32, Vec<Call>> = HashMap::new();
-        for call in state::read(self.stage.gl()?).into_iter().flat_map(|setting| setting.calls) {
+        for call in state::read(self.contexts.gl()?).into_iter().flat_map(|setting| setting.calls) {
             found.entry(call.command).or_default().push(call);
         }
         for args in section

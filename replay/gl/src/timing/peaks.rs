@@ -8,10 +8,9 @@ use retake_gl_schema::{Call, Value, call, id};
 use retake_replay::peaks::{COPY_BYTES, Recipe, Sample, TARGET_SIDE, TEXTURE_SIDE, Workload};
 use std::collections::BTreeMap;
 
-pub struct Bench<'a> {
+pub struct Workloads<'a> {
     gl: &'a Gl,
     stopwatch: Stopwatch,
-    floor_ns: u64,
     programs: BTreeMap<Workload, u32>,
     framebuffer: u32,
     image: u32,
@@ -19,8 +18,8 @@ pub struct Bench<'a> {
     buffers: [u32; 2],
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(gl: &'a Gl, technique: Technique, floor_ns: u64) -> Self {
+impl<'a> Workloads<'a> {
+    pub fn new(gl: &'a Gl, technique: Technique) -> Self {
         let [framebuffer, texture] = [id::glGenFramebuffers, id::glGenTextures].map(|maker| gl.generate(maker));
         gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)));
         let image = retake_gl_driver::framebuffers::attach_canvas(gl, TARGET_SIDE);
@@ -46,7 +45,6 @@ impl<'a> Bench<'a> {
         Self {
             gl,
             stopwatch: Stopwatch::new(technique),
-            floor_ns,
             programs: BTreeMap::new(),
             framebuffer,
             image,
@@ -78,7 +76,7 @@ impl<'a> Bench<'a> {
         (0..times).for_each(|_| _ = gl.run(&call));
         self.stopwatch.mark(gl);
         let failed = gl.take_error().is_some();
-        let gpu_ns = intervals(&self.stopwatch.take_times(gl)).first()?.saturating_sub(self.floor_ns);
+        let gpu_ns = intervals(&self.stopwatch.take_times(gl)).pop()??;
         (!failed).then(|| Sample { units: workload.units() * f64::from(scale), gpu_ns })
     }
 }
@@ -110,7 +108,7 @@ fn prepare(gl: &Gl, recipe: &Recipe, [first, second]: [u32; 2]) -> u32 {
     }
 }
 
-impl Drop for Bench<'_> {
+impl Drop for Workloads<'_> {
     fn drop(&mut self) {
         let gl = self.gl;
         gl.run_all(&[call!(glDisable(GL_BLEND)), call!(glUseProgram(0))]);

@@ -42,6 +42,11 @@ impl Stopwatch {
         Self { technique, queries: Vec::new(), marks: Vec::new() }
     }
 
+    /// Its queries, which are the context's until they are deleted.
+    pub fn delete(self, gl: &Gl) {
+        self.queries.into_iter().for_each(|query| gl.delete(id::glDeleteQueries, query));
+    }
+
     pub fn mark(&mut self, gl: &Gl) {
         if self.technique == Technique::WallClock {
             gl.run(&call!(glFinish()));
@@ -59,20 +64,19 @@ impl Stopwatch {
         }
     }
 
-    /// The time of each mark since the last call, in nanoseconds. It unbinds the query buffer.
-    pub fn take_times(&mut self, gl: &Gl) -> Vec<u64> {
+    /// The time of each mark since the last call, in nanoseconds; `None` where the query failed. It unbinds the query buffer.
+    pub fn take_times(&mut self, gl: &Gl) -> Vec<Option<u64>> {
         gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, 0))]);
         let time = |mark: u64| match self.technique {
-            Technique::WallClock => mark,
-            _ => {
-                gl.get::<u64>(id::glGetQueryObjectui64v, &[mark as u32, GL_QUERY_RESULT]).map_or(0, |answer| answer[0])
-            }
+            Technique::WallClock => Some(mark),
+            _ => gl.get::<u64>(id::glGetQueryObjectui64v, &[mark as u32, GL_QUERY_RESULT]).map(|answer| answer[0]),
         };
         self.marks.drain(..).map(time).collect()
     }
 }
 
-/// From the first time to the second, from the third to the fourth, and so on.
-pub fn intervals(times: &[u64]) -> Vec<u64> {
-    times.chunks_exact(2).map(|pair| pair[1].saturating_sub(pair[0])).collect()
+/// From the first time to the second, from the third to the fourth, and so on. A driver that defers work may take a
+/// pair out of order, which is no reading.
+pub fn intervals(times: &[Option<u64>]) -> Vec<Option<u64>> {
+    times.chunks_exact(2).map(|pair| pair[1]?.checked_sub(pair[0]?)).collect()
 }

@@ -1,38 +1,47 @@
-//! A draw's program, linked again with another fragment shader.
+//! A draw's program, linked again with another fragment or compute shader.
 
 use crate::drawing::Drawing;
 use retake_gl_driver::{Gl, framebuffers, subroutines, uniforms};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Call, Value, call};
+use retake_gl_schema::{Call, Value, call, id};
 use retake_replay::experiments::Experiment;
 use retake_replay::glsl;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+const MAX_LOG_BYTES: u32 = 400;
+
 /// The context, every shader, the number of colour outputs, and the experiment.
 type Key = (u32, Vec<Rc<str>>, usize, u32);
 
-/// `None` for one that would not link.
+/// Each is a program, or why it would not link.
 #[derive(Default)]
-pub struct Variants(HashMap<Key, Option<u32>>);
+pub struct Variants(HashMap<Key, Result<u32, String>>);
 
 impl Variants {
     /// Makes the variant current, with the draw's uniforms and subroutines. Returns the calls that undo that.
-    pub fn switch_to(&mut self, gl: &Gl, context: u32, drawing: &Drawing, experiment: Experiment) -> Option<Vec<Call>> {
+    pub fn switch_to(
+        &mut self,
+        gl: &Gl,
+        context: u32,
+        drawing: &Drawing,
+        experiment: Experiment,
+    ) -> Result<Vec<Call>, String> {
         let outputs = framebuffers::draw_buffers(gl).len().max(1);
         let sources = drawing.stages.iter().flat_map(|stage| stage.sources.iter().cloned()).collect();
         let key = (context, sources, outputs, experiment as u32);
-        let variant = (*self.0.entry(key).or_insert_with(|| link(gl, drawing, experiment, outputs)))?;
+        let variant = self.0.entry(key).or_insert_with(|| link(gl, drawing, experiment, outputs)).clone()?;
         let (undo, choices) = (subroutines::restore_program(gl), subroutines::choices(gl));
-        gl.succeeds(&call!(glUseProgram(variant))).then(|| {
-            drawing.programs().into_iter().for_each(|program| gl.run_all(&uniforms::copy(gl, program, variant)));
-            subroutines::choose(gl, &choices);
-            undo
-        })
+        if !gl.succeeds(&call!(glUseProgram(variant))) {
+            return Err("the program cannot be changed here, as during transform feedback".into());
+        }
+        drawing.programs().into_iter().for_each(|program| gl.run_all(&uniforms::copy(gl, program, variant)));
+        subroutines::choose(gl, &choices);
+        Ok(undo)
     }
 }
 
-fn link(gl: &Gl, drawing: &Drawing, experiment: Experiment, outputs: usize) -> Option<u32> {
+fn link(gl: &Gl, drawing: &Drawing, experiment: Experiment, outputs: usize) -> Result<u32, String> {
     // Shadow and integer samplers give something other than a vec4, so their fetches stay.
     let stays = |name: &str| {
         drawing
@@ -41,12 +50,12 @@ fn link(gl: &Gl, drawing: &Drawing, experiment: Experiment, outputs: usize) -> O
             .any(|uniform| uniform.name.split('[').next() == Some(name) && !uniform.is_plain_sampler())
     };
     let program = gl.run(&call!(glCreateProgram())) as u32;
-    for stage in drawing.stages.iter().filter(|stage| stage.kind != GL_COMPUTE_SHADER) {
+    for stage in &drawing.stages {
         let texts: Vec<String> = match (stage.kind, experiment) {
             (GL_FRAGMENT_SHADER, Experiment::ConstantFragment) => {
                 vec![glsl::constant_fragment(&stage.sources[0], outputs)]
             }
-            (GL_FRAGMENT_SHADER, _) => {
+            (GL_FRAGMENT_SHADER | GL_COMPUTE_SHADER, _) => {
                 stage.sources.iter().map(|source| glsl::without_fetches(source, &stays)).collect()
             }
             _ => stage.sources.iter().map(ToString::to_string).collect(),
@@ -59,6 +68,9 @@ fn link(gl: &Gl, drawing: &Drawing, experiment: Experiment, outputs: usize) -> O
                 call!(glAttachShader(program, shader)),
                 call!(glDeleteShader(shader)),
             ]);
+            if gl.uint_of(id::glGetShaderiv, &[shader, GL_COMPILE_STATUS]) == 0 {
+                return Err(refusal("the changed shader does not compile", gl, id::glGetShaderInfoLog, shader));
+            }
         }
         if stage.kind == GL_VERTEX_SHADER {
             for mut binding in uniforms::attribute_bindings(gl, stage.program) {
@@ -68,5 +80,12 @@ fn link(gl: &Gl, drawing: &Drawing, experiment: Experiment, outputs: usize) -> O
         }
     }
     gl.run_all([&call!(glLinkProgram(program))]);
-    uniforms::is_linked(gl, program).then_some(program)
+    let unlinked = || refusal("the changed program does not link", gl, id::glGetProgramInfoLog, program);
+    uniforms::is_linked(gl, program).then_some(program).ok_or_else(unlinked)
+}
+
+/// With the first line of the object's log.
+fn refusal(what: &str, gl: &Gl, log: u32, object: u32) -> String {
+    let (text, _) = gl.text(log, &[object], MAX_LOG_BYTES);
+    format!("{what}: {}", String::from_utf8_lossy(&text).lines().next().unwrap_or("the driver gives no reason"))
 }

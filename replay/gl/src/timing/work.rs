@@ -1,15 +1,18 @@
 //! Counts each event's work, in a pass of its own, and costs its shaders.
 
-use crate::drawing::Drawing;
+use crate::drawing::{Drawing, STAGES};
 use crate::player::{Observer, Player};
 use retake_format::EventKind;
 use retake_gl_driver::images::Level;
+use retake_gl_driver::subroutines::program_at;
 use retake_gl_driver::{Gl, framebuffers};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Value, call, id};
+use retake_replay::player::Counted;
 use retake_replay::{Error, Shader, ShaderCost, Work, glsl, identity};
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 /// In the order of their fields in [`Work`].
 const COUNTERS: [u32; 5] = [
@@ -27,8 +30,7 @@ const TRANSFORM: f64 = 32.0;
 const LIGHT: f64 = 60.0;
 const COMBINER: f64 = 4.0;
 
-pub fn count(player: &mut Player) -> Result<Vec<Work>, Error> {
-    player.progress.report("counting work", 0, 0);
+pub fn count(player: &mut Player) -> Result<Vec<Counted>, Error> {
     let mut counter = Counter::default();
     player.pass(&mut counter)?;
     Ok(counter.work)
@@ -39,21 +41,22 @@ type Costed = (ShaderCost, Vec<(String, Option<f64>)>);
 
 #[derive(Default)]
 struct Counter {
-    work: Vec<Work>,
+    work: Vec<Counted>,
     /// By context; 0 for a counter that the driver lacks.
     queries: HashMap<u32, [u32; 5]>,
     /// False too where the program has a query of its own running.
     running: [bool; 5],
     costs: HashMap<u64, Costed>,
+    repeatable: HashMap<Rc<str>, bool>,
 }
 
 impl Observer for Counter {
     fn before(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
-        let gl = player.stage.gl()?;
+        let gl = player.contexts.gl()?;
         let kind = player.script.work.outline.events[event].kind;
         let queries = self
             .queries
-            .entry(player.stage.binding().context)
+            .entry(player.contexts.binding().context)
             .or_insert_with(|| COUNTERS.map(|_| gl.generate(id::glGenQueries)));
         gl.take_error();
         for (at, counter) in COUNTERS.into_iter().enumerate() {
@@ -64,17 +67,19 @@ impl Observer for Counter {
     }
 
     fn after(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
-        let (gl, event) = (player.stage.gl()?, &player.script.work.outline.events[event]);
+        let (gl, calls_lists) = (player.contexts.gl()?, player.script.calls_lists(event));
+        let (event, mut is_repeatable) = (&player.script.work.outline.events[event], false);
         let args = player.script.args(event.call);
         let [vertices, primitives, fragments, samples_passed, invocations] =
-            self.counts(gl, player.stage.binding().context);
+            self.counts(gl, player.contexts.binding().context);
         let mut work = Work { vertices, primitives, fragments, samples_passed, invocations, ..Work::default() };
         match event.kind {
             EventKind::Draw => {
                 let (drawing, (pixels, bytes)) = (Drawing::current(player)?, target(player)?);
                 (work.target_pixels, work.target_bytes_per_sample) = (pixels, bytes);
                 work.vertices = vertices.or_else(|| vertices_of(args));
-                work.blending = gl.is_enabled(GL_BLEND);
+                work.blending = blends(gl);
+                is_repeatable = !calls_lists && leaves_only_colour(gl) && self.has_repeatable_shaders(gl, &drawing);
                 work.vertex_shader = self.shader(&drawing, GL_VERTEX_SHADER).or_else(|| fixed_vertex(gl));
                 work.fragment_shader =
                     self.shader(&drawing, GL_FRAGMENT_SHADER).or_else(|| fixed_fragment(gl, &drawing));
@@ -84,12 +89,16 @@ impl Observer for Counter {
                         .as_bytes(),
                 );
             }
-            EventKind::Dispatch => work.compute_shader = self.shader(&Drawing::current(player)?, GL_COMPUTE_SHADER),
+            EventKind::Dispatch => {
+                let drawing = Drawing::current(player)?;
+                work.compute_shader = self.shader(&drawing, GL_COMPUTE_SHADER);
+                is_repeatable = self.has_repeatable_shaders(gl, &drawing);
+            }
             EventKind::Clear | EventKind::Transfer => {
                 work.bytes = args.named(&["size"]).and_then(|size| size.try_into().ok())
             }
         }
-        self.work.push(work);
+        self.work.push(Counted { work, is_repeatable });
         Ok(())
     }
 }
@@ -108,6 +117,14 @@ impl Counter {
         }
         gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, buffer))]);
         counts
+    }
+
+    fn has_repeatable_shaders(&mut self, gl: &Gl, drawing: &Drawing) -> bool {
+        // A program that came as a binary has no known stages.
+        let is_known = !drawing.stages.is_empty() || STAGES.iter().all(|(kind, _)| program_at(gl, *kind) == 0);
+        let mut sources = drawing.stages.iter().flat_map(|stage| &stage.sources);
+        is_known
+            && sources.all(|text| *self.repeatable.entry(Rc::clone(text)).or_insert_with(|| glsl::is_repeatable(text)))
     }
 
     fn shader(&mut self, drawing: &Drawing, kind: u32) -> Option<Shader> {
@@ -130,6 +147,21 @@ impl Counter {
     }
 }
 
+/// Whether any of the targets that are drawn to is blended.
+fn blends(gl: &Gl) -> bool {
+    let is_blended = |target: u32| gl.is(&call!(glIsEnabledi(GL_BLEND, target))) == Some(true);
+    gl.is_enabled(GL_BLEND) || (1..framebuffers::draw_buffers(gl).len() as u32).any(is_blended)
+}
+
+/// Whether a draw writes no depth, stencil or transform feedback.
+fn leaves_only_colour(gl: &Gl) -> bool {
+    let writes_depth = gl.is_enabled(GL_DEPTH_TEST) && gl.uint(GL_DEPTH_WRITEMASK) != 0;
+    let may_write_stencil = gl.is_enabled(GL_STENCIL_TEST)
+        && [GL_STENCIL_WRITEMASK, GL_STENCIL_BACK_WRITEMASK].iter().any(|mask| gl.int(*mask) != Some(0));
+    let feeds_back = gl.uint(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING) != 0 || gl.uint(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0;
+    !writes_depth && !may_write_stencil && !feeds_back
+}
+
 fn vertices_of(args: Args) -> Option<u64> {
     let count = args.value(&["count"]).and_then(Value::as_u64)?;
     count.checked_mul(args.value(&["instancecount"]).and_then(Value::as_u64).unwrap_or(1))
@@ -137,10 +169,10 @@ fn vertices_of(args: Args) -> Option<u64> {
 
 /// The framebuffer's pixels, and the bytes that a sample writes.
 fn target(player: &Player) -> Result<(u64, u32), Error> {
-    let gl = player.stage.gl()?;
+    let gl = player.contexts.gl()?;
     let depth_bytes = if gl.is_enabled(GL_DEPTH_TEST) { 4 } else { 0 };
     if gl.uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0 {
-        let (width, height) = player.stage.surface_size(player.stage.binding().draw);
+        let (width, height) = player.contexts.surface_size(player.contexts.binding().draw);
         return Ok((u64::from(width) * u64::from(height), 4 + depth_bytes));
     }
     let bits = |buffer: u32| {

@@ -1,165 +1,141 @@
 //! Answers the viewer's questions about draws: from the calls where it can, and by reading back after the draw.
 
+mod coverage;
 mod details;
 mod pixels;
+mod watch;
 
 use crate::bound::Bound;
-use crate::checked_script::CheckedScript;
-use crate::device::Device;
-use crate::plan::{Step, Unit};
-use crate::player::{CommandRecorder, Observer, Player};
-use crate::targets::{ImageSlice, targets};
-use retake_format::Capture;
-use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, Coverage, DrawDetails, Image, Query};
-use retake_replay::{Error, InspectRequest, Inspection, Progress};
-use retake_vulkan_schema::layouts::Creations;
-use retake_vulkan_schema::{Class, Fields, Script};
-use retake_vulkan_transfer::{Job, Region};
+use crate::player::CommandRecorder;
+use crate::targets::ImageSlice;
+use crate::timed::TimedPlayer;
+use crate::until;
+use coverage::OuterTargets;
+use retake_format::{EventKind, Picture};
+use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, Coverage, DrawDetails, Image, Texels};
+use retake_replay::player::Inspected;
+use retake_replay::{Error, Look};
+use retake_vulkan_schema::handle::{VkBuffer, VkImageView};
+use retake_vulkan_schema::{Class, texels};
+use retake_vulkan_transfer::Region;
+use watch::{Moment, Read, read_image, watch};
 
-/// Each keeps two copies of two targets in memory until its batch has run.
-const DRAWS_A_PASS: usize = 12;
-
-pub fn inspect(capture: &Capture, request: &InspectRequest, progress: &Progress) -> Result<Inspection, Error> {
-    let script = Script::read(capture)?;
-    let source = CheckedScript::new(&script, Some(capture))?;
-    let events: Vec<usize> =
-        request.query.draws().iter().map(|draw| source.event_of_draw(*draw)).collect::<Result<_, _>>()?;
-    let device = Device::new(&script, request.device.as_deref())?;
-    let mut player = Player::new(&device, &source, progress)?;
-    match request.query {
-        Query::Coverage(_) => coverage(&mut player, &events).map(Inspection::Coverage),
-        Query::Draw(_) => draw(&mut player, &Bound::at(&source, events[0]), events[0]).map(Inspection::Draw),
-        Query::Image { id, level, layer, .. } => {
-            let (bound, mut wanted) = (Bound::at(&source, events[0]), None);
-            let read = watch(&mut player, &events, |stage, moment| {
-                let images = images(stage, &bound, moment.targets);
-                let found =
-                    images.get(id as usize).ok_or_else(|| Error::Request("the draw has no such image".into()))?;
-                let target = *wanted.insert(pixels::within(found.1, level, layer));
-                Ok(if moment.is_after { vec![stage.read(target.image, target.part)?] } else { Vec::new() })
-            })?;
-            let (target, bytes) = wanted
-                .zip(read.into_iter().flatten().next())
-                .ok_or_else(|| Error::Request("its contents are undefined here".into()))?;
-            pixels::decode(&target, &bytes).map(Inspection::Image)
-        }
+impl Inspected for TimedPlayer<'_> {
+    fn target(&mut self, event: usize) -> Result<Picture, Error> {
+        let plan = self.player.isolated(|events| events.contains(&event))?;
+        until::picture(&mut self.player, &plan, event)
     }
-}
 
-fn coverage(player: &mut Player, events: &[usize]) -> Result<Vec<Option<Coverage>>, Error> {
-    let mut covered = Vec::new();
-    for chunk in events.chunks(DRAWS_A_PASS) {
-        player.progress.report("finding changed pixels", covered.len(), events.len());
-        let mut watched = Vec::new();
-        let read = watch(player, chunk, |stage, moment| {
-            // The last is the depth, if there is one.
-            let outer =
-                [moment.targets.first(), moment.targets.iter().skip(1).next_back()].map(|target| target.copied());
-            watched.extend(moment.is_after.then_some(outer));
-            Ok(outer
-                .map(|target| target.and_then(|target| stage.read(target.image, target.part).ok().flatten()))
-                .into())
+    fn look(&mut self, event: usize) -> Result<Look, Error> {
+        let (script, player) = (self.player.objects.source, &mut self.player);
+        // A dispatch has no target of its own, and shows the latest draw's.
+        let latest_draw = script.outline.events[..=event].iter().rposition(|event| event.kind == EventKind::Draw);
+        let events: Vec<usize> = latest_draw.filter(|draw| *draw != event).into_iter().chain([event]).collect();
+        let bound = Bound::at(script, event);
+        let mut looking = Looking::new(event, &bound);
+        let mut read = watch(player, &events, |recorder, moment| looking.visit(recorder, &moment))?.into_iter();
+
+        let Looking { compared, shown, images, mut buffers, .. } = looking;
+        let coverage = compared.compare(&mut read);
+        for (buffer, head) in buffers.iter_mut().zip(&mut read) {
+            match head {
+                Ok(head) => buffer.head = head,
+                Err(failure) => buffer.failure = Some(failure),
+            }
+        }
+        let picture = |(shown, bytes): (ImageSlice, Read<Vec<u8>>)| {
+            let undecoded = || format!("Retake cannot show {}", shown.shape.format.name);
+            texels::picture(&shown.shape, shown.part, shown.slice, &bytes?).ok_or_else(undecoded)
+        };
+        let target = shown.zip(read.next()).map_or_else(|| Ok(until::no_target(&player.objects)), picture);
+        let details = details::shaders(&player.objects, &bound).map(|shaders| DrawDetails {
+            state: details::state(&player.objects, &bound),
+            shaders,
+            images,
+            buffers,
+        });
+        Ok(Look { target, coverage, details: details.map_err(|error| error.to_string()) })
+    }
+
+    fn texels(&mut self, event: usize, image: u64, level: u32, layer: u32) -> Result<Texels, Error> {
+        let (bound, mut wanted) = (Bound::at(self.player.objects.source, event), None);
+        let read = watch(&mut self.player, &[event], |recorder, moment| {
+            let found = images(recorder, &bound, moment.targets).into_iter().nth(image as usize);
+            wanted = found.filter(|_| moment.is_after).map(|(_, found)| pixels::within(found, level, layer));
+            wanted.iter().map(|wanted| read_image(recorder, wanted)).collect()
         })?;
-        let changes = |target: ImageSlice, before: &[u8], after: &[u8]| {
-            let [width, height, _] = target.shape.part_extent(target.part);
-            Some(Coverage::of_changes(width, height, pixels::slice(&target, before)?, pixels::slice(&target, after)?))
-        };
-        for (targets, read) in watched.into_iter().zip(read.chunks(4)) {
-            let of_target = |at: usize| changes(targets[at]?, read[at].as_ref()?, read[2 + at].as_ref()?);
-            covered.push((0..2).filter_map(of_target).reduce(Coverage::union));
-        }
+        let (wanted, bytes) =
+            wanted.zip(read.into_iter().next()).ok_or_else(|| Error::Request("the draw has no such image".into()))?;
+        // The pass has ended, so the player is none the worse for either failure.
+        pixels::decode(&wanted, &bytes.map_err(Error::Request)?).map_err(|error| Error::Request(error.to_string()))
     }
-    Ok(covered)
+
+    fn coverage(&mut self, events: &[usize]) -> Result<Vec<Option<Coverage>>, Error> {
+        coverage::of_events(&mut self.player, events)
+    }
 }
 
-fn draw(player: &mut Player, bound: &Bound, event: usize) -> Result<DrawDetails, Error> {
-    let (mut described, mut buffers) = (Vec::new(), Vec::new());
-    let heads = watch(player, &[event], |stage, moment| {
-        if !moment.is_after {
-            return Ok(Vec::new());
+/// Reads the compared targets before the event and after it, then the buffers, then the picture.
+struct Looking<'b> {
+    event: usize,
+    bound: &'b Bound<'b>,
+    compared: OuterTargets,
+    shown: Option<ImageSlice>,
+    images: Vec<Image>,
+    buffers: Vec<Buffer>,
+}
+
+impl<'b> Looking<'b> {
+    fn new(event: usize, bound: &'b Bound) -> Self {
+        Self { event, bound, compared: OuterTargets::of(&[]), shown: None, images: Vec::new(), buffers: Vec::new() }
+    }
+
+    fn visit(&mut self, recorder: &mut CommandRecorder, moment: &Moment) -> Vec<Read<Region>> {
+        self.shown = moment.targets.first().copied().or(self.shown);
+        if moment.event != self.event {
+            return Vec::new();
         }
-        let describe = |(id, (binding, target)): (u64, (String, ImageSlice))| {
-            pixels::describe(id, binding, &target, (id as usize) < moment.targets.len())
-        };
-        described = (0..).zip(images(stage, bound, moment.targets)).map(describe).collect::<Vec<Image>>();
-        let read = |(binding, id, offset): (String, u64, u64)| {
-            let bytes = stage.objects.info(Class::Buffer, id).u64("size");
-            buffers.push(Buffer { binding, bytes, head: Vec::new() });
-            let length = bytes.saturating_sub(offset).min(BUFFER_HEAD_BYTES as u64);
-            let buffer = stage.objects.vk(Class::Buffer, id).ok().filter(|_| length > 0)?;
-            // SAFETY: the buffer is live, every buffer can be copied from, and the range is inside it.
-            unsafe { stage.job.read_buffer(buffer, offset, length) }.ok()
-        };
-        Ok(bound.buffers().into_iter().map(read).collect())
-    })?;
-    buffers.iter_mut().zip(heads).for_each(|(buffer, head)| buffer.head = head.unwrap_or_default());
-    let (state, shaders) = (details::state(&player.objects, bound), details::shaders(&player.objects, bound)?);
-    Ok(DrawDetails { state, shaders, images: described, buffers })
+        self.compared = OuterTargets::of(moment.targets);
+        let mut regions = self.compared.read(recorder);
+        if moment.is_after {
+            let describe = |(id, (binding, image)): (u64, (String, ImageSlice))| {
+                pixels::describe(id, binding, &image, (id as usize) < moment.targets.len())
+            };
+            self.images = (0..).zip(images(recorder, self.bound, moment.targets)).map(describe).collect();
+            for (binding, id, offset) in self.bound.buffers() {
+                let bytes = VkBuffer(id).info(recorder.objects).map(|buffer| buffer.size());
+                self.buffers.push(Buffer { binding, bytes: bytes.unwrap_or(0), ..Buffer::default() });
+                let bytes = bytes.ok_or_else(|| "the capture does not hold it".to_owned());
+                regions.push(bytes.and_then(|bytes| read_head(recorder, id, offset, bytes)));
+            }
+            regions.extend(self.shown.as_mut().map(|shown| {
+                *shown = until::resolved(recorder, *shown, moment.position).map_err(|error| error.to_string())?;
+                read_image(recorder, shown)
+            }));
+        }
+        regions
+    }
+}
+
+fn read_head(recorder: &mut CommandRecorder, id: u64, offset: u64, bytes: u64) -> Read<Region> {
+    let rest = bytes.checked_sub(offset).filter(|rest| *rest > 0).ok_or("it is bound at its end")?;
+    let buffer = recorder.objects.vk(Class::Buffer, id).map_err(|error| error.to_string())?;
+    // SAFETY: the buffer is live, every buffer can be copied from, and the range is inside it.
+    unsafe { recorder.job.read_buffer(buffer, offset, rest.min(BUFFER_HEAD_BYTES as u64)) }
+        .map_err(|error| crate::failed("reading a buffer")(error).to_string())
 }
 
 /// The targets, and then what the bound sets hold.
-fn images(stage: &CommandRecorder, bound: &Bound, targets: &[ImageSlice]) -> Vec<(String, ImageSlice)> {
+fn images(recorder: &CommandRecorder, bound: &Bound, targets: &[ImageSlice]) -> Vec<(String, ImageSlice)> {
     let name = |at: usize, target: &ImageSlice| match target.part.aspect {
         ash::vk::ImageAspectFlags::COLOR => format!("colour {at}"),
         _ => "depth".to_owned(),
     };
     let viewed = |(binding, view): (String, u64)| {
-        let image = stage.objects.info(Class::ImageView, view).u64("image");
-        let shape = stage.objects.image(image).ok()?.shape;
+        let image = VkImageView(view).info(recorder.objects)?.image().0;
+        let shape = recorder.objects.image(image).ok()?.shape;
         Some((binding, ImageSlice { image, shape, part: shape.parts().next()?, slice: 0 }))
     };
     let targets = targets.iter().enumerate().map(|(at, target)| (name(at, target), *target));
     targets.chain(bound.views().into_iter().filter_map(viewed)).collect()
-}
-
-/// Just before or just after a watched event, outside any render pass.
-struct Moment<'a> {
-    is_after: bool,
-    /// None for a dispatch.
-    targets: &'a [ImageSlice],
-}
-
-struct Watcher<'a, F> {
-    events: &'a [usize],
-    visit: F,
-    pending: Vec<Option<Region>>,
-    read: Vec<Option<Vec<u8>>>,
-}
-
-/// Makes a pass with these events isolated, and returns the bytes of whatever `visit` reads around them.
-fn watch(
-    player: &mut Player,
-    events: &[usize],
-    visit: impl FnMut(&mut CommandRecorder, Moment) -> Result<Vec<Option<Region>>, Error>,
-) -> Result<Vec<Option<Vec<u8>>>, Error> {
-    let plan = player.isolated(|range| events.iter().any(|event| range.contains(event)))?;
-    let mut watcher = Watcher { events, visit, pending: Vec::new(), read: Vec::new() };
-    player.play(&plan, &mut watcher)?;
-    Ok(watcher.read)
-}
-
-impl<F: FnMut(&mut CommandRecorder, Moment) -> Result<Vec<Option<Region>>, Error>> Observer for Watcher<'_, F> {
-    fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
-        for unit in units {
-            let is_watched = |step: &&std::rc::Rc<Step>| step.event.is_some_and(|event| self.events.contains(&event));
-            let watched = unit.iter().filter(is_watched).count();
-            let begin = unit.iter().find(|step| watched > 0 && step.begins_pass());
-            let targets = begin.map(|begin| targets(stage.objects, &begin.call, 0)).unwrap_or_default();
-            let before = (0..watched).map(|_| (self.visit)(stage, Moment { is_after: false, targets: &targets }));
-            let before = before.collect::<Result<Vec<_>, _>>()?;
-            stage.run(unit);
-            for before in before {
-                stage.job.barrier();
-                self.pending.extend(
-                    before.into_iter().chain((self.visit)(stage, Moment { is_after: true, targets: &targets })?),
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn finished(&mut self, job: &Job) -> Result<(), Error> {
-        self.read.extend(self.pending.drain(..).map(|region| region.map(|region| job.bytes(region).to_vec())));
-        Ok(())
-    }
 }

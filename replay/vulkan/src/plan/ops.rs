@@ -29,6 +29,12 @@ pub struct Plan<'a> {
     pub frames: Vec<Vec<Op<'a>>>,
 }
 
+impl Plan<'_> {
+    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+        self.frames.iter().flatten().flat_map(|op| if let Op::Batch(units) = op { &units[..] } else { &[] })
+    }
+}
+
 impl HostOp<'_> {
     /// The object that it writes.
     pub(super) fn target(&self) -> Option<(Class, u64)> {

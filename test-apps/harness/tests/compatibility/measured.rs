@@ -16,7 +16,8 @@ fn profile_on_machines() {
     let sandbox = with_golden_files("on");
     let reports = sandbox.retake("profile v1-vulkan.rtk --budget 0 --on . --on . --json").json();
     assert_eq!(reports.as_array().unwrap().len(), 2);
-    snapshot_shape("profile_on_shape", &reports[0], &ANALYSED);
+    // The ratio is a number or null, as this driver is the capture's or another.
+    snapshot_shape("profile_on_shape", &reports[0], &[&ANALYSED[..], &[".picture.psnr_db"]].concat());
 }
 
 #[test]

@@ -62,13 +62,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, comparison: Option<&mut Comparison
         })
     });
     let Some((diff, other_picture)) = task.show(ui) else { return };
+    diff.warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
     ui.columns_const(|[left, right]| {
         side(left, "A", &document.name(), diff.frame.before_ns.map(time).unwrap_or_default(), picture);
         let figure =
             format!("{}, {}", diff.frame.after_ns.map(time).unwrap_or_default(), terminal::outcome(&diff.frame));
         side(right, "B", &other.file_name().unwrap_or_default().to_string_lossy(), figure, other_picture.as_mut());
     });
-    diff.warnings.iter().for_each(|warning| _ = ui.colored_label(ui.visuals().warn_fg_color, warning));
     let slower = ui.visuals().error_fg_color;
     let outcome = |change: &Change| match (change.outcome, RichText::new(terminal::outcome(change))) {
         (Outcome::Slower, text) => text.color(slower),

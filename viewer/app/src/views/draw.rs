@@ -1,6 +1,6 @@
 //! The selected event: its figures in the side panel, and on the Draw tab what a replay tells of it.
 
-use super::resources::{self, Resources};
+use super::resources::Resources;
 use super::{Shared, Tab};
 use crate::image::ImageView;
 use crate::task::Task;
@@ -9,12 +9,9 @@ use eframe::egui::{Ui, vec2};
 use retake_analysis::text::{bytes, count, label, time};
 use retake_analysis::{EventReport, Source};
 use retake_format::EventKind;
-use retake_replay::Inspection;
-use retake_replay::inspect::{Coverage, Query};
-use std::time::{Duration, Instant};
-
-/// Stepping through draws starts no replay until the selection has rested this long.
-const REST: Duration = Duration::from_millis(150);
+use retake_replay::{Look, PictureCheck};
+use retake_replayer::Answer;
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Page {
@@ -40,20 +37,39 @@ const PAGES: [(Page, &str); 6] = [
 pub struct Inspector {
     page: Page,
     event: Option<usize>,
-    selected_at: Option<Instant>,
-    target: Option<Task<ImageView>>,
-    coverage: Option<Task<Option<Coverage>>>,
-    resources: Option<Task<Resources>>,
+    seen: Option<Task<Seen>>,
+}
+
+/// A [`Look`], ready to be drawn.
+struct Seen {
+    target: Result<ImageView, String>,
+    changed_pixels: Option<usize>,
+    resources: Result<Resources, String>,
+    picture: PictureCheck,
+}
+
+impl Seen {
+    fn of(Answer { value: Look { target, coverage, details }, picture }: Answer<Look>) -> Self {
+        let mut target = target.map(|target| ImageView::new((&target).into()));
+        target.iter_mut().zip(&coverage).for_each(|(image, coverage)| image.pick_out(coverage));
+        let changed_pixels = coverage.map(|coverage| coverage.pixels());
+        Self { target, changed_pixels, resources: details.map(Resources::new), picture }
+    }
 }
 
 impl Inspector {
     pub fn follow(&mut self, selected: Option<usize>) {
         if self.event != selected {
-            *self = Self { page: self.page, event: selected, selected_at: Some(Instant::now()), ..Self::default() };
+            *self = Self { page: self.page, event: selected, seen: None };
         }
-        self.target.iter_mut().for_each(|task| _ = task.poll());
-        self.coverage.iter_mut().for_each(|task| _ = task.poll());
-        self.resources.iter_mut().filter_map(Task::poll).for_each(Resources::poll);
+        self.seen.iter_mut().filter_map(Task::poll).flat_map(|seen| &mut seen.resources).for_each(Resources::poll);
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        match self.seen.as_ref()? {
+            Task::Done(seen) => seen.target.as_ref().err().map(String::as_str),
+            task => task.failure(),
+        }
     }
 
     pub fn summary(&mut self, ui: &mut Ui, shared: &mut Shared) {
@@ -109,51 +125,45 @@ impl Inspector {
                 }
             }
             page => {
-                let Some((path, draw)) = self.ready(ui, shared, event) else { return };
-                let task = self.resources.get_or_insert_with(|| resources::fetch(shared.workers, path.clone(), draw));
-                task.show(ui).into_iter().for_each(|resources| resources.show(ui, shared, page, (&path, draw)));
+                let Some((seen, path, draw)) = self.seen(ui, shared, event) else { return };
+                match &mut seen.resources {
+                    Ok(resources) => resources.show(ui, shared, page, (&path, draw)),
+                    Err(why) => widgets::failure(ui, why),
+                }
             }
         }
     }
 
-    /// The capture and the draw's number, once it may be replayed.
-    fn ready(&self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<(std::path::PathBuf, usize)> {
+    /// With the capture and the draw's number, once it has been replayed. Until then, it says what it waits for.
+    fn seen(&mut self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<(&mut Seen, PathBuf, usize)> {
         let Some(draw) = event.index else {
             ui.weak("Only draws and dispatches can be inspected.");
             return None;
         };
         let path = shared.replayable(ui)?;
-        if self.selected_at.is_some_and(|at| at.elapsed() < REST) {
-            ui.ctx().request_repaint_after(REST);
-            return None;
+        let look = || {
+            let path = path.clone();
+            shared.workers.start(move |host, watch| host.look(&path, draw, watch).map(Seen::of))
+        };
+        let seen = self.seen.get_or_insert_with(look).show(ui)?;
+        // The measurements may be another machine's, and then the warning at the top is not about this replay.
+        if seen.picture.check != shared.document.analysis.replay.picture.check {
+            widgets::picture_warning(ui, &seen.picture);
         }
-        Some((path, draw))
+        Some((seen, path, draw))
     }
 
     fn target(&mut self, ui: &mut Ui, shared: &Shared, event: &EventReport) -> Option<&mut ImageView> {
-        let (path, draw) = self.ready(ui, shared, event)?;
+        let (seen, ..) = self.seen(ui, shared, event)?;
         if event.kind == EventKind::Dispatch {
             ui.weak(
                 "A dispatch has no target; this is the latest draw's. What it writes is under Textures and Buffers.",
             );
         }
-        let same_path = path.clone();
-        let replay =
-            || shared.workers.start(move |host, watch| Ok(ImageView::new((&host.target(&path, draw, watch)?).into())));
-        let image = self.target.get_or_insert_with(replay).show(ui)?;
-        let compare = || {
-            shared.workers.start(move |host, watch| {
-                match host.inspect(&same_path, Query::Coverage(vec![draw]), watch)? {
-                    Inspection::Coverage(mut found) => Ok(found.pop().flatten()),
-                    _ => Ok(None),
-                }
-            })
-        };
-        if let Some(Some(coverage)) = self.coverage.get_or_insert_with(compare).show(ui) {
-            image.pick_out(coverage);
-            ui.weak(format!("Its target just after it, where it changed {} pixels.", count(coverage.pixels() as u64)));
+        if let Some(pixels) = seen.changed_pixels {
+            ui.weak(format!("Its target just after it, where it changed {} pixels.", count(pixels as u64)));
         }
-        Some(image)
+        seen.target.as_mut().inspect_err(|why| widgets::failure(ui, why)).ok()
     }
 }
 

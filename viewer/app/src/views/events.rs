@@ -138,7 +138,8 @@ impl Events {
         let words = self.search.trim().to_lowercase();
         let found = |event: &&EventReport| {
             let pass = event.pass.map_or("", |range| &replay.ranges[range].name);
-            let (shader, limiter) = (event.shader.as_deref().unwrap_or(""), event.bottleneck.map_or("", Unit::name));
+            let (shader, limiter) =
+                (event.shader.as_deref().unwrap_or(""), event.limiting_unit().map_or("", Unit::name));
             let has_words = |text: &&str| text.to_lowercase().contains(&words);
             words.is_empty() || [&event.title(), replay.place(event), pass, shader, limiter].iter().any(has_words)
         };
@@ -149,7 +150,7 @@ impl Events {
             "Spread" => (event.spread_ns, ""),
             "Vertices" => (event.vertices, ""),
             "Fragments" => (event.fragments, ""),
-            "Limiter" => (None, event.bottleneck.map_or("~", Unit::name)),
+            "Limiter" => (None, event.limiting_unit().map_or("~", Unit::name)),
             _ => (None, ""),
         });
         if self.descending {
@@ -178,14 +179,14 @@ impl Events {
 fn event_cells(cells: &mut TableRow, replay: &Replay, event: &EventReport, indent: &str) {
     widgets::text(cells, format!("{indent}{}", event.title()));
     widgets::text(cells, RichText::new(label(replay.place(event), 60)).weak());
-    figures(cells, replay, [event.gpu_ns, event.spread_ns, event.vertices, event.fragments], event.bottleneck);
+    figures(cells, replay, [event.gpu_ns, event.spread_ns, event.vertices, event.fragments], event.limiting_unit());
 }
 
 fn group_cells(cells: &mut TableRow, replay: &Replay, name: String, totals: &Totals) {
     widgets::text(cells, RichText::new(name).strong());
     widgets::text(cells, RichText::new(plural(totals.draws, "draw")).weak());
     let ns = Some(totals.events_ns).filter(|_| replay.totals.events_ns > 0);
-    figures(cells, replay, [ns, None, totals.vertices, totals.fragments], totals.bottleneck);
+    figures(cells, replay, [ns, None, totals.vertices, totals.fragments], totals.limiter());
 }
 
 fn figures(

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
                 left.columns_const(|[left, right]| {
                     let totals = &analysis.replay.totals;
                     card(left, "Speed of light, estimated", |ui| unit_meters(ui, &totals.sol, |_| ""));
-                    card(right, "Time by limiter", |ui| unit_meters(ui, &totals.limited_by, |_| ""));
+                    card(right, "Time by limiter", |ui| unit_meters(ui, totals.time_by_limiter(), |_| ""));
                 });
             }
             if let Some(picture) = picture {
@@ -91,7 +91,7 @@ fn costliest(ui: &mut Ui, shared: &mut Shared) {
         widgets::text(row, replay.place(draw));
         widgets::number(row, draw.gpu_ns.map(time).unwrap_or_default());
         widgets::number(row, format!("{:.1}%", replay.share(draw.gpu_ns.unwrap_or(0))));
-        row.col(|ui| widgets::chip(ui, draw.bottleneck));
+        row.col(|ui| widgets::chip(ui, draw.limiting_unit()));
     });
     clicked.row.into_iter().for_each(|row| shared.select(costliest[row], true));
 }

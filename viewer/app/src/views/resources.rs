@@ -3,17 +3,16 @@
 use super::Shared;
 use super::draw::Page;
 use crate::image::ImageView;
-use crate::task::{Task, Workers};
+use crate::task::Task;
 use crate::widgets::{self, Heading, Table};
 use eframe::egui::{DragValue, RichText, Ui};
 use retake_analysis::text::{bytes, label};
 use retake_replay::Inspection;
 use retake_replay::inspect::{DrawDetails, Query};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const STATE: [Heading; 3] = [("Group", 130.0), ("Name", 280.0), ("Value", 0.0)];
 const BYTES_A_LINE: usize = 16;
-const WRONG_ANSWER: &str = "the replayer answered another question";
 
 /// A name, the bytes of one element, and how to show it.
 type Element = (&'static str, usize, fn(u32) -> String);
@@ -38,17 +37,6 @@ pub struct Resources {
     texels: Option<(Query, Task<ImageView>)>,
 }
 
-pub fn fetch(workers: &Workers, path: PathBuf, draw: usize) -> Task<Resources> {
-    workers.start(move |host, watch| {
-        let Inspection::Draw(details) = host.inspect(&path, Query::Draw(draw), watch)? else {
-            return Err(WRONG_ANSWER.into());
-        };
-        let sources = details.shaders.iter().map(|shader| shader.text.lines().map(str::to_owned).collect()).collect();
-        let image = details.images.iter().position(|image| !image.is_target).unwrap_or(0);
-        Ok(Resources { details, sources, image, ..Resources::default() })
-    })
-}
-
 /// A row of names, of which one is chosen. Returns false if there are none.
 fn choose(ui: &mut Ui, chosen: &mut usize, names: impl ExactSizeIterator<Item = String>, none: &str) -> bool {
     let any = names.len() > 0;
@@ -62,6 +50,12 @@ fn choose(ui: &mut Ui, chosen: &mut usize, names: impl ExactSizeIterator<Item = 
 }
 
 impl Resources {
+    pub fn new(details: DrawDetails) -> Self {
+        let sources = details.shaders.iter().map(|shader| shader.text.lines().map(str::to_owned).collect()).collect();
+        let image = details.images.iter().position(|image| !image.is_target).unwrap_or(0);
+        Self { details, sources, image, ..Self::default() }
+    }
+
     pub fn poll(&mut self) {
         self.texels.iter_mut().for_each(|(_, task)| _ = task.poll());
     }
@@ -98,6 +92,9 @@ impl Resources {
         let names = self.details.buffers.iter().map(|buffer| format!("{} ({})", buffer.binding, bytes(buffer.bytes)));
         if !choose(ui, &mut self.buffer, names, "This draw uses no buffers.") {
             return;
+        }
+        if let Some(failure) = &self.details.buffers[self.buffer].failure {
+            return widgets::failure(ui, &format!("Its contents are unknown: {failure}."));
         }
         choose(ui, &mut self.element, ELEMENTS.iter().map(|element| element.0.to_owned()), "");
         let (head, (_, size, show)) = (&self.details.buffers[self.buffer].head, ELEMENTS[self.element]);
@@ -138,7 +135,7 @@ impl Resources {
             let (path, asked) = (path.to_owned(), query.clone());
             let task = shared.workers.start(move |host, watch| match host.inspect(&path, query, watch)? {
                 Inspection::Image(texels) => Ok(ImageView::new(texels)),
-                _ => Err(WRONG_ANSWER.into()),
+                _ => Err("the replayer answered another question".into()),
             });
             (asked, task)
         });

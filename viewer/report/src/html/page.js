@@ -26,7 +26,7 @@ const title = event => `${event.index ?? ""} ${event.call}`;
 const chip = unit => unit && make("span", { className: "chip", style: `background: ${rgb(data.colours[unit])}` }, unit);
 
 function meter(name, percent, colour, hint = "") {
-  const fill = make("div", { style: `width: ${percent}%; background: ${rgb(colour)}` });
+  const fill = make("div", { style: `width: ${Math.min(percent, 100)}%; background: ${rgb(colour)}` });
   return make("div", { className: "meter", title: hint },
     make("span", {}, name), make("div", { className: "track" }, fill), make("span", {}, `${percent.toFixed(0)}%`));
 }
@@ -173,6 +173,7 @@ document.title = `${report.program}: Retake profile`;
 document.querySelector("main").append(...[
   make("header", {}, make("h1", {}, report.program),
     say(`${data.api}, captured on ${report.captured_on.device}` + (frame ? `, replayed on ${report.replayed_on.device}` : ""), "weak")),
+  data.picture_warning && make("section", { id: "picture-check" }, say(data.picture_warning, report.picture.check === "differs" ? "verdict unsupported" : "")),
   grave.length ? card("Pictures and times may be wrong", grave.map(noteLine)) : null,
   make("div", { className: "columns" }, verdictCard(), data.picture && make("section", {}, make("img", { src: data.picture, alt: "The frame" }))),
   frame && frameCards(),

@@ -3,7 +3,7 @@
 use crate::egl::{self, Device};
 use crate::script::{Binding, Script};
 use retake_format::{Driver, Note, NoteKind};
-use retake_gl_driver::images::{Level, Workshop};
+use retake_gl_driver::images::{ImageCopier, Level};
 use retake_gl_driver::state::{self, Setting};
 use retake_gl_driver::{Gl, Profile};
 use retake_gl_schema::constants::*;
@@ -20,14 +20,14 @@ pub struct Context {
     pub surface_buffer: u32,
     pub stands_in_for_es: bool,
     /// For painting and reading images without disturbing the replayed state.
-    twin: Option<(egl::Context, Workshop)>,
+    twin: Option<(egl::Context, ImageCopier)>,
 }
 
-pub struct Stage {
+pub struct Contexts {
     device: Device,
     /// As the first context reports it, which is how a capture describes its own.
     driver: Driver,
-    contexts: BTreeMap<u32, Context>,
+    by_id: BTreeMap<u32, Context>,
     surfaces: BTreeMap<u32, (egl::Surface, (u32, u32))>,
     /// A context takes its first draw buffer from the first surface that it meets, so each meets this one.
     placeholder: egl::Surface,
@@ -35,16 +35,16 @@ pub struct Stage {
     pub notes: Vec<Note>,
 }
 
-impl Stage {
+impl Contexts {
     pub fn new(script: &Script, device: Option<&str>) -> Result<Self, Error> {
         let device = Device::choose(device)?;
         let (placeholder, _) = device.create_surface(&Level { colour: [8; 4], ..Level::default() }, false)?;
-        let (contexts, surfaces, binding, notes) = Default::default();
-        let mut stage = Self { driver: device.driver.clone(), device, contexts, surfaces, placeholder, binding, notes };
+        let (by_id, surfaces, binding, notes) = Default::default();
+        let mut contexts = Self { driver: device.driver.clone(), device, by_id, surfaces, placeholder, binding, notes };
         // For desktop OpenGL, Mesa's plain surfaces can encode sRGB. Asking for it would change how they are drawn to.
         let (mut groups, mut always_encodes) = (BTreeMap::new(), true);
         for (id, spec) in &script.contexts {
-            let create = |profile: &Profile| stage.create_context(profile, groups.get(&spec.group).copied());
+            let create = |profile: &Profile| contexts.create_context(profile, groups.get(&spec.group).copied());
             let (handle, gl) = create(&spec.profile).or_else(|refusal| {
                 let desktop = spec.profile.es.then(|| create(&Profile::default()).ok()).flatten();
                 desktop.filter(|(_, gl)| gl.profile.has("GL_ARB_ES2_compatibility")).ok_or(refusal)
@@ -52,29 +52,29 @@ impl Stage {
             let stands_in_for_es = spec.profile.es && !gl.profile.es;
             if stands_in_for_es {
                 let detail = "this driver has none, so the capture is replayed on desktop OpenGL";
-                stage.notes.push(Note::new(NoteKind::Approximate, "OpenGL ES", detail));
+                contexts.notes.push(Note::new(NoteKind::Approximate, "OpenGL ES", detail));
             }
             if groups.is_empty() {
-                stage.driver = gl.driver();
+                contexts.driver = gl.driver();
             }
             groups.insert(spec.group, handle);
             always_encodes &= Level::surface_is_srgb(&gl);
             let is_front = !gl.profile.es && matches!(gl.uint(GL_DRAW_BUFFER), GL_FRONT | GL_FRONT_LEFT);
             let (defaults, surface_buffer) = (state::read(&gl), if is_front { GL_FRONT } else { GL_BACK });
-            stage.contexts.insert(*id, Context { handle, gl, defaults, surface_buffer, stands_in_for_es, twin: None });
+            contexts.by_id.insert(*id, Context { handle, gl, defaults, surface_buffer, stands_in_for_es, twin: None });
         }
         for (id, (shape, srgb)) in &script.surfaces {
-            let (surface, differences) = stage.device.create_surface(shape, *srgb && !always_encodes)?;
-            stage.surfaces.insert(*id, (surface, (shape.width, shape.height)));
+            let (surface, differences) = contexts.device.create_surface(shape, *srgb && !always_encodes)?;
+            contexts.surfaces.insert(*id, (surface, (shape.width, shape.height)));
             if !differences.is_empty() {
-                stage.notes.push(Note::new(
+                contexts.notes.push(Note::new(
                     NoteKind::Approximate,
                     "window format",
                     format!("this device has {}", differences.join(", ")),
                 ));
             }
         }
-        Ok(stage)
+        Ok(contexts)
     }
 
     /// Leaves it current.
@@ -94,7 +94,7 @@ impl Stage {
     }
 
     pub fn context(&self) -> Result<&Context, Error> {
-        self.contexts.get(&self.binding.context).ok_or_else(|| Error::Invalid("the capture has no context".into()))
+        self.by_id.get(&self.binding.context).ok_or_else(|| Error::Invalid("the capture has no context".into()))
     }
 
     pub fn gl(&self) -> Result<&Gl, Error> {
@@ -103,9 +103,7 @@ impl Stage {
 
     /// Whether every context has a command.
     pub fn all_have(&self, command: u32) -> bool {
-        self.contexts
-            .values()
-            .all(|context| context.gl.profile.offered(retake_gl_schema::Command::get(command)).is_some())
+        self.by_id.values().all(|context| context.gl.profile.offered(retake_gl_schema::Command::get(command)).is_some())
     }
 
     /// One pixel for a surface that does not exist.
@@ -145,19 +143,19 @@ impl Stage {
     }
 
     /// Runs `work` in the current context's twin, on a surface.
-    pub fn in_workshop<T>(&mut self, surface: u32, work: impl FnOnce(&mut Workshop) -> T) -> Result<T, Error> {
+    pub fn in_twin<T>(&mut self, surface: u32, work: impl FnOnce(&mut ImageCopier) -> T) -> Result<T, Error> {
         self.finish();
         let Binding { context: id, draw, read } = self.binding;
         let (own, profile) = (self.context()?.handle, &self.gl()?.profile);
         let profile = Profile { version: profile.version.max(20), extensions: profile.extensions.clone(), ..*profile };
-        let (handle, mut workshop) = match self.contexts.get_mut(&id).and_then(|context| context.twin.take()) {
+        let (handle, mut copier) = match self.by_id.get_mut(&id).and_then(|context| context.twin.take()) {
             Some(twin) => twin,
-            None => self.create_context(&profile, Some(own)).map(|(handle, gl)| (handle, Workshop::new(gl)))?,
+            None => self.create_context(&profile, Some(own)).map(|(handle, gl)| (handle, ImageCopier::new(gl)))?,
         };
         self.bind(handle, surface, surface)?;
-        let result = work(&mut workshop);
-        workshop.gl.run_all([&call!(glFinish())]);
-        self.contexts.entry(id).and_modify(|context| context.twin = Some((handle, workshop)));
+        let result = work(&mut copier);
+        copier.gl.run_all([&call!(glFinish())]);
+        self.by_id.entry(id).and_modify(|context| context.twin = Some((handle, copier)));
         self.bind(own, draw, read)?;
         Ok(result)
     }

@@ -1,9 +1,11 @@
 //! Takes the user's files away from the worker, with Landlock, before a stranger's calls reach a driver.
 //!
-//! Afterwards it can write only to devices and its own caches and scratch folder, and cannot read the home folder beyond drivers' settings.
-//! Files that are open stay usable. A kernel without Landlock (before Linux 5.13) changes nothing.
+//! Afterwards it can write only to devices and its own caches and scratch folder, and cannot read the home folder beyond
+//! drivers' settings. Files that are open stay usable. A kernel without Landlock (before Linux 5.13) changes nothing.
 
-use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
+use landlock::{
+    ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, RulesetStatus, path_beneath_rules,
+};
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
@@ -19,7 +21,7 @@ const RUNTIME_VARIABLE: &str = "XDG_RUNTIME_DIR";
 const SCRATCH: &str = "retake-replay";
 
 /// Holds for the calling thread and those that it starts. Returns whether it is in force.
-pub fn confine() -> anyhow::Result<bool> {
+pub fn confine() -> Result<bool, RulesetError> {
     if variable(SWITCH).is_some() {
         return Ok(false);
     }

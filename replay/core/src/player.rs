@@ -1,0 +1,112 @@
+//! All that an API supplies. Each method that plays makes one pass: it rewinds, and then runs the captured frames.
+
+use crate::experiments::Experiment;
+use crate::inspect::{Coverage, Look, Texels};
+use crate::peaks::{Peaks, Sample, Workload};
+use crate::{Error, Work};
+use retake_format::{Driver, Note, Outline, Picture};
+use std::time::Instant;
+
+/// A capture that is loaded on a device. Events are named by their positions in the outline.
+pub trait Player: Timed + Inspected {}
+
+impl<T: Timed + Inspected> Player for T {}
+
+/// What the measuring driver needs. Times are raw nanoseconds, and `None` where the clock gave no true reading.
+pub trait Timed {
+    /// "opengl" or "vulkan".
+    fn api(&self) -> &'static str;
+    fn driver(&self) -> Driver;
+    fn outline(&self) -> &Outline;
+    /// What the passes so far could not reproduce or time.
+    fn notes(&self) -> Vec<Note>;
+
+    /// Plays the frames as they were captured, and returns what each presents.
+    fn present(&mut self) -> Result<Vec<Option<Picture>>, Error>;
+    /// Plays the frames, and counts each event's work.
+    fn count_work(&mut self) -> Result<Vec<Counted>, Error>;
+
+    /// The names of the ways to time one draw that this device and capture allow, the least disturbing first.
+    fn timers(&self) -> Vec<&'static str>;
+    /// Runs Retake's own `draws` once for each of `passes`, and returns each pass's reading of each draw. With no
+    /// timer, every draw is the only work on the device, which gives its true cost.
+    fn time_planted(&mut self, draws: &[Planted], passes: &[Option<Timer>]) -> Result<Vec<Vec<Option<u64>>>, Error>;
+    /// Plays the frames with nothing between their calls.
+    fn time_frame(&mut self, timer: Timer) -> Result<Option<u64>, Error>;
+    /// Plays the frames, and times each event.
+    fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error>;
+    /// Plays the frames with each trial in place of its event, and returns an outcome for each.
+    ///
+    /// The trials come in the order of their events. Only a [repeatable](Counted::is_repeatable) event has several. If
+    /// an event's last trial was not made or drew no pixels, the event then runs as captured, so that later draws meet
+    /// the same depths. Draws after the last trial may be left out.
+    fn time_trials(&mut self, timer: Timer, trials: &[Trial]) -> Result<Vec<Outcome>, Error>;
+    /// Sets up the workloads that find the device's peaks, for as long as `measure` runs them.
+    fn with_workloads(&mut self, timer: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error>;
+
+    /// The clock that budgets are kept by.
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+}
+
+/// What the viewer needs. Draws after the event that is asked about may be left out.
+pub trait Inspected {
+    /// The event's target, just after it. For a dispatch, the latest draw's.
+    fn target(&mut self, event: usize) -> Result<Picture, Error>;
+    fn look(&mut self, event: usize) -> Result<Look, Error>;
+    /// One of the images that a look lists, just after the event.
+    fn texels(&mut self, event: usize, image: u64, level: u32, layer: u32) -> Result<Texels, Error>;
+    /// The pixels that each of these events, in rising order, changes.
+    fn coverage(&mut self, events: &[usize]) -> Result<Vec<Option<Coverage>>, Error>;
+}
+
+/// A position among [`Timed::timers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Timer(pub usize);
+
+/// A draw whose cost grows in step with its number of instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Planted {
+    Empty,
+    /// Each instance covers a target of many tiles, and is blended so that no driver can drop it.
+    Pixels(u32),
+    /// Each instance has thousands of vertices, and no pixels.
+    Vertices(u32),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counted {
+    pub work: Work,
+    /// Whether the event can run many times over, at the same cost and with no harm: it writes no depth, stencil or
+    /// buffer, and reads no image that it writes. False where that is not known.
+    pub is_repeatable: bool,
+}
+
+/// One timed run of an event, with a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trial {
+    pub event: usize,
+    pub experiment: Experiment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Took(u64),
+    /// It ran, but the clock gave no true reading.
+    Unread,
+    /// The event has nothing for the experiment to take away.
+    NotApplicable,
+    /// The change could not be made, for this reason.
+    Failed(String),
+}
+
+impl From<Option<u64>> for Outcome {
+    fn from(reading: Option<u64>) -> Self {
+        reading.map_or(Self::Unread, Self::Took)
+    }
+}
+
+/// Does a workload's recipe so many times over, and times it as a draw is timed. `None` for what the device lacks.
+pub type RunWorkload<'a> = dyn FnMut(Workload, u32) -> Result<Option<Sample>, Error> + 'a;
+pub type MeasurePeaks<'a> = dyn FnMut(&mut RunWorkload) -> Result<Peaks, Error> + 'a;

@@ -1,0 +1,168 @@
+//! Takes one thing away from the coming draw, and knows the calls that put it back.
+
+use super::variants::Variants;
+use crate::drawing::{Drawing, Texture};
+use crate::player::Player;
+use retake_format::EventKind;
+use retake_gl_driver::Gl;
+use retake_gl_driver::state::pixels;
+use retake_gl_schema::constants::*;
+use retake_gl_schema::{Call, Value, call, id};
+use retake_replay::Error;
+use retake_replay::experiments::Experiment;
+use retake_replay::player::{Outcome, Trial};
+use std::collections::HashMap;
+
+/// The calls that undo a change; or, where it was not made, the trial's outcome.
+pub type Undo = Result<Vec<Call>, Outcome>;
+
+/// Keeps what changes are made of from pass to pass.
+#[derive(Default)]
+pub struct Changer {
+    variants: Variants,
+    /// By context.
+    tiny_textures: HashMap<u32, u32>,
+}
+
+impl Changer {
+    pub fn apply(&mut self, player: &Player, Trial { event, experiment }: Trial) -> Result<Undo, Error> {
+        let (gl, context) = (player.contexts.gl()?, player.contexts.binding().context);
+        gl.take_error();
+        let (change, undo): (Vec<Call>, Vec<Call>) = match experiment {
+            Experiment::Unchanged => Default::default(),
+            Experiment::NoPixels => {
+                let Some(mut undo) = restore_scissors(gl) else {
+                    return Ok(Err(Outcome::Failed("the driver does not tell its scissor".into())));
+                };
+                undo.extend(restore_switch(gl, GL_SCISSOR_TEST, GL_MAX_VIEWPORTS));
+                (vec![call!(glScissor(0, 0, 1, 1)), switch(GL_SCISSOR_TEST, true)], undo)
+            }
+            Experiment::NoBlending => {
+                (vec![switch(GL_BLEND, false)], restore_switch(gl, GL_BLEND, GL_MAX_DRAW_BUFFERS))
+            }
+            Experiment::TinyTextures => {
+                let mut textures = drawing(player, event)?.textures;
+                textures.retain(|texture| texture.target == GL_TEXTURE_2D && texture.is_plain);
+                if textures.is_empty() {
+                    return Ok(Err(Outcome::NotApplicable));
+                }
+                let tiny = *self.tiny_textures.entry(context).or_insert_with(|| tiny_texture(gl));
+                let bind = |name: fn(&Texture, u32) -> u32| {
+                    on_units(gl, &textures, |texture| call!(glBindTexture(texture.target, name(texture, tiny))))
+                };
+                (bind(|_, tiny| tiny), bind(|texture, _| texture.name))
+            }
+            Experiment::ConstantFragment | Experiment::NoFetches => {
+                let drawing = drawing(player, event)?;
+                if drawing.stages.iter().any(|stage| matches!(stage.kind, GL_FRAGMENT_SHADER | GL_COMPUTE_SHADER)) {
+                    return Ok(self.variants.switch_to(gl, context, &drawing, experiment).map_err(Outcome::Failed));
+                }
+                if gl.is_enabled(GL_FRAGMENT_PROGRAM_ARB) {
+                    return Ok(Err(Outcome::Failed("Retake cannot rewrite an assembly program".into())));
+                }
+                if !gl.profile.fixed_function() {
+                    return Ok(Err(Outcome::NotApplicable));
+                }
+                let [mut off, mut on] =
+                    [false, true].map(|on| on_units(gl, &drawing.textures, |texture| switch(texture.target, on)));
+                if experiment == Experiment::ConstantFragment && gl.is_enabled(GL_FOG) {
+                    off.push(switch(GL_FOG, false));
+                    on.push(switch(GL_FOG, true));
+                }
+                (off, on)
+            }
+        };
+        gl.run_all(&change);
+        Ok(Ok(undo))
+    }
+}
+
+/// With only the stages that the event runs. A program pipeline may hold both kinds.
+fn drawing(player: &Player, event: usize) -> Result<Drawing, Error> {
+    let is_dispatch = player.script.work.outline.events[event].kind == EventKind::Dispatch;
+    let mut drawing = Drawing::current(player)?;
+    drawing.stages.retain(|stage| (stage.kind == GL_COMPUTE_SHADER) == is_dispatch);
+    Ok(drawing)
+}
+
+fn switch(capability: u32, on: bool) -> Call {
+    if on { call!(glEnable(capability)) } else { call!(glDisable(capability)) }
+}
+
+/// The plain call sets a capability for every target or viewport, so those that differ from the first follow it.
+fn restore_switch(gl: &Gl, capability: u32, count: u32) -> Vec<Call> {
+    let first = gl.is_enabled(capability);
+    let differing = (1..gl.uint(count)).filter(|index| gl.is(&call!(glIsEnabledi(capability, *index))) == Some(!first));
+    let flip =
+        |index: u32| if first { call!(glDisablei(capability, index)) } else { call!(glEnablei(capability, index)) };
+    [switch(capability, first)].into_iter().chain(differing.map(flip)).collect()
+}
+
+/// Likewise, for the box of every viewport.
+fn restore_scissors(gl: &Gl) -> Option<Vec<Call>> {
+    let first = gl.get::<i32>(id::glGetIntegerv, &[GL_SCISSOR_BOX])?;
+    let other = |index: u32| {
+        let [x, y, width, height, ..] =
+            gl.get::<i32>(id::glGetIntegeri_v, &[GL_SCISSOR_BOX, index]).filter(|other| *other != first)?;
+        Some(call!(glScissorIndexed(index, x, y, width, height)))
+    };
+    let all = call!(glScissor(first[0], first[1], first[2], first[3]));
+    Some([all].into_iter().chain((1..gl.uint(GL_MAX_VIEWPORTS)).filter_map(other)).collect())
+}
+
+/// A call on each texture's unit, leaving the active unit as it is now.
+fn on_units(gl: &Gl, textures: &[Texture], each: impl Fn(&Texture) -> Call) -> Vec<Call> {
+    let calls = textures.iter().flat_map(|texture| [call!(glActiveTexture(GL_TEXTURE0 + texture.unit)), each(texture)]);
+    calls.chain([call!(glActiveTexture(gl.uint(GL_ACTIVE_TEXTURE)))]).collect()
+}
+
+/// Opaque, so that no alpha test drops it; with both levels, so that it is complete under any sampler.
+fn tiny_texture(gl: &Gl) -> u32 {
+    let (texture, bound) = (gl.generate(id::glGenTextures), gl.uint(GL_TEXTURE_BINDING_2D));
+    let level = |level: u32, side: u32| {
+        let texels = Value::Bytes([128, 128, 128, 255].repeat((side * side) as usize));
+        call!(glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels))
+    };
+    pixels::with_neutral_state(gl, || {
+        gl.run_all(&[
+            call!(glBindTexture(GL_TEXTURE_2D, texture)),
+            level(0, 2),
+            level(1, 1),
+            call!(glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR)),
+            call!(glBindTexture(GL_TEXTURE_2D, bound)),
+        ]);
+    });
+    texture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::egl::{self, Device};
+    use retake_gl_driver::{Profile, state};
+
+    #[test]
+    fn undoing_keeps_each_target_s_blending_and_each_viewport_s_scissor() {
+        let device = Device::choose(None).unwrap();
+        device.make_current(device.create_context(&Profile::default(), None).unwrap(), None, None).unwrap();
+        // SAFETY: the context is current.
+        let gl = &unsafe { Gl::new(egl::load) };
+        let calls = || state::read(gl).into_iter().flat_map(|setting| setting.calls).collect::<Vec<_>>();
+        let defaults = calls();
+        gl.run_all(&[
+            call!(glEnablei(GL_BLEND, 1)),
+            call!(glEnable(GL_SCISSOR_TEST)),
+            call!(glDisablei(GL_SCISSOR_TEST, 2)),
+            call!(glScissorIndexed(1, 2, 3, 4, 5)),
+        ]);
+        let before = calls();
+        assert!(before != defaults);
+
+        let switches =
+            [restore_switch(gl, GL_BLEND, GL_MAX_DRAW_BUFFERS), restore_switch(gl, GL_SCISSOR_TEST, GL_MAX_VIEWPORTS)];
+        let undo = [switches.concat(), restore_scissors(gl).unwrap()].concat();
+        gl.run_all(&[switch(GL_BLEND, false), switch(GL_SCISSOR_TEST, true), call!(glScissor(0, 0, 1, 1))]);
+        gl.run_all(&undo);
+        assert!(calls() == before);
+    }
+}

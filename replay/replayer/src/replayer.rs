@@ -1,0 +1,124 @@
+//! One open capture, and the questions that it answers.
+
+use crate::cache::Cache;
+use crate::link::OnPicture;
+use crate::local::Subject;
+use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, Reply, replied};
+use crate::{Error, Machine, Watch};
+use retake_format::{Capture, Note, NoteKind, Picture};
+use retake_replay::experiments::ACTIVITIES;
+use retake_replay::inspect::Query;
+use retake_replay::{Activity, Inspection, Look, Measurements};
+use std::fs::File;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// Draws are numbered from 0, dispatches among them. Answers about draws are kept, and come at once the second time.
+pub struct Replayer {
+    machine: Machine,
+    subject: Arc<Subject>,
+    cache: Mutex<Cache>,
+}
+
+impl Replayer {
+    /// Reads only the file's index: the first question loads it. `device` is part of a name; by default, the best.
+    pub fn open(machine: &Machine, capture: &Path, device: Option<&str>) -> Result<Self, Error> {
+        Capture::open(capture)?;
+        tracing::info!(?capture, device, "opening");
+        Ok(Self::of_file(machine, File::open(capture).map_err(retake_format::Error::from)?, device))
+    }
+
+    pub(crate) fn of_file(machine: &Machine, file: File, device: Option<&str>) -> Self {
+        let subject = Arc::new(Subject { file, device: device.map(str::to_owned) });
+        Self { machine: machine.clone(), subject, cache: Mutex::default() }
+    }
+
+    /// Times the frame and its draws, counts their work and runs experiments. The picture check is in the result.
+    pub fn measure(&self, options: &MeasureOptions, watch: &mut Watch) -> Result<Measurements, Error> {
+        let mut measure =
+            |options| replied!(self.ask(&Question::Measure(options), watch)?, Measure).map(|it| *it.value);
+        match measure(options.clone()) {
+            // An experiment hands the driver shaders that the game never did. Its fault must not cost the times.
+            Err(error @ (Error::Crashed { .. } | Error::Hung { .. })) if was_experimenting(&error) => {
+                let mut measured = measure(MeasureOptions { budget: Duration::ZERO, ..*options })?;
+                let detail = format!("they are left out, because in one of them {error}");
+                measured.notes.push(Note::new(NoteKind::Approximate, "experiments", detail));
+                Ok(measured)
+            }
+            measured => measured,
+        }
+    }
+
+    pub fn replay(&self, options: &ReplayOptions, watch: &mut Watch) -> Result<Answer<Played>, Error> {
+        replied!(self.ask(&Question::Replay { options: options.clone(), shows_every_picture: false }, watch)?, Replay)
+    }
+
+    /// The same, handing over every picture as it comes. The replay waits while `on_picture` is behind.
+    pub fn show(
+        &self,
+        options: &ReplayOptions,
+        watch: &mut Watch,
+        on_picture: &mut dyn FnMut(Picture) -> ControlFlow<()>,
+    ) -> Result<Answer<Played>, Error> {
+        let question = Question::Replay { options: options.clone(), shows_every_picture: true };
+        replied!(self.ask_for_pictures(&question, watch, on_picture)?, Replay)
+    }
+
+    /// The draw's target just after it.
+    pub fn target(&self, draw: usize, watch: &mut Watch) -> Result<Answer<Picture>, Error> {
+        replied!(self.ask(&Question::Target(draw), watch)?, Target)
+    }
+
+    /// The draw's target, the pixels that it changed, and its state and resources, for the price of one pass.
+    pub fn look(&self, draw: usize, watch: &mut Watch) -> Result<Answer<Look>, Error> {
+        let Answer { value, picture } = replied!(self.ask(&Question::Look(draw), watch)?, Look)?;
+        Ok(Answer { value: *value, picture })
+    }
+
+    pub fn inspect(&self, query: Query, watch: &mut Watch) -> Result<Answer<Inspection>, Error> {
+        replied!(self.ask(&Question::Inspect(query), watch)?, Inspect)
+    }
+
+    fn ask(&self, question: &Question, watch: &mut Watch) -> Result<Answer<Reply>, Error> {
+        self.ask_for_pictures(question, watch, &mut |_| ControlFlow::Continue(()))
+    }
+
+    pub(crate) fn ask_for_pictures(
+        &self,
+        question: &Question,
+        watch: &mut Watch,
+        on_picture: &mut OnPicture,
+    ) -> Result<Answer<Reply>, Error> {
+        // Before the wait for a turn, and after it: the question ahead may have been the same.
+        if let Some(answer) = self.cache().get(question) {
+            return Ok(answer);
+        }
+        let mut machine = self.machine.take_turn();
+        if let Some(answer) = self.cache().get(question) {
+            return Ok(answer);
+        }
+        if watch(&Activity::default()).is_break() {
+            return Err(Error::Cancelled);
+        }
+        let asked = machine.ask(Some(&self.subject), question, watch, on_picture);
+        let (answer, bytes) = asked.inspect_err(|error| tracing::debug!(%error, "no answer"))?;
+        self.cache().keep(question, &answer, bytes);
+        Ok(answer)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Replayer {
+    fn drop(&mut self) {
+        self.machine.unload(&self.subject);
+    }
+}
+
+fn was_experimenting(error: &Error) -> bool {
+    matches!(error, Error::Crashed { place, .. } | Error::Hung { place, .. } if ACTIVITIES.contains(&&*place.activity))
+}

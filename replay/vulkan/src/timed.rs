@@ -1,0 +1,113 @@
+//! Vulkan's timers, counters and changes, for the measuring driver.
+
+use crate::plan::Plan;
+use crate::player::{Player, Presenting};
+use crate::timers::{Method, sole_event, time_batches, time_events};
+use crate::{experiments, peaks, planted, work};
+use ash::vk;
+use retake_format::{Driver, Note, NoteKind, Outline, Picture};
+use retake_replay::Error;
+use retake_replay::peaks::Peaks;
+use retake_replay::player::{Counted, MeasurePeaks, Outcome, Planted, Timed, Timer, Trial};
+use retake_vulkan_schema::view::VkRenderingInfo;
+use retake_vulkan_schema::{Fields, Script, View, cmd, field};
+use std::rc::Rc;
+
+/// A player, with what measuring keeps from pass to pass.
+pub struct TimedPlayer<'a> {
+    pub player: Player<'a>,
+    /// One for each timer.
+    methods: &'static [Method],
+    /// With every event isolated.
+    isolated: Option<Rc<Plan<'a>>>,
+}
+
+impl<'a> TimedPlayer<'a> {
+    pub fn new(player: Player<'a>) -> Self {
+        let in_pass = can_time_in_pass(player.objects.source.script);
+        let methods = if in_pass { &[Method::InPass, Method::Isolated][..] } else { &[Method::Isolated] };
+        Self { player, methods, isolated: None }
+    }
+
+    fn plan(&mut self, method: Method) -> Result<Rc<Plan<'a>>, Error> {
+        if method == Method::InPass {
+            return Ok(self.player.plan());
+        }
+        let plan = self.isolated.take().map_or_else(|| self.player.isolated(|_| true), Ok)?;
+        Ok(Rc::clone(self.isolated.insert(plan)))
+    }
+}
+
+impl Timed for TimedPlayer<'_> {
+    fn api(&self) -> &'static str {
+        "vulkan"
+    }
+
+    fn driver(&self) -> Driver {
+        self.player.objects.device.driver()
+    }
+
+    fn outline(&self) -> &Outline {
+        &self.player.objects.source.outline
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        self.player.notes()
+    }
+
+    fn present(&mut self) -> Result<Vec<Option<Picture>>, Error> {
+        self.player.play(&self.player.plan(), &mut Presenting)
+    }
+
+    fn count_work(&mut self) -> Result<Vec<Counted>, Error> {
+        let isolated = self.plan(Method::Isolated)?;
+        work::count(&mut self.player, &isolated)
+    }
+
+    fn timers(&self) -> Vec<&'static str> {
+        self.methods.iter().map(|method| method.name()).collect()
+    }
+
+    fn time_planted(&mut self, draws: &[Planted], passes: &[Option<Timer>]) -> Result<Vec<Vec<Option<u64>>>, Error> {
+        let passes: Vec<_> = passes.iter().map(|timer| timer.map(|timer| self.methods[timer.0])).collect();
+        planted::time(self.player.objects.device, draws, &passes)
+    }
+
+    fn time_frame(&mut self, _: Timer) -> Result<Option<u64>, Error> {
+        Ok(time_batches(&mut self.player)?.into_iter().sum())
+    }
+
+    fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {
+        let (method, plan) = (self.methods[timer.0], self.plan(self.methods[timer.0])?);
+        if plan.units().any(|unit| sole_event(unit).is_none() && unit.iter().any(|step| step.event.is_some())) {
+            let detail =
+                "draws that share one cannot be timed apart on this device, and count only in the frame's time";
+            self.player.objects.notes.insert(Note::new(NoteKind::Unsupported, "transform feedback", detail));
+        }
+        time_events(&mut self.player, &plan, method)
+    }
+
+    fn time_trials(&mut self, timer: Timer, trials: &[Trial]) -> Result<Vec<Outcome>, Error> {
+        let (method, plan) = (self.methods[timer.0], self.plan(self.methods[timer.0])?);
+        experiments::pass(&mut self.player, &plan, method, trials)
+    }
+
+    fn with_workloads(&mut self, _: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error> {
+        peaks::with_workloads(self.player.objects.device, measure)
+    }
+}
+
+/// A timestamp in a pass with several views takes several queries, and none may lie inside a suspended pass.
+fn can_time_in_pass(script: &Script) -> bool {
+    script.calls.iter().all(|call| {
+        let mut has_views = false;
+        if matches!(call.command, cmd::vkCreateRenderPass | cmd::vkCreateRenderPass2 | cmd::vkCmdBeginRendering) {
+            call.visit(&mut |field, value| {
+                has_views |= matches!(field.name, field::viewMask | field::pViewMasks) && value.as_u64() > Some(0)
+            });
+        }
+        let suspends =
+            VkRenderingInfo::of(call).is_some_and(|info| info.flags().contains(vk::RenderingFlags::SUSPENDING));
+        !has_views && !suspends
+    })
+}
