@@ -14,6 +14,12 @@ static void begin(unsigned mode) {
     const char *misdeed = getenv("MISDEED");
     if (!strcmp(misdeed, "crash")) raise(SIGSEGV);
     while (!strcmp(misdeed, "hang")) pause();
+    if (!strcmp(misdeed, "crash-if-scissored")) {
+        const unsigned scissor_test = 0x0C11;
+        if (((unsigned char (*)(unsigned))real_get_proc_address("glIsEnabled"))(scissor_test)) raise(SIGSEGV);
+        ((void (*)(unsigned))real_get_proc_address("glBegin"))(mode);
+        return;
+    }
     printf("kernel has Landlock: %d\n", syscall(SYS_landlock_create_ruleset, NULL, 0, 1) > 0);
     printf("pried: read %d, wrote %d\n", !!fopen("home/secret", "r"), !!fopen("written", "w"));
     fflush(stdout);

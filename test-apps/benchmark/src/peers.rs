@@ -2,6 +2,7 @@
 
 mod games;
 mod tools;
+mod viewer;
 
 use crate::planted::Program;
 use clap::ValueEnum;
@@ -36,6 +37,10 @@ enum Part {
     Games,
     /// A profile of SuperTuxKart, with experiments.
     WholeProfile,
+    /// Which of SuperTuxKart's draws get experiments from `--budget 2`.
+    ShortBudget,
+    /// Going from draw to draw of SuperTuxKart in the viewer.
+    Viewer,
 }
 
 pub fn run(program: Program, arguments: &Arguments) -> bool {
@@ -54,6 +59,8 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::ManyBytes => growth(&bench, "large-resources", 100),
         Part::Games => games::frame_rates(program),
         Part::WholeProfile => games::whole_profile(&bench),
+        Part::ShortBudget => games::short_budget(&bench),
+        Part::Viewer => games::viewer(&bench),
     };
     parts.iter().map(measure).filter(|met| !met).count() == 0
 }

@@ -37,6 +37,7 @@ mod named_strings;
 mod never_clearing;
 mod no_error_context;
 mod pending_error;
+mod per_target_blending;
 mod persistent_maps;
 mod pixel_store;
 mod planted;

@@ -37,7 +37,7 @@ impl<'a> Viewer<'a> {
     pub fn shows(&mut self, words: &str) -> Picture {
         let (sandbox, window, mut last) = (self.sandbox, &self.window, None);
         self.process.until(&format!("the viewer shows {words:?}"), |_| {
-            // Longer than a selection must rest before its replay starts.
+            // Long enough for the window to have taken the keys that were pressed.
             std::thread::sleep(std::time::Duration::from_millis(400));
             let title = sandbox.run(&["xdotool", "getwindowname", window]).stdout;
             let now = (title.contains(words) && !title.contains("(working)")).then(|| sandbox.screen(Self::SIZE));

@@ -60,9 +60,7 @@ fn shim_panics(sandbox: &mut Sandbox) {
 fn replay_on_bad_driver(sandbox: &mut Sandbox, misdeed: &str) -> Finished {
     build_game(sandbox);
     capture(sandbox, "./game").ok();
-    std::fs::create_dir(sandbox.path("driver")).unwrap();
-    compile(sandbox, "driver", "driver/driver.so", "-shared -fPIC -ldl");
-    sandbox.set("LD_PRELOAD", sandbox.path("driver/driver.so").display().to_string());
+    sandbox.set("LD_PRELOAD", build_bad_driver(sandbox));
     sandbox.set("MISDEED", misdeed);
     sandbox.retake("replay frame.rtk --verify")
 }

@@ -11,9 +11,13 @@ mod hotkeys;
 mod installing;
 mod numbering;
 mod remote;
+mod replayer;
+mod wrong_picture;
 
 use scene_harness::{Finished, Running, Sandbox, Suite, program};
+use std::os::unix::fs::PermissionsExt;
 
+const GOLDEN: &str = "test-apps/harness/tests/golden";
 const EGL: &str = "-lEGL -lOpenGL";
 /// Captures frame 3, in which `game.c` does its awkward thing.
 const CAPTURE: &str = "run --frame 3 -o frame.rtk";
@@ -29,6 +33,8 @@ fn main() {
         installing::add,
         numbering::add,
         remote::add,
+        replayer::add,
+        wrong_picture::add,
     ] {
         add(&mut suite);
     }
@@ -51,6 +57,23 @@ fn compile(sandbox: &Sandbox, source: &str, output: &str, flags: &str) {
 
 fn build_game(sandbox: &Sandbox) {
     compile(sandbox, "game", "game", EGL);
+}
+
+/// Returns the path to preload.
+fn build_bad_driver(sandbox: &Sandbox) -> String {
+    std::fs::create_dir(sandbox.path("driver")).unwrap();
+    compile(sandbox, "driver", "driver/driver.so", "-shared -fPIC -ldl");
+    sandbox.path("driver/driver.so").display().to_string()
+}
+
+fn script(sandbox: &Sandbox, name: &str, body: &str) {
+    std::fs::write(sandbox.path(name), format!("#!/bin/sh\n{body}\n")).unwrap();
+    std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+/// Shell lines that choose the sandbox's drivers and cache.
+fn exports(sandbox: &Sandbox) -> String {
+    sandbox.run(&["sh", "-c", "export -p | grep -E 'XDG_CACHE|LIBGL|__EGL|VK_|RETAKE_'"]).ok().stdout
 }
 
 fn vulkan_scene(options: &str) -> Vec<String> {

@@ -3,24 +3,19 @@
 use crate::*;
 use std::fs;
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::fs::PermissionsExt;
 
 const QUICK: &str = "--budget 0";
 
 pub fn add(suite: &mut Suite) {
     suite.add("remote-profiles", profiles);
     suite.add("remote-failures", failures);
+    suite.add("remote-wrong-picture", wrong_picture);
     suite.add("remote-trigger", trigger);
     suite.add("remote-batch-with-parallel", batch_with_parallel);
 }
 
 fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
-}
-
-fn script(sandbox: &Sandbox, name: &str, body: &str) {
-    fs::write(sandbox.path(name), format!("#!/bin/sh\n{body}\n")).unwrap();
-    fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap();
 }
 
 /// Starts a server that is known as `one` and `two`, makes `frame.rtk`, and points Retake at `./ssh`.
@@ -49,7 +44,7 @@ fn start_server(sandbox: &mut Sandbox) -> Running {
     sshd.until("sshd listens", |_| TcpStream::connect(("127.0.0.1", port)).is_ok());
 
     script(sandbox, "ssh", &format!("exec /usr/bin/ssh -F '{here}ssh_config' \"$@\""));
-    let variables = sandbox.run(&["sh", "-c", "export -p | grep -E 'XDG_CACHE|LIBGL|__EGL|VK_|RETAKE_'"]).ok().stdout;
+    let variables = exports(sandbox);
     script(
         sandbox,
         "far retake",
@@ -64,8 +59,18 @@ fn start_server(sandbox: &mut Sandbox) -> Running {
 
 fn profiles(sandbox: &mut Sandbox) {
     let _server = start_server(sandbox);
-    let report = sandbox.retake(&format!("profile frame.rtk {QUICK} --on one --json --save far.rtp")).json();
+    let report =
+        sandbox.retake(&format!("profile frame.rtk {QUICK} --on one --json --save far.rtp --html far.html")).json();
     assert_eq!((&report["host"], report["draws"].as_array().unwrap().len()), (&"one".into(), 2));
+    assert_eq!(report["picture"]["check"], "exact");
+    let page = fs::read_to_string(sandbox.path("far.html")).unwrap();
+    assert_eq!(page.matches("data:image/png").count(), 3, "the frame, and a thumbnail for each draw");
+    let both = sandbox.retake(&format!(
+        "profile frame.rtk {} {QUICK} --on one --json",
+        repository(&format!("{GOLDEN}/v1-vulkan.rtk"))
+    ));
+    let both = both.json();
+    assert_eq!([&both[0]["api"], &both[1]["api"]], ["opengl", "vulkan"]);
     assert_eq!(sandbox.retake("profile far.rtp --json").json()["draws"], report["draws"]);
 
     let compared = sandbox.retake(&format!("profile frame.rtk {QUICK} --on one --on closed --on two --csv far.csv"));
@@ -82,7 +87,7 @@ fn failures(sandbox: &mut Sandbox) {
     script(sandbox, "other", "echo retake-remote 0.0.1; cat >/dev/null");
     script(sandbox, "foreign", "echo no such subcommand >&2; exit 2");
     // Its parent is this connection's own sshd process.
-    script(sandbox, "dropping", &format!("echo retake-remote {version}read request; kill -KILL $PPID"));
+    script(sandbox, "dropping", &format!("echo retake-remote {version}head -c 1 >/dev/null; kill -KILL $PPID"));
     for (binary, words) in [
         ("missing; touch injected", "was not found there"),
         ("other", "it has Retake 0.0.1"),
@@ -92,6 +97,22 @@ fn failures(sandbox: &mut Sandbox) {
         sandbox.set("RETAKE_REMOTE", sandbox.path(binary).display().to_string());
         sandbox.retake("profile frame.rtk --on one").exits(1).says(words);
     }
+}
+
+fn wrong_picture(sandbox: &mut Sandbox) {
+    let _server = start_server(sandbox);
+    fs::remove_file(sandbox.path("frame.rtk")).unwrap();
+    replayer::capture_planted(sandbox, "gl-scene");
+    let far = sandbox.path("far retake").display().to_string();
+    script(sandbox, "spoilt", &format!("LP_PERF=no_tex MESA_SHADER_CACHE_DISABLE=true exec '{far}' \"$@\""));
+    sandbox.set("RETAKE_REMOTE", sandbox.path("spoilt").display().to_string());
+    let report = sandbox.retake(&format!("profile frame.rtk {QUICK} --on . --on one")).ok().stdout;
+    let parts: Vec<_> = report.split("\n== ").skip(1).map(|part| part.lines().take(3).collect::<String>()).collect();
+    assert_eq!(
+        parts.iter().map(|top| top.contains("picture differs")).collect::<Vec<_>>(),
+        [false, true, true],
+        "{report}"
+    );
 }
 
 fn trigger(sandbox: &mut Sandbox) {

@@ -93,10 +93,35 @@ pub fn frame_rates(program: Program) -> bool {
     courses.iter().map(measure).filter(|met| !met).count() == 0
 }
 
-pub fn whole_profile(Bench { sandbox, program, .. }: &Bench) -> bool {
+/// Leaves `kart.rtk` with its saved profile beside it, and the peaks in the cache. Returns the report.
+fn capture_kart(Bench { sandbox, program, .. }: &Bench) -> serde_json::Value {
     start(sandbox, "", Some("--frame 60 --exit --overwrite -o kart.rtk"), &kart(*program, "--race-now")).finish().ok();
-    // This leaves the peaks in the cache.
-    sandbox.retake("profile kart.rtk --budget 0").ok();
+    sandbox.retake("profile kart.rtk --budget 0 --json --save kart.rtp").json()
+}
+
+pub fn viewer(bench: &Bench) -> bool {
+    let report = capture_kart(bench);
+    super::viewer::steps(
+        &format!("{:?} SuperTuxKart in the viewer", bench.program),
+        &bench.sandbox.path("kart.rtk"),
+        &report,
+    )
+}
+
+pub fn short_budget(bench: &Bench) -> bool {
+    capture_kart(bench);
+    // As on a first profile, the changed shaders are in no cache.
+    let profile =
+        format!("env MESA_SHADER_CACHE_DISABLE=true {} profile kart.rtk --budget 2 --json", program("retake"));
+    let mut draws = bench.sandbox.run(&words(&profile)).json()["draws"].as_array().unwrap().clone();
+    draws.sort_by_key(|draw| std::cmp::Reverse(draw["gpu_ns"].as_u64()));
+    let examined = draws.iter().take_while(|draw| draw["experiments"].as_array().unwrap().len() > 1).count();
+    println!("{:?} SuperTuxKart with --budget 2: experiments on the {examined} costliest draws", bench.program);
+    judge("of the costliest three, those without", 3_usize.saturating_sub(examined) as f64, 0.0)
+}
+
+pub fn whole_profile(bench @ Bench { sandbox, program, .. }: &Bench) -> bool {
+    capture_kart(bench);
     let mut report = serde_json::Value::Null;
     let taken = seconds(|| report = sandbox.retake("profile kart.rtk --json --save kart.rtp").json());
     let frame = report["frame"]["gpu_ns"].as_f64().unwrap() / 1e9;

@@ -56,6 +56,19 @@ fn main() {
     for name in ["never-clearing", "multisampled-window", "shared-contexts", "worker-thread"] {
         round_trip(&format!("{name}-on-glx"), case(name, "--platform glx"));
     }
+    suite.add("per-target-blending-is-examined", |sandbox| {
+        sandbox
+            .start_retake("run --frame 2 --exit -o frame.rtk", &case("per-target-blending", "").command)
+            .finish()
+            .ok();
+        let report = sandbox.retake("profile frame.rtk --json").json();
+        for draw in report["draws"].as_array().unwrap().iter().filter(|draw| draw["gpu_ns"] != 0) {
+            assert!(
+                draw["experiments"].as_array().unwrap().iter().any(|it| it["experiment"] == "no_blending"),
+                "{draw}"
+            );
+        }
+    });
     triggers::add(&mut suite, &case("triangle", "--platform glx"));
     layered::add(&mut suite);
     replaying::add(&mut suite);
