@@ -1,7 +1,6 @@
-//! Generates the GL and EGL bindings, and compiles the shaders to SPIR-V with naga, so that no other compiler is needed.
+//! Generates the GL and EGL bindings.
 
 use gl_generator::{Api, Fallbacks, GlobalGenerator, Profile, Registry};
-use naga::{ShaderStage, back::spv, front::glsl, valid};
 use std::{env, fs, path::PathBuf};
 
 fn main() {
@@ -12,32 +11,5 @@ fn main() {
         let registry = Registry::new(api, version, Profile::Core, Fallbacks::None, extensions);
         registry.write_bindings(GlobalGenerator, &mut file).unwrap();
     }
-
-    println!("cargo::rerun-if-changed=shaders");
-    let common = fs::read_to_string("shaders/common.glsl").unwrap();
-    for path in fs::read_dir("shaders").unwrap().map(|entry| entry.unwrap().path()) {
-        let stage = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("vert") => ShaderStage::Vertex,
-            Some("frag") => ShaderStage::Fragment,
-            _ => continue,
-        };
-        let source = format!("#version 450\n#define VULKAN\n{common}{}", fs::read_to_string(&path).unwrap());
-        let words = compile(&source, stage).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        fs::write(out.join(path.file_name().unwrap()).with_added_extension("words"), format!("{words:?}")).unwrap();
-    }
-}
-
-fn compile(source: &str, stage: ShaderStage) -> Result<Vec<u32>, String> {
-    let module =
-        glsl::Frontend::default().parse(&stage.into(), source).map_err(|error| error.emit_to_string(source))?;
-    let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all());
-    let info = validator.validate(&module).map_err(|error| error.emit_to_string(source))?;
-    let options = spv::Options {
-        flags: spv::WriterFlags::empty(),
-        force_loop_bounding: false,
-        fake_missing_bindings: true,
-        ..Default::default()
-    };
-    let entry = spv::PipelineOptions { shader_stage: stage, entry_point: "main".into() };
-    spv::write_vec(&module, &info, &options, Some(&entry)).map_err(|error| error.to_string())
+    println!("cargo::rerun-if-changed=build.rs");
 }

@@ -3,19 +3,16 @@
 use std::ffi::CStr;
 
 pub struct Shader {
+    pub file: &'static str,
+    /// With no `#version`, which each API adds.
     pub glsl: &'static str,
-    pub spirv: &'static [u32],
 }
 
 macro_rules! shader {
     ($file:literal) => {
         Shader {
-            glsl: concat!(
-                "#version 330 core\n",
-                include_str!("../shaders/common.glsl"),
-                include_str!(concat!("../shaders/", $file))
-            ),
-            spirv: &include!(concat!(env!("OUT_DIR"), "/", $file, ".words")),
+            file: $file,
+            glsl: concat!(include_str!("../shaders/common.glsl"), include_str!(concat!("../shaders/", $file))),
         }
     };
 }

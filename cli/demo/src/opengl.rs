@@ -196,7 +196,8 @@ fn program(draw: &Draw, variant: i32) -> Result<(u32, i32), Error> {
         let program = gl::CreateProgram();
         for (kind, source) in [gl::VERTEX_SHADER, gl::FRAGMENT_SHADER].into_iter().zip(&draw.shaders) {
             let shader = gl::CreateShader(kind);
-            gl::ShaderSource(shader, 1, &source.glsl.as_ptr().cast(), &(source.glsl.len() as i32));
+            let source = format!("#version 330 core\n{}", source.glsl);
+            gl::ShaderSource(shader, 1, &source.as_ptr().cast(), &(source.len() as i32));
             gl::CompileShader(shader);
             gl::AttachShader(program, shader);
         }

@@ -3,6 +3,7 @@
 //! Objects live until the program ends, so every handle that is passed to Vulkan is valid.
 
 mod pass;
+mod spirv;
 
 use crate::Error;
 use crate::frame::{self, PASSES};

@@ -2,7 +2,8 @@
 //!
 //! Every `unsafe` block here passes Vulkan complete descriptions, which borrow what they point to, and live handles.
 
-use super::Gpu;
+use super::{Gpu, spirv};
+use crate::Error;
 use crate::frame::{Draw, PASSES, Pass};
 use ash::{prelude::VkResult, vk};
 use std::slice::from_ref;
@@ -24,7 +25,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub fn new(gpu: &Gpu, pass: &'static Pass, earlier: &[Self]) -> VkResult<Self> {
+    pub fn new(gpu: &Gpu, pass: &'static Pass, earlier: &[Self]) -> Result<Self, Error> {
         use vk::{Format, ImageLayout as Layout, ImageUsageFlags as Usage};
         let (format, usage, after) = if earlier.len() + 1 == PASSES.len() {
             (Format::B8G8R8A8_UNORM, Usage::TRANSFER_SRC, Layout::TRANSFER_SRC_OPTIMAL)
@@ -42,7 +43,7 @@ impl Prepared {
             unsafe { gpu.device.create_framebuffer(&info.width(pass.size[0]).height(pass.size[1]), None) }?;
         let (layout, set) = inputs(gpu, pass.reads.iter().map(|&read| earlier[read].view))?;
         let mut prepared = Self { pass, image, view, render_pass, framebuffer, layout, set, pipelines: Vec::new() };
-        prepared.pipelines = pass.draws.iter().map(|draw| prepared.pipeline(gpu, draw)).collect::<VkResult<_>>()?;
+        prepared.pipelines = pass.draws.iter().map(|draw| prepared.pipeline(gpu, draw)).collect::<Result<_, _>>()?;
         Ok(prepared)
     }
 
@@ -65,14 +66,15 @@ impl Prepared {
         });
     }
 
-    fn pipeline(&self, gpu: &Gpu, draw: &Draw) -> VkResult<vk::Pipeline> {
+    fn pipeline(&self, gpu: &Gpu, draw: &Draw) -> Result<vk::Pipeline, Error> {
         let mut stages = Vec::new();
-        for (stage, shader) in
-            [vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT].into_iter().zip(&draw.shaders)
-        {
-            let module = unsafe {
-                gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(shader.spirv), None)
-            }?;
+        let [vertex, fragment] = &draw.shaders;
+        for (stage, code) in [
+            (vk::ShaderStageFlags::VERTEX, spirv::compile(vertex, naga::ShaderStage::Vertex)?),
+            (vk::ShaderStageFlags::FRAGMENT, spirv::compile(fragment, naga::ShaderStage::Fragment)?),
+        ] {
+            let module =
+                unsafe { gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) }?;
             stages.push(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"));
         }
         let [width, height] = self.pass.size.map(|side| side as f32);
@@ -107,7 +109,7 @@ impl Prepared {
             .depth_stencil_state(&states.5)
             .color_blend_state(&states.6);
         let made = unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-        made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result)
+        made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result.into())
     }
 }
 
