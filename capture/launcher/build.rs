@@ -44,8 +44,9 @@ fn main() {
 
 /// Returns the folder with the libraries.
 fn build(target_folder: &Path) -> PathBuf {
+    let profile = if variable("PROFILE") == "release" { "shim" } else { "shim-dev" };
     let mut cargo = Command::new(variable("CARGO"));
-    cargo.args(["build", "--profile", "shim"]).arg("--target-dir").arg(target_folder);
+    cargo.args(["build", "--profile", profile]).arg("--target-dir").arg(target_folder);
     cargo.args(SHIMS.iter().flat_map(|(package, _)| ["--package", package]));
     // Clippy's wrapper and the outer build's flags would make the profiles rebuild each other's shims.
     cargo
@@ -59,7 +60,7 @@ fn build(target_folder: &Path) -> PathBuf {
         libraries.push(variable("TARGET"));
     }
     assert!(cargo.status().expect("cargo runs").success(), "the shims did not build");
-    libraries.join("shim")
+    libraries.join(profile)
 }
 
 /// Cargo lists a library's sources as a make rule, with a backslash before each space in a path.
