@@ -20,7 +20,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     capture.verify_checksums().ok();
     capture.frames().iter().for_each(|frame| _ = capture.picture(frame));
     match capture.description().api {
-        Api::OpenGl | Api::OpenGlEs => opengl(&FakeDriver { capture: &capture, has_buffers: input.len() % 2 == 0 }),
+        Api::OpenGl | Api::OpenGlEs => {
+            opengl(&FakeDriver { capture: &capture, has_buffers: input.len().is_multiple_of(2) })
+        }
         Api::Vulkan => vulkan(&FakeDriver { capture: &capture, has_buffers: false }),
     }
 });
