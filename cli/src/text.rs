@@ -3,7 +3,7 @@
 pub use retake_host::parse_seconds;
 pub use retake_report::text::printable;
 
-use retake_format::{Driver, Incomplete, Note, NoteKind};
+use retake_format::{Driver, Note, NoteKind};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -36,10 +36,6 @@ pub fn count(number: usize, noun: &str) -> String {
 
 pub fn driver(driver: &Driver) -> String {
     format!("{}, {}", driver.device, driver.version)
-}
-
-pub fn incomplete(incomplete: &Incomplete) -> String {
-    incomplete.to_string()
 }
 
 pub fn note(note: &Note) -> String {

@@ -6,7 +6,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::Resolve;
 use retake_gl_schema::pixels::element_bytes;
 use retake_gl_schema::size::{PointerState, Size, draw_count};
-use retake_gl_schema::{Args, Source, Trait, Value};
+use retake_gl_schema::{Args, PointerBase, Trait, Value};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -69,7 +69,7 @@ pub fn reads_arrays(args: Args) -> bool {
 pub fn pointed_at<'a>(
     gl: &Gl,
     value: &'a Value,
-    source: Source,
+    source: PointerBase,
     length: usize,
     resolve: &'a dyn Resolve,
 ) -> Option<Cow<'a, [u8]>> {
@@ -90,7 +90,7 @@ pub fn reach(gl: &Gl, args: Args, resolve: &dyn Resolve) -> Option<Reach> {
     for part in parts(gl, args, resolve, index_bytes)?.iter().filter(|part| part.count > 0 && part.instances > 0) {
         let (lowest, highest) = match (&part.indices, index_bytes) {
             (Some(indices), Some(size)) => {
-                let bytes = pointed_at(gl, indices, Source::Indices, part.count * size, resolve)?;
+                let bytes = pointed_at(gl, indices, PointerBase::Indices, part.count * size, resolve)?;
                 let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |index, byte| index << 8 | i64::from(*byte));
                 let indices = bytes.chunks_exact(size).map(index).filter(|index| Some(*index) != restart);
                 indices.fold((i64::MAX / 2, -1), |(lowest, highest), index| (lowest.min(index), highest.max(index)))
@@ -154,7 +154,8 @@ fn indirect_parts<'a>(
     index_bytes: Option<usize>,
 ) -> Option<Vec<Part<'a>>> {
     let length = Size::Indirect.bytes(retake_format::Scalar::U8, args, gl as &dyn PointerState)?;
-    let words: Vec<u32> = bytemuck::pod_collect_to_vec(&pointed_at(gl, indirect, Source::Indirect, length, resolve)?);
+    let words: Vec<u32> =
+        bytemuck::pod_collect_to_vec(&pointed_at(gl, indirect, PointerBase::Indirect, length, resolve)?);
     let record = if index_bytes.is_some() { 5 } else { 4 };
     let stride =
         args.named(&["stride"]).map(|stride| stride as usize / 4).filter(|stride| *stride > 0).unwrap_or(record);

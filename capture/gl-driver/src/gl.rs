@@ -11,7 +11,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::{Verbatim, lower};
 use retake_gl_schema::pixels::PixelStore;
 use retake_gl_schema::size::PointerState;
-use retake_gl_schema::{Args, COMMAND_COUNT, Call, Command, Source, Value, call, id, make};
+use retake_gl_schema::{Args, COMMAND_COUNT, Call, Command, PointerBase, Value, call, id, make};
 use std::cell::OnceCell;
 use std::ffi::CStr;
 
@@ -213,7 +213,7 @@ impl Gl {
 }
 
 impl PointerState for Gl {
-    fn has_buffer(&self, source: Source) -> bool {
+    fn has_buffer(&self, source: PointerBase) -> bool {
         source.binding().is_some_and(|binding| self.uint(binding) != 0)
     }
 

@@ -89,7 +89,7 @@ fn print(info: &Info, out: &mut impl Write) -> io::Result<()> {
         row("", &format!("{:<12}{stored:>11}  ({raw} unpacked)", size.kind))?;
     }
     if let Some(incomplete) = &description.incomplete {
-        row("Partial", &text::incomplete(incomplete))?;
+        row("Partial", &incomplete.to_string())?;
     }
     for (position, note) in description.notes.iter().enumerate() {
         row(if position == 0 { "Notes" } else { "" }, &text::note(note))?;

@@ -42,7 +42,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let description = files::open_capture(&file)?.description().clone();
     screenshot.as_deref().map(files::check_output).transpose()?;
     if let Some(incomplete) = &description.incomplete {
-        say!("this capture is partial: {}", text::incomplete(incomplete));
+        say!("this capture is partial: {incomplete}");
     }
     let affects_picture = |kind| matches!(kind, NoteKind::Unsupported | NoteKind::Approximate);
     text::say_notes(description.notes.iter().filter(|note| affects_picture(note.kind)));

@@ -9,7 +9,7 @@ use retake_gl_schema::constants::*;
 use retake_gl_schema::lower::check_sizes;
 use retake_gl_schema::pixels::{PixelStore, pixel_bits};
 use retake_gl_schema::size::PointerState;
-use retake_gl_schema::{Args, CATALOG, Kind, Role, Source, Value, id};
+use retake_gl_schema::{Args, CATALOG, Kind, PointerBase, Role, Value, id};
 use retake_replay::Error;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -37,7 +37,7 @@ pub fn enumerant(value: u32) -> String {
 struct NoBuffers;
 
 impl PointerState for NoBuffers {
-    fn has_buffer(&self, _: Source) -> bool {
+    fn has_buffer(&self, _: PointerBase) -> bool {
         false
     }
 
@@ -209,7 +209,7 @@ impl Player<'_> {
                     .and_then(|bits| pack.bytes(bits, count("width"), count("height"), None))
             }
             id::glSelectBuffer | id::glFeedbackBuffer => Some(4 * count("size")),
-            _ if source == Source::Client => Some(count("size")),
+            _ if source == PointerBase::Client => Some(count("size")),
             // Reading a texture or a query's result changes nothing, and its size is not in the call.
             _ => None,
         };
