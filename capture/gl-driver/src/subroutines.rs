@@ -1,14 +1,14 @@
 //! Shader subroutines. Each driver numbers them in its own way, and every change of program forgets which are chosen.
 
 use crate::Gl;
-use crate::uniforms::{MAX_NAME_BYTES, answered};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Value, call, id};
 
 #[rustfmt::skip]
-const STAGES: [u32; 6] = [
+pub(crate) const STAGES: [u32; 6] = [
     GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER,
 ];
+pub(crate) const MAX_NAME_BYTES: u32 = 1024;
 
 type Name = Vec<u8>;
 
@@ -32,7 +32,7 @@ fn count(gl: &Gl, program: u32, stage: u32, what: u32) -> std::ops::Range<u32> {
 }
 
 /// With their indices.
-fn functions(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u32)> {
+pub(crate) fn functions(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u32)> {
     count(gl, program, stage, GL_ACTIVE_SUBROUTINES).map(move |position| {
         let (name, _) = gl.text(id::glGetActiveSubroutineName, &[program, stage, position], MAX_NAME_BYTES);
         let index = gl.run(&call!(glGetSubroutineIndex(program, stage, Value::Text(name.clone())))) as u32;
@@ -41,7 +41,7 @@ fn functions(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u
 }
 
 /// With their locations. An array gives each of its elements.
-fn uniforms(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u32)> {
+pub(crate) fn uniforms(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u32)> {
     count(gl, program, stage, GL_ACTIVE_SUBROUTINE_UNIFORMS).flat_map(move |position| {
         let (name, _) = gl.text(id::glGetActiveSubroutineUniformName, &[program, stage, position], MAX_NAME_BYTES);
         let name = name.strip_suffix(b"[0]").unwrap_or(&name).to_vec();
@@ -51,17 +51,6 @@ fn uniforms(gl: &Gl, program: u32, stage: u32) -> impl Iterator<Item = (Name, u3
             let location = gl.run(&call!(glGetSubroutineUniformLocation(program, stage, Value::Text(name.clone()))));
             (name, location as u32)
         })
-    })
-}
-
-/// Queries with this driver's answers, from which replay learns how its own differ.
-pub(crate) fn numbering(gl: &Gl, program: u32) -> impl Iterator<Item = Call> {
-    STAGES.into_iter().flat_map(move |stage| {
-        let indices = functions(gl, program, stage)
-            .map(move |(name, index)| answered(call!(glGetSubroutineIndex(program, stage, Value::Text(name))), index));
-        indices.chain(uniforms(gl, program, stage).map(move |(name, location)| {
-            answered(call!(glGetSubroutineUniformLocation(program, stage, Value::Text(name))), location as i32)
-        }))
     })
 }
 

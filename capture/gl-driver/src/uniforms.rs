@@ -1,6 +1,7 @@
 //! A linked program's interface: where the driver put each variable, and what the uniforms hold.
 
-use crate::{Gl, subroutines};
+use crate::Gl;
+use crate::subroutines::{self, MAX_NAME_BYTES};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Command, IntoValue, Kind, Value, call, id, make};
 
@@ -21,7 +22,6 @@ const SETTERS: &[(u32, u32)] = &[
     (GL_DOUBLE_MAT3x2, id::glUniformMatrix3x2dv), (GL_DOUBLE_MAT3, id::glUniformMatrix3dv), (GL_DOUBLE_MAT3x4, id::glUniformMatrix3x4dv),
     (GL_DOUBLE_MAT4x2, id::glUniformMatrix4x2dv), (GL_DOUBLE_MAT4x3, id::glUniformMatrix4x3dv), (GL_DOUBLE_MAT4, id::glUniformMatrix4dv),
 ];
-pub(crate) const MAX_NAME_BYTES: u32 = 1024;
 
 /// A uniform outside any block, or one element of an array of them.
 struct Uniform {
@@ -75,8 +75,18 @@ fn storage_blocks(gl: &Gl, program: u32) -> std::ops::Range<u32> {
     0..if gl.has(id::glShaderStorageBlockBinding) { count() } else { 0 }
 }
 
-pub(crate) fn answered(query: Call, answer: impl IntoValue) -> Call {
+fn answered(query: Call, answer: impl IntoValue) -> Call {
     Call { result: answer.into_value(), ..query }
+}
+
+fn subroutine_numbering(gl: &Gl, program: u32) -> impl Iterator<Item = Call> {
+    subroutines::STAGES.into_iter().flat_map(move |stage| {
+        let indices = subroutines::functions(gl, program, stage)
+            .map(move |(name, index)| answered(call!(glGetSubroutineIndex(program, stage, Value::Text(name))), index));
+        indices.chain(subroutines::uniforms(gl, program, stage).map(move |(name, location)| {
+            answered(call!(glGetSubroutineUniformLocation(program, stage, Value::Text(name))), location as i32)
+        }))
+    })
 }
 
 /// Queries with this driver's answers, from which replay learns how its own differ.
@@ -98,7 +108,7 @@ pub fn locations(gl: &Gl, program: u32) -> Vec<Call> {
             |name: Vec<u8>| call!(glGetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, Value::Text(name)));
         calls.extend((!name.is_empty()).then(|| answered(query(name), index)));
     }
-    calls.extend(subroutines::numbering(gl, program));
+    calls.extend(subroutine_numbering(gl, program));
     gl.take_error();
     calls
 }

@@ -1,7 +1,7 @@
 //! Keeps from the program what could not be captured if it used it: some extensions, and program binaries.
 //! Nor does it learn that a context that it asked for without errors has them.
 
-use crate::context::Context;
+use crate::platform::ContextRecipe;
 use retake_gl_driver::Gl;
 use retake_gl_schema::abi::Words;
 use retake_gl_schema::constants::*;
@@ -32,22 +32,22 @@ pub fn changes_integer(pname: u32) -> bool {
     matches!(pname, GL_NUM_EXTENSIONS | GL_NUM_PROGRAM_BINARY_FORMATS | GL_CONTEXT_FLAGS)
 }
 
-pub fn before(context: &Context, command: &Command, words: &mut Words) {
+pub fn before(extensions: &Extensions, command: &Command, words: &mut Words) {
     if command.id == id::glGetStringi && words[0] as u32 == GL_EXTENSIONS {
-        words[1] = context.extensions.0.get(words[1] as u32 as usize).copied().unwrap_or(u32::MAX).into();
+        words[1] = extensions.0.get(words[1] as u32 as usize).copied().unwrap_or(u32::MAX).into();
     }
 }
 
 /// The result to give the program.
-pub fn after(context: &Context, command: &Command, words: &Words, result: u64) -> u64 {
+pub fn after(extensions: &Extensions, recipe: &ContextRecipe, command: &Command, words: &Words, result: u64) -> u64 {
     let answer = match (command.id, words[0] as u32) {
         // SAFETY: the driver returned a terminated string.
         (id::glGetString, GL_EXTENSIONS) if result != 0 => {
             return filtered(unsafe { CStr::from_ptr(result as *const _) });
         }
-        (id::glGetIntegerv, GL_NUM_EXTENSIONS) => context.extensions.0.len() as i32,
+        (id::glGetIntegerv, GL_NUM_EXTENSIONS) => extensions.0.len() as i32,
         (id::glGetIntegerv, GL_NUM_PROGRAM_BINARY_FORMATS) => 0,
-        (id::glGetIntegerv, GL_CONTEXT_FLAGS) if context.recipe.asked_for_no_errors() => {
+        (id::glGetIntegerv, GL_CONTEXT_FLAGS) if recipe.asked_for_no_errors() => {
             // SAFETY: the driver has just written its own answer there.
             GL_CONTEXT_FLAG_NO_ERROR_BIT as i32 | unsafe { (words[1] as *const i32).read_unaligned() }
         }

@@ -1,19 +1,19 @@
 //! The library that is preloaded into OpenGL programs.
 //!
-//! While idle, calls jump through [`entry`] straight to the driver, apart from the few that [`shadow`] must see. In a
-//! captured frame, [`record`] writes each call, and [`snapshot`] saves each object when the frame first mentions it.
+//! While idle, calls jump through [`shim::entry`] straight to the driver, apart from the few that [`shadow`] must see.
+//! In a captured frame, [`record`] writes each call, and saves each object when the frame first mentions it.
+//!
+//! Each module uses only those after it here: [`hooks`], [`shim`], [`record`], [`context`]; then [`shadow`], [`live`]
+//! and [`hide`]; then [`client_arrays`], [`platform`], [`real`] and [`reentry`].
 
+mod client_arrays;
 mod context;
-mod entry;
-mod frames;
 mod hide;
-mod intercept;
+mod hooks;
 mod live;
-mod lookup;
 mod platform;
 mod real;
-mod rebind;
 mod record;
+mod reentry;
 mod shadow;
 mod shim;
-mod snapshot;

@@ -1,21 +1,21 @@
 //! Writes the captured frame's calls, with what they read from the program's memory.
 
 mod attribute_stacks;
-pub mod client_arrays;
 mod feedback;
 mod maps;
+mod snapshot;
 
+use crate::client_arrays::{self, WhichArrays};
 use crate::context::Context;
 use crate::platform::Binding;
 use crate::shadow::Shadow;
-use crate::snapshot::{CapturedContext, Surface, Targets};
-use client_arrays::WhichArrays;
 use retake_format::{Note, NoteKind, Picture, Section};
 use retake_gl_driver::Gl;
 use retake_gl_driver::uniforms;
 use retake_gl_schema::abi::Words;
 use retake_gl_schema::{Args, Call, Class, Command, Kind, Role, Value, call, id, raise};
 use retake_runtime::{Boundary, Recording};
+use snapshot::{CapturedContext, Surface, Targets};
 use std::collections::{HashMap, HashSet};
 
 pub use maps::WatchedMapping;

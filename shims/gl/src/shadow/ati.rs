@@ -1,7 +1,6 @@
 //! `ATI_fragment_shader`, which has no queries at all.
 
 use super::Shadow;
-use crate::context::Current;
 use retake_gl_schema::{Args, Call, Command, call, id};
 use std::collections::BTreeMap;
 
@@ -29,8 +28,8 @@ pub fn watches(command: &Command) -> bool {
     command.providers == ["GL_ATI_fragment_shader"]
 }
 
-pub fn observe(Current { context, shadow, .. }: &mut Current, call: &Call) {
-    let (state, shaders, first) = (&mut context.ati, &mut shadow.ati_shaders, Args::of(call).uint(0));
+pub fn observe(shadow: &mut Shadow, state: &mut AtiState, call: &Call) {
+    let (shaders, first) = (&mut shadow.ati_shaders, Args::of(call).uint(0));
     if call.command == id::glBeginFragmentShaderATI {
         state.defining = true;
         shaders.remove(&state.bound);

@@ -1,8 +1,7 @@
 //! `glXUseXFont` compiles its lists inside the library. Each is one `glBitmap`, which is recovered by drawing it.
 
-use super::List;
-use crate::context::Current;
-use retake_gl_driver::{framebuffers, state};
+use super::{List, Shadow};
+use retake_gl_driver::{Gl, framebuffers, state};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Value, call, id};
 
@@ -10,8 +9,7 @@ use retake_gl_schema::{Value, call, id};
 const SIDE: usize = 256;
 const ORIGIN: usize = 96;
 
-pub fn font_lists(current: &mut Current, base: u32, count: i32) {
-    let gl = current.gl;
+pub fn font_lists(gl: &Gl, shadow: &mut Shadow, base: u32, count: i32) {
     let framebuffer = gl.generate(id::glGenFramebuffers);
     let glyph = |name: u32| {
         gl.run_all(&[
@@ -56,7 +54,7 @@ pub fn font_lists(current: &mut Current, base: u32, count: i32) {
                     Some(bitmap) => list.push(&bitmap),
                     None => list.fault = Some("glXUseXFont"),
                 }
-                current.shadow.lists.insert(name, list);
+                shadow.lists.insert(name, list);
             }
             gl.delete(id::glDeleteRenderbuffers, image);
         });

@@ -1,7 +1,7 @@
 //! Display lists: the calls that were compiled, with the vertices and pixels that they read at the time.
 
-use crate::context::Current;
-use crate::record::client_arrays::{self, WhichArrays};
+use super::Shadow;
+use crate::client_arrays::{self, WhichArrays};
 use retake_format::codec::{Decoder, encode_call};
 use retake_gl_driver::{Gl, draws, state};
 use retake_gl_schema::constants::*;
@@ -40,26 +40,25 @@ pub fn watches(command: &Command) -> bool {
     matches!(command.id, id::glNewList | id::glEndList | id::glDeleteLists)
 }
 
-pub fn observe(current: &mut Current, call: &Call) {
+pub fn observe(shadow: &mut Shadow, list: &mut Option<ListInProgress>, call: &Call) {
     let args = Args::of(call);
     match call.command {
-        id::glNewList => current.context.list = Some(ListInProgress { name: args.uint(0), body: List::default() }),
+        id::glNewList => *list = Some(ListInProgress { name: args.uint(0), body: List::default() }),
         id::glEndList => {
-            if let Some(ListInProgress { name, mut body }) = current.context.list.take() {
+            if let Some(ListInProgress { name, mut body }) = list.take() {
                 body.encoded.shrink_to_fit();
-                current.shadow.lists.insert(name, body);
+                shadow.lists.insert(name, body);
             }
         }
         _ => {
             let names = args.uint(0)..args.uint(0).saturating_add(args.count(1) as u32);
-            current.shadow.lists.extract_if(names, |_, _| true).for_each(drop);
+            shadow.lists.extract_if(names, |_, _| true).for_each(drop);
         }
     }
 }
 
 /// Adds calls to the list being compiled, in a form that needs none of the context's client state.
-pub fn compile(current: &mut Current, calls: &[Call]) {
-    let (gl, Some(list)) = (current.gl, &mut current.context.list) else { return };
+pub fn compile(gl: &Gl, list: &mut ListInProgress, calls: &[Call]) {
     let listed = || calls.iter().filter(|call| Command::get(call.command).listed);
     let Some(first) = listed().next().map(Args::of) else { return };
     let supplied = client_arrays::supply(gl, calls, WhichArrays::All);

@@ -17,7 +17,6 @@ pub use programs::{Linked, Program};
 pub use shaders::CompiledShader;
 pub use textures::Texture;
 
-use crate::context::Current;
 use retake_gl_driver::Gl;
 use retake_gl_schema::abi::Words;
 use retake_gl_schema::{Args, Call, Command, id, raise};
@@ -64,16 +63,16 @@ pub fn note_deletions(shadow: &mut Shadow, command: &'static Command, words: &Wo
 }
 
 /// Takes in one call that succeeded, or the calls from a `glBegin` to its `glEnd`.
-pub fn observe(current: &mut Current, calls: Vec<Call>) {
-    if current.context.list.is_some() {
-        lists::compile(current, &calls);
+pub fn observe(gl: &Gl, shadow: &mut Shadow, list: &mut Option<ListInProgress>, ati: &mut AtiState, calls: Vec<Call>) {
+    if let Some(list) = list {
+        lists::compile(gl, list, &calls);
     }
     let Some(call) = calls.last() else { return };
     match Args::of(call).command {
-        command if lists::watches(command) => lists::observe(current, call),
-        command if programs::watches(command) => programs::observe(current, call),
-        command if shaders::watches(command) => shaders::observe(current, call),
-        command if ati::watches(command) => ati::observe(current, call),
-        _ => textures::observe(current, call),
+        command if lists::watches(command) => lists::observe(shadow, list, call),
+        command if programs::watches(command) => programs::observe(gl, shadow, call),
+        command if shaders::watches(command) => shaders::observe(gl, shadow, call),
+        command if ati::watches(command) => ati::observe(shadow, ati, call),
+        _ => textures::observe(gl, shadow, call),
     }
 }

@@ -4,7 +4,7 @@
 //! into every holder at every deletion would slow a game that streams, so only the newest are looked into, which is
 //! where programs with this habit have it; and the looking stops in a program that shows no sign of the habit.
 
-use crate::context::Current;
+use super::Shadow;
 use retake_gl_driver::bindings::{BUFFER_TARGETS, TEXTURE_TARGETS};
 use retake_gl_driver::framebuffers::{self, Image};
 use retake_gl_driver::{Gl, arrays};
@@ -91,43 +91,63 @@ fn unbind(gl: &Gl, (class, name): Object) {
     });
 }
 
-/// Takes the objects that are still held out of a deletion.
-pub fn before(current: &mut Current, command: &Command, words: &mut Words) {
-    let Some(Kind::Objects(class @ (Class::Buffer | Class::Texture | Class::Renderbuffer), _)) =
-        command.params.get(1).map(|param| param.kind)
-    else {
-        return;
-    };
-    let wanted = if class == Class::Buffer { Class::VertexArray } else { Class::Framebuffer };
-    let orphans = &mut current.context.orphans;
-    let holders: Vec<Object> =
-        orphans.newest_holders.iter().rev().copied().filter(|holder| holder.0 == wanted).collect();
-    let mut names = names(words);
-    if !holders.is_empty() && orphans.fruitless < PATIENCE && current.context.list.is_none() {
-        orphans.fruitless += 1;
-        current.quietly(|Current { gl, context, .. }| {
-            for holder in holders {
-                for held in held_by(gl, holder)
-                    .into_iter()
-                    .filter(|held| held.0 == class && held.1 != 0 && names.contains(&held.1))
-                {
-                    unbind(gl, held);
-                    context.orphans.kept.entry(held).or_insert(holder);
-                    context.orphans.fruitless = 0;
-                }
-            }
-        });
+/// A call that is about to delete objects of a class that can be held.
+pub struct Deletion {
+    class: Class,
+    names: Vec<u32>,
+    /// Those that may have them, newest first.
+    holders: Vec<Object>,
+}
+
+impl Orphans {
+    pub fn deletion(&self, command: &Command, words: &Words) -> Option<Deletion> {
+        let Some(Kind::Objects(class @ (Class::Buffer | Class::Texture | Class::Renderbuffer), _)) =
+            command.params.get(1).map(|param| param.kind)
+        else {
+            return None;
+        };
+        let wanted = if class == Class::Buffer { Class::VertexArray } else { Class::Framebuffer };
+        let holders = self.newest_holders.iter().rev().copied().filter(|holder| holder.0 == wanted).collect();
+        Some(Deletion { class, names: names(words), holders })
     }
-    let orphans = &mut current.context.orphans;
-    if names.extract_if(.., |name| orphans.kept.contains_key(&(class, *name))).count() > 0 {
-        orphans.passed_on = names;
-        words[..2].copy_from_slice(&[orphans.passed_on.len() as u64, orphans.passed_on.as_ptr() as u64]);
+
+    pub fn is_worth_searching(&self, deletion: &Deletion) -> bool {
+        !deletion.holders.is_empty() && self.fruitless < PATIENCE
+    }
+
+    /// Keeps those of the objects that are still held. Its queries may raise errors.
+    pub fn search(&mut self, gl: &Gl, Deletion { class, names, holders }: &Deletion) {
+        self.fruitless += 1;
+        for &holder in holders {
+            for held in held_by(gl, holder)
+                .into_iter()
+                .filter(|held| held.0 == *class && held.1 != 0 && names.contains(&held.1))
+            {
+                unbind(gl, held);
+                self.kept.entry(held).or_insert(holder);
+                self.fruitless = 0;
+            }
+        }
+    }
+
+    /// Takes the objects that are kept out of the call's arguments.
+    pub fn spare(&mut self, Deletion { class, mut names, .. }: Deletion, words: &mut Words) {
+        if names.extract_if(.., |name| self.kept.contains_key(&(class, *name))).count() > 0 {
+            self.passed_on = names;
+            words[..2].copy_from_slice(&[self.passed_on.len() as u64, self.passed_on.as_ptr() as u64]);
+        }
     }
 }
 
 /// The result to give the program.
-pub fn after(Current { gl, context, shadow, .. }: &mut Current, command: &Command, words: &Words, result: u64) -> u64 {
-    let orphans = &mut context.orphans;
+pub fn after(
+    gl: &Gl,
+    shadow: &mut Shadow,
+    orphans: &mut Orphans,
+    command: &Command,
+    words: &Words,
+    result: u64,
+) -> u64 {
     match command.params.last().map(|param| param.kind) {
         Some(Kind::Object(class)) if orphans.kept.contains_key(&(class, words[0] as u32)) => return 0,
         Some(Kind::NewObjects(class, _)) => {

@@ -1,7 +1,6 @@
 //! Programs as they were linked. By the time of a capture, their shaders may be changed or gone.
 
-use super::CompiledShader;
-use crate::context::Current;
+use super::{CompiledShader, Shadow};
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Call, Command, Value, call, id};
@@ -65,7 +64,7 @@ fn replaces(later: &Call, earlier: &Call) -> bool {
     key(later) == key(earlier)
 }
 
-pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
+pub fn observe(gl: &Gl, shadow: &mut Shadow, call: &Call) {
     let args = Args::of(call);
     let exists =
         |name: u32| [call!(glIsProgram(name)), call!(glIsShader(name))].iter().any(|call| gl.is(call) == Some(true));

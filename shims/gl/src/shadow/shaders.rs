@@ -1,7 +1,6 @@
 //! Shaders as they were compiled. Their source may be replaced afterwards, and so may the strings that they included.
 
 use super::Shadow;
-use crate::context::Current;
 use retake_gl_driver::Gl;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, Call, Command, Value, call, id};
@@ -91,17 +90,15 @@ pub fn watches(command: &Command) -> bool {
     )
 }
 
-/// Call before `glShaderSource`, while the driver still has the source that was compiled.
-pub fn keep_compiled(current: &mut Current, shader: u32) {
-    current.quietly(|Current { gl, shadow, .. }| {
-        if is_compiled(gl, shader) {
-            let compiled = CompiledShader::of_shader(gl, shadow, shader);
-            shadow.programs.entry(shader).or_default().compiled = Some(compiled);
-        }
-    });
+/// Call before `glShaderSource`, while the driver still has the source that was compiled. Its queries may raise errors.
+pub fn keep_compiled(gl: &Gl, shadow: &mut Shadow, shader: u32) {
+    if is_compiled(gl, shader) {
+        let compiled = CompiledShader::of_shader(gl, shadow, shader);
+        shadow.programs.entry(shader).or_default().compiled = Some(compiled);
+    }
 }
 
-pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
+pub fn observe(gl: &Gl, shadow: &mut Shadow, call: &Call) {
     let args = Args::of(call);
     match args.command.canonical {
         id::glShaderSource => {}

@@ -2,7 +2,7 @@
 
 use super::Shadow;
 use super::lists::without_offsets;
-use crate::context::Current;
+use retake_gl_driver::Gl;
 use retake_gl_driver::bindings::bound_texture;
 use retake_gl_schema::{Args, Call, Command, id};
 
@@ -31,7 +31,7 @@ pub fn delete(shadow: &mut Shadow, names: Vec<u32>) {
     });
 }
 
-pub fn observe(Current { gl, shadow, .. }: &mut Current, call: &Call) {
+pub fn observe(gl: &Gl, shadow: &mut Shadow, call: &Call) {
     let args = Args::of(call);
     match args.command.canonical {
         id::glDeleteTextures => delete(shadow, args.objects().map(|(_, name)| name as u32).collect()),

@@ -4,7 +4,8 @@
 //! library opened with `RTLD_DEEPBIND` has its *calls* bound past the shim. `dlopen` cannot be wrapped, as it heeds who
 //! calls it; but a program does little with a new library before it looks something up, so this runs then.
 
-use crate::{intercept, lookup, real};
+use super::lookup;
+use crate::{real, reentry};
 use libc::{Elf64_Phdr, Elf64_Sym, c_int, c_void, dl_phdr_info};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, CString};
@@ -65,7 +66,7 @@ struct Reference {
 /// Costs one step through the loader's list when nothing has been loaded since the last call.
 pub extern "C" fn new_libraries() {
     // The driver's own lookups may come with its locks held.
-    if intercept::is_inside() {
+    if reentry::is_inside() {
         return;
     }
     let mut found = unseen_libraries();

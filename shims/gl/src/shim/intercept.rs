@@ -1,33 +1,17 @@
 //! The path of every call that does not go straight to the driver.
 
+use super::{Shim, entry, frames, with_shim};
+use crate::reentry::{inside, is_inside};
 use crate::shadow::{condition, layers, orphans, shaders};
-use crate::shim::with_shim;
-use crate::{entry, frames, hide, live, real, shadow};
+use crate::{hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
 use retake_gl_schema::{COMMANDS, Command, Role, id};
 use retake_runtime::guard;
-use std::cell::Cell;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Set while every call is watched only to be timed, which takes no lock.
 pub static ONLY_TIMING: AtomicBool = AtomicBool::new(false);
-
-thread_local! {
-    static INSIDE: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether this thread is in the shim or beneath it. Calls from there are a driver's or an overlay's, not the game's.
-pub fn is_inside() -> bool {
-    INSIDE.get()
-}
-
-pub fn inside<T>(work: impl FnOnce() -> T) -> T {
-    let outer = INSIDE.replace(true);
-    let result = work();
-    INSIDE.set(outer);
-    result
-}
 
 fn is_always_intercepted(command: &Command) -> bool {
     static TABLE: LazyLock<Vec<bool>> = LazyLock::new(|| {
@@ -75,7 +59,7 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
     })
 }
 
-impl crate::shim::Shim {
+impl Shim {
     /// Returns whether [`Self::after`] has anything to do.
     fn before(&mut self, command: &'static Command, words: &mut Words) -> bool {
         self.note_call(command);
@@ -87,12 +71,12 @@ impl crate::shim::Shim {
             self.mark_before(command);
         }
         let Some(mut current) = self.current() else { return false };
-        hide::before(current.context, command, words);
+        hide::before(&current.context.extensions, command, words);
         if command.role == Role::Delete && orphans::watches(command) {
-            orphans::before(&mut current, command, words);
+            current.keep_orphans(command, words);
         }
         if command.canonical == id::glShaderSource {
-            shaders::keep_compiled(&mut current, words[0] as u32);
+            current.quietly(|current| shaders::keep_compiled(current.gl, current.shadow, words[0] as u32));
         }
         current.before(command, words) || marked || is_always_intercepted(command) || changes_answer(command, words)
     }
@@ -101,8 +85,10 @@ impl crate::shim::Shim {
         let Some(mut current) = self.current() else { return result };
         let result = match command.id {
             id::glGetError => current.context.pending_error.take().map_or(result, u64::from),
-            _ if orphans::watches(command) => orphans::after(&mut current, command, words, result),
-            _ => hide::after(current.context, command, words, result),
+            _ if orphans::watches(command) => {
+                orphans::after(current.gl, current.shadow, &mut current.context.orphans, command, words, result)
+            }
+            _ => hide::after(&current.context.extensions, &current.context.recipe, command, words, result),
         };
         if layers::watches(command) {
             current.context.layers.observe(current.gl, command, words);

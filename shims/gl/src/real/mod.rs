@@ -2,6 +2,10 @@
 //!
 //! One address serves all contexts: libglvnd, like every vendor's library before it, dispatches on the current one.
 
+mod window_system;
+
+pub use window_system::{next, slots};
+
 use retake_gl_schema::{COMMAND_COUNT, Command};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -96,7 +100,7 @@ fn from_loader(name: &CStr) -> Option<usize> {
     if name.to_string_lossy().contains("GetProcAddress") {
         return None;
     }
-    let loaders = crate::platform::loaders().into_iter().filter(|loader| *loader != 0);
+    let loaders = window_system::loaders().into_iter().filter(|loader| *loader != 0);
     // SAFETY: both loaders take a name and return an address.
     let ask = |loader: usize| unsafe {
         std::mem::transmute::<usize, extern "C" fn(*const c_char) -> usize>(loader)(name.as_ptr())

@@ -1,6 +1,8 @@
 //! Gives the shim's functions to programs that look OpenGL up by name.
 
-use crate::{entry, intercept, platform, real, rebind};
+use super::rebind;
+use crate::shim::entry;
+use crate::{real, reentry};
 use retake_gl_schema::Command;
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_void};
@@ -44,7 +46,7 @@ unsafe extern "C" fn choose(handle: *mut c_void, name: *const c_char, caller: us
     if ours || ![libc::RTLD_NEXT, libc::RTLD_DEFAULT].contains(&handle) {
         rebind::new_libraries();
     }
-    if ours && !intercept::is_inside() && !is_implementation(caller) { look_up } else { real::dlsym() }
+    if ours && !reentry::is_inside() && !is_implementation(caller) { look_up } else { real::dlsym() }
 }
 
 unsafe extern "C" fn look_up(handle: *mut c_void, name: *const c_char) -> *mut c_void {
@@ -79,7 +81,7 @@ pub fn implements_opengl(library: &CStr) -> bool {
 pub fn stand_in(name: &CStr) -> Option<(usize, &'static real::Slot)> {
     let name = name.to_bytes();
     if name.starts_with(b"glX") || name.starts_with(b"egl") {
-        return platform::hook(name);
+        return super::hook(name);
     }
     let command = Command::named(name.starts_with(b"gl").then_some(name)?)?;
     Some((entry::stub(command)?, real::slot(command)))

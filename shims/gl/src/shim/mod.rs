@@ -1,11 +1,20 @@
-//! Everything that the shim knows, behind one lock. It exists from the first context on.
+//! Follows the program's OpenGL calls, and chooses which of them it must see next.
+//!
+//! Everything that it knows is behind one lock, and exists from the first context on.
 
-use crate::context::{Context, Current};
-use crate::frames::Frames;
+mod current;
+pub mod entry;
+mod frames;
+mod intercept;
+mod measuring;
+
+use crate::context::Context;
 use crate::platform::{self, Binding, ContextRecipe};
 use crate::record::Capture;
 use crate::shadow::Shadow;
-use crate::{entry, frames, hide, intercept, live, real};
+use crate::{hide, live, real};
+use current::Current;
+use frames::Frames;
 use retake_gl_driver::Gl;
 use retake_gl_schema::id;
 use retake_runtime::{Layer, Session, guard};

@@ -1,8 +1,8 @@
 //! Where frames begin and end, and so when a capture does.
 
+use super::{Shim, with_shim};
 use crate::record::Capture;
-use crate::shim::{Shim, with_shim};
-use crate::{intercept, live, platform};
+use crate::{live, platform, reentry};
 use retake_format::{Api, Note, NoteKind};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{COMMANDS, Command, Role, id};
@@ -183,7 +183,7 @@ impl Shim {
 
 /// Ends the frame of a program that has no other boundary, and sends what `monitor` has not had yet.
 pub extern "C" fn at_exit() {
-    intercept::inside(|| {
+    reentry::inside(|| {
         with_shim(|shim| {
             if shim.frames.phase.is_some() && shim.ends_at_exit() {
                 if !shim.frames.presents {

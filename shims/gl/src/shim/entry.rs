@@ -1,6 +1,6 @@
 //! The exported OpenGL functions. Each jumps through one of two tables, and swapping them is a single store.
 
-use crate::intercept;
+use super::intercept;
 use retake_gl_schema::abi::{MAX_PARAMS, Registers, Returned, gather};
 use retake_gl_schema::{COMMAND_COUNT, Command, id, with_all_commands};
 use std::arch::naked_asm;
