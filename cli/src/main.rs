@@ -36,7 +36,9 @@ fn execute() -> anyhow::Result<ExitCode> {
     let is_chosen = log::chosen()?.map(log::start).is_some();
     retake_replayer::serve_if_asked();
     let Arguments { command, verbose } = Arguments::parse();
-    log::verbose(verbose).filter(|_| !is_chosen).map(log::start);
+    if let Some(filter) = log::verbose(verbose).filter(|_| !is_chosen) {
+        log::start(filter);
+    }
     let system = rustix::system::uname();
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), kernel = ?system.release(), ?arguments, "Retake");

@@ -9,9 +9,12 @@ pub enum Error {
     /// The file or the question is at fault, rather than the machine.
     #[error("{0}")]
     BadInput(String),
-    /// The machine cannot replay this capture, or its driver gave an error.
+    /// The machine cannot do what was asked.
     #[error("{0}")]
     Failed(String),
+    /// The replay had begun and could not go on, as when the device is lost.
+    #[error("{cause}")]
+    Stopped { place: Place, cause: String },
     #[error("the replay crashed {place}: its process {end}")]
     Crashed { place: Place, end: String },
     #[error("the replay hung for {seconds} s {place}; if it is only slow, raise {PATIENCE_VARIABLE}")]
@@ -45,6 +48,14 @@ impl std::fmt::Display for Place {
 impl Error {
     pub fn is_bad_input(&self) -> bool {
         matches!(self, Self::BadInput(_))
+    }
+
+    /// Where the replay was when its process ended.
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Stopped { place, .. } | Self::Crashed { place, .. } | Self::Hung { place, .. } => Some(place),
+            _ => None,
+        }
     }
 
     /// For `map_err`: what could not be done, and then the cause.

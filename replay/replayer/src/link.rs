@@ -7,15 +7,15 @@ use crate::protocol::{self, Answer, PULSE, Question, Reply, Report, Request};
 use retake_format::Picture;
 use retake_replay::Activity;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::Duration;
 
 /// How soon a cancellation is noticed.
 const TICK: Duration = Duration::from_millis(25);
-/// A cancelled question that gets nowhere for this long is not worth waiting for.
-const PATIENCE_WHEN_CANCELLED: Duration = Duration::from_secs(5);
 
 /// Takes each picture of a replay that shows them all, and cancels it by breaking.
 pub type OnPicture<'a> = dyn FnMut(Picture) -> ControlFlow<()> + 'a;
@@ -42,6 +42,8 @@ pub struct Link {
     /// A request, and a file whose bytes follow it.
     requests: Sender<(Request, Option<io::Take<File>>)>,
     reports: Receiver<(Report, u64)>,
+    /// Whether any bytes have come since it was last cleared. On a slow line, one picture takes long.
+    has_heard: Arc<AtomicBool>,
     pub limits: Limits,
     /// The latest that was reported.
     pub activity: Activity,
@@ -49,8 +51,21 @@ pub struct Link {
     is_behind: bool,
 }
 
+struct Heard<R> {
+    input: R,
+    has_heard: Arc<AtomicBool>,
+}
+
+impl<R: Read> Read for Heard<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.input.read(bytes).inspect(|_| self.has_heard.store(true, Relaxed))
+    }
+}
+
 impl Link {
-    pub fn new(mut input: impl Read + Send + 'static, mut output: impl Write + Send + 'static, limits: Limits) -> Self {
+    pub fn new(input: impl Read + Send + 'static, mut output: impl Write + Send + 'static, limits: Limits) -> Self {
+        let has_heard = Arc::default();
+        let mut input = BufReader::new(Heard { input, has_heard: Arc::clone(&has_heard) });
         // With little room, the replay runs no faster than its pictures are taken.
         let ((requests, unsent), (received, reports)) =
             (channel::<(Request, Option<io::Take<File>>)>(), sync_channel(1));
@@ -68,7 +83,7 @@ impl Link {
             };
             while next(&mut input).is_ok_and(|report| received.send(report).is_ok()) {}
         });
-        Self { requests, reports, limits, activity: Activity::default(), is_behind: false }
+        Self { requests, reports, has_heard, limits, activity: Activity::default(), is_behind: false }
     }
 
     pub fn send(&self, request: Request, following: Option<io::Take<File>>) {
@@ -78,8 +93,7 @@ impl Link {
     /// Waits for the end of a cancelled question, and drops what it gave. Only a fatal failure is an error.
     pub fn catch_up(&mut self, watch: &mut Watch) -> Result<(), End> {
         if self.is_behind {
-            let patience = self.limits.stall.min(PATIENCE_WHEN_CANCELLED);
-            match self.follow(patience, watch, &mut |_| ControlFlow::Continue(())) {
+            match self.follow(watch, &mut |_| ControlFlow::Continue(())) {
                 Ok(_) | Err(End::Failed { is_fatal: false, .. }) => self.is_behind = false,
                 Err(end) => return Err(end),
             }
@@ -96,7 +110,7 @@ impl Link {
     ) -> Result<(Answer<Reply>, u64), End> {
         self.activity = Activity::default();
         self.send(Request::Ask(question.clone()), None);
-        let answer = self.follow(self.limits.stall, watch, on_picture);
+        let answer = self.follow(watch, on_picture);
         if let Err(End::Cancelled) = answer {
             self.send(Request::Cancel, None);
             self.is_behind = true;
@@ -104,17 +118,12 @@ impl Link {
         answer
     }
 
-    fn follow(
-        &mut self,
-        patience: Duration,
-        watch: &mut Watch,
-        on_picture: &mut OnPicture,
-    ) -> Result<(Answer<Reply>, u64), End> {
+    fn follow(&mut self, watch: &mut Watch, on_picture: &mut OnPicture) -> Result<(Answer<Reply>, u64), End> {
         // Pulses and ticks are counted in place of time, so that being suspended is not taken for a hang.
         let (mut last_beats, mut stalled, mut silent) = (0, Duration::ZERO, Duration::ZERO);
         loop {
             let report = self.reports.recv_timeout(TICK);
-            silent = if report.is_ok() { Duration::ZERO } else { silent + TICK };
+            silent = if self.has_heard.swap(false, Relaxed) { Duration::ZERO } else { silent + TICK };
             let flow = match report {
                 Ok((Report::Answer(answer), bytes)) => return Ok((answer, bytes)),
                 Ok((Report::Failed { error, is_fatal }, _)) => return Err(End::Failed { error, is_fatal }),
@@ -122,7 +131,7 @@ impl Link {
                 Ok((Report::Pulse { beats, call, activity }, _)) => {
                     stalled = if beats == last_beats { stalled + PULSE } else { Duration::ZERO };
                     (last_beats, self.activity) = (beats, activity);
-                    if stalled > patience {
+                    if stalled > self.limits.stall {
                         return Err(End::Stalled(call));
                     }
                     watch(&self.activity)

@@ -6,7 +6,7 @@ use crate::protocol::VERSION;
 use crate::worker::{self, FLAG};
 use retake_format::{Capture, Section};
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -52,11 +52,7 @@ impl Process {
         let mut command = Command::new(program);
         command.arg0("retake").args([FLAG, VERSION]).envs(worker::variables());
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped());
-        if let Some(level) = tracing::level_filters::LevelFilter::current().into_level()
-            && std::env::var_os(LOG_VARIABLE).is_none_or(|chosen| chosen.is_empty())
-        {
-            command.env(LOG_VARIABLE, level.as_str());
-        }
+        command.envs(log_filter().map(|filter| (LOG_VARIABLE, filter)));
         if let Some(subject) = subject {
             command.arg(subject.path()).args(&subject.device);
             let file = subject.file.as_raw_fd();
@@ -67,7 +63,7 @@ impl Process {
                 })
             };
         }
-        let input = BufReader::new(ours.try_clone().map_err(failed())?);
+        let input = ours.try_clone().map_err(failed())?;
         let child = command.spawn().map_err(failed())?;
         tracing::debug!(process = child.id(), "started a replay process");
         let limits = Limits { stall: patience, silence: patience.max(Duration::from_secs(5)) };
@@ -86,6 +82,7 @@ impl Process {
             call: call.and_then(|position| Some((position, subject?.call_name(position)?))),
         };
         match end {
+            End::Failed { error: Error::Failed(cause), .. } => Error::Stopped { place: place(None), cause },
             End::Failed { error, .. } => error,
             End::Cancelled => Error::Cancelled,
             End::Stalled(call) => Error::Hung { place: place(call), seconds },
@@ -106,6 +103,12 @@ impl Drop for Process {
         self.child.kill().ok();
         self.child.wait().ok();
     }
+}
+
+/// What makes another process log as this one does.
+pub fn log_filter() -> Option<String> {
+    let level = tracing::level_filters::LevelFilter::current().into_level()?;
+    Some(std::env::var(LOG_VARIABLE).ok().filter(|chosen| !chosen.trim().is_empty()).unwrap_or(level.to_string()))
 }
 
 /// How long one step of a replay may take.

@@ -41,7 +41,7 @@ impl Replayer {
             |options| replied!(self.ask(&Question::Measure(options), watch)?, Measure).map(|it| *it.value);
         match measure(options.clone()) {
             // An experiment hands the driver shaders that the game never did. Its fault must not cost the times.
-            Err(error @ (Error::Crashed { .. } | Error::Hung { .. })) if was_experimenting(&error) => {
+            Err(error) if error.place().is_some_and(|place| ACTIVITIES.contains(&&*place.activity)) => {
                 let mut measured = measure(MeasureOptions { budget: Duration::ZERO, ..*options })?;
                 let detail = format!("they are left out, because in one of them {error}");
                 measured.notes.push(Note::new(NoteKind::Approximate, "experiments", detail));
@@ -117,8 +117,4 @@ impl Drop for Replayer {
     fn drop(&mut self) {
         self.machine.unload(&self.subject);
     }
-}
-
-fn was_experimenting(error: &Error) -> bool {
-    matches!(error, Error::Crashed { place, .. } | Error::Hung { place, .. } if ACTIVITIES.contains(&&*place.activity))
 }

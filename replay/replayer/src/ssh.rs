@@ -3,7 +3,7 @@
 
 use crate::Error;
 use crate::link::{End, Limits, Link};
-use crate::local::Subject;
+use crate::local::{LOG_VARIABLE, Subject, log_filter};
 use crate::protocol::{Request, VERSION};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
@@ -151,13 +151,17 @@ impl Login {
         }
         self.ssh.kill().ok();
         let status = self.ssh.wait().ok();
-        let mut bytes = Vec::new();
-        self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut bytes)).ok();
-        let text = String::from_utf8_lossy(&bytes);
+        let text = self.printed();
         let words: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let silent = || format!("ssh {}", status.map_or("ended".to_owned(), retake_host::describe_end));
         let why = if words.is_empty() { silent() } else { words[words.len().saturating_sub(3)..].join(" ") };
         (status.and_then(|status| status.code()), why)
+    }
+
+    fn printed(&mut self) -> String {
+        let mut bytes = Vec::new();
+        self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut bytes)).ok();
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 }
 
@@ -165,15 +169,17 @@ impl Drop for Login {
     fn drop(&mut self) {
         self.ssh.kill().ok();
         self.ssh.wait().ok();
+        self.printed().lines().for_each(|line| tracing::info!("the other machine: {line}"));
     }
 }
 
 /// For any login shell. A login without a terminal often lacks the user's own folders in its `PATH`.
 fn remote_command(binary: &str) -> Result<String, Error> {
     let binary = binary.strip_prefix("~/").map_or(binary.to_owned(), |rest| format!("./{rest}"));
-    let script = format!(r#"PATH="$PATH:$HOME/.cargo/bin:$HOME/.local/bin"; exec "$0" {REMOTE_SUBCOMMAND}"#);
-    let quoted = shlex::try_quote(&binary).map_err(|error| Error::BadInput(format!("--remote-retake: {error}")))?;
-    Ok(format!("sh -c '{script}' {quoted}"))
+    let script =
+        format!(r#"PATH="$PATH:$HOME/.cargo/bin:$HOME/.local/bin"; {LOG_VARIABLE}="$1" exec "$0" {REMOTE_SUBCOMMAND}"#);
+    let words = shlex::try_join([&*binary, &log_filter().unwrap_or_default()]);
+    Ok(format!("sh -c '{script}' {}", words.map_err(|error| Error::BadInput(format!("--remote-retake: {error}")))?))
 }
 
 #[cfg(test)]

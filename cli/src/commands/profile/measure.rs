@@ -1,7 +1,7 @@
 //! Measures one capture on one machine, with the pictures that its page needs.
 
+use crate::files;
 use crate::progress::ProgressBar;
-use crate::{files, status};
 use anyhow::Context;
 use retake_analysis::{Profile, Report};
 use retake_replayer::{Machine, MeasureOptions, Replayer};
@@ -53,7 +53,7 @@ fn pictures(replayer: &Replayer, path: &Path, report: &Report, bar: &ProgressBar
     for draw in costliest.take(THUMBNAILS) {
         match replayer.target(draw, &mut bar.watch()) {
             Ok(target) => _ = pictures.draws.insert(draw, target.value),
-            Err(error) => say!("draw {draw} has no thumbnail: {}", status::describe(&error.into())),
+            Err(error) => say!("draw {draw} has no thumbnail: {error}"),
         }
     }
     Ok(pictures)

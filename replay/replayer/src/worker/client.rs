@@ -8,6 +8,9 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+const PATIENCE_WHEN_CANCELLED: Duration = Duration::from_secs(5);
 
 static CLIENT: OnceLock<Client> = OnceLock::new();
 
@@ -66,11 +69,18 @@ impl Client {
         }
     }
 
+    /// It also ends a cancelled question that gets nowhere, since the client no longer watches that.
     fn keep_pulse(&self) -> ! {
+        let (mut last_beats, mut stalled) = (0, Duration::ZERO);
         loop {
             let turn = self.asked.wait_while(self.lock(), |is_waiting| !*is_waiting);
             self.write(&self.pulse());
             drop(turn);
+            let is_stuck = self.progress.is_cancelled() && self.progress.beats() == last_beats;
+            (last_beats, stalled) = (self.progress.beats(), if is_stuck { stalled + PULSE } else { Duration::ZERO });
+            if stalled > PATIENCE_WHEN_CANCELLED {
+                leave();
+            }
             std::thread::sleep(PULSE);
         }
     }

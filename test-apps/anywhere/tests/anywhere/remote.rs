@@ -65,6 +65,11 @@ fn profiles(sandbox: &mut Sandbox) {
     assert_eq!(report["picture"]["check"], "exact");
     let page = fs::read_to_string(sandbox.path("far.html")).unwrap();
     assert_eq!(page.matches("data:image/png").count(), 3, "the frame, and a thumbnail for each draw");
+    sandbox
+        .retake(&format!("profile frame.rtk {QUICK} --on one -v"))
+        .ok()
+        .says("the other machine")
+        .says("chose a timer");
     let both = sandbox.retake(&format!(
         "profile frame.rtk {} {QUICK} --on one --json",
         repository(&format!("{GOLDEN}/v1-vulkan.rtk"))

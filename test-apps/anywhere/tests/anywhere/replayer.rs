@@ -12,6 +12,7 @@ pub fn add(suite: &mut Suite) {
     suite.add("replayer-vulkan-answers-from-one-process", |sandbox| one_process(sandbox, "vulkan-scene"));
     suite.add("replayer-restarts-after-a-crash", restarts);
     suite.add("replayer-keeps-the-times-if-an-experiment-crashes", experiment_crashes);
+    suite.add("replayer-gives-up-a-cancelled-hang", cancelled_hang);
     suite.add("replayer-holds-one-capture-at-a-time", one_capture_at_a_time);
     suite.add("replayer-example-in-the-docs", example);
     suite.add("replayer-log", log);
@@ -98,7 +99,8 @@ fn restarts(sandbox: &mut Sandbox) {
 
     let idle = &starts(sandbox)[1];
     sandbox.run(&["sh", "-c", &format!("kill -KILL {idle}")]).ok();
-    let is_dead = || std::fs::read_dir(format!("/proc/{idle}/task")).unwrap().count() == 1;
+    let status = || std::fs::read_to_string(format!("/proc/{idle}/status")).unwrap();
+    let is_dead = || ["(zombie)", "Threads:\t1\n"].iter().all(|line| status().contains(line));
     scene_harness::wait_until("the idle process has died", is_dead);
     assert_eq!(replayer.look(1, &mut unwatched).unwrap().picture.check, Check::Exact);
 }
@@ -109,6 +111,18 @@ fn experiment_crashes(sandbox: &mut Sandbox) {
     let note = measured.notes.iter().find(|note| note.subject == "experiments").unwrap();
     assert!(note.detail.contains("crashed") && note.detail.contains("glBegin"), "{note:?}");
     assert!(measured.events.iter().all(Option::is_some) && measured.experiments.results.is_empty());
+}
+
+fn cancelled_hang(sandbox: &mut Sandbox) {
+    let replayer = on_bad_driver(sandbox, "hang");
+    let mut until_replaying = |activity: &Activity| match &*activity.name {
+        "checking the picture" => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    assert_eq!(replayer.look(0, &mut until_replaying), Err(Error::Cancelled));
+    let status = format!("/proc/{}/status", starts(sandbox)[0]);
+    scene_harness::wait_until("it ends unasked", || std::fs::read_to_string(&status).unwrap().contains("(zombie)"));
+    assert_eq!(replayer.look(0, &mut unwatched).unwrap().picture.check, Check::Exact);
 }
 
 fn one_capture_at_a_time(sandbox: &mut Sandbox) {

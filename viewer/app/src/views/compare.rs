@@ -9,6 +9,7 @@ use crate::widgets::{self, Heading, Table, card, headline};
 use eframe::egui::{RichText, Ui, vec2};
 use retake_analysis::diff::{self, Change, Diff, Outcome};
 use retake_analysis::text::{label, time};
+use retake_replay::Measurements;
 use retake_report::terminal;
 use std::path::PathBuf;
 
@@ -51,13 +52,11 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, comparison: Option<&mut Comparison
     }
     let task = task.get_or_insert_with(|| {
         let paths = [document.path.clone(), other.clone()];
+        let before = saved_measurements(document);
         shared.workers.start(move |host, watch| {
-            let (before, after) = (Document::open(host, &paths[0])?, Document::open(host, &paths[1])?);
+            let after = Document::open(host, &paths[1])?;
             let picture = after.picture.as_deref().map(|picture| ImageView::new(picture.into()));
-            // As `diff` does, this measures a capture afresh even if a profile lies beside it.
-            let is_profile = |side: &Document| side.source.as_ref().is_none_or(|source| source.path != side.path);
-            let saved =
-                [before, after].map(|side| is_profile(&side).then_some(side.analysis.profile.measurements).flatten());
+            let saved = [before, saved_measurements(&after)];
             Ok((diff::settle(saved, |side| host.measure(&paths[side], false, watch))?, picture))
         })
     });
@@ -91,6 +90,12 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, comparison: Option<&mut Comparison
     if let Some(event) = clicked.row.and_then(|row| document.analysis.draws.get(diff.draws[row].before?)) {
         shared.select(*event, true);
     }
+}
+
+/// As `diff` does, a comparison measures a capture afresh even if a profile lies beside it.
+fn saved_measurements(document: &Document) -> Option<Measurements> {
+    let is_profile = document.source.as_ref().is_none_or(|source| source.path != document.path);
+    document.analysis.profile.measurements.as_ref().filter(|_| is_profile).cloned()
 }
 
 fn side(ui: &mut Ui, letter: &str, name: &str, figure: String, picture: Option<&mut ImageView>) {
