@@ -156,9 +156,13 @@ impl Coverage {
     pub fn of_changes(width: u32, height: u32, before: &[u8], after: &[u8]) -> Self {
         let pixel_bytes = (after.len() / (width as usize * height as usize).max(1)).max(1);
         let mut runs: Vec<std::ops::Range<u32>> = Vec::new();
-        let pixels = (0..).zip(before.chunks(pixel_bytes).zip(after.chunks(pixel_bytes)));
-        // Byte by byte, since a call to compare a few bytes costs more than they do.
-        for (pixel, _) in pixels.filter(|(_, (before, after))| before.iter().zip(*after).any(|(a, b)| a != b)) {
+        // Most of a target is untouched, and a whole row is compared far faster than its pixels are.
+        let row_bytes = pixel_bytes * width.max(1) as usize;
+        let rows = (0..).zip(before.chunks(row_bytes).zip(after.chunks(row_bytes)));
+        let pixels = rows.filter(|(_, (before, after))| before != after).flat_map(|(row, (before, after))| {
+            (row * width..).zip(before.chunks(pixel_bytes).zip(after.chunks(pixel_bytes)))
+        });
+        for (pixel, _) in pixels.filter(|(_, (before, after))| before != after) {
             match runs.last_mut() {
                 Some(run) if run.end == pixel => run.end += 1,
                 _ => runs.push(pixel..pixel + 1),

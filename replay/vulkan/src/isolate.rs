@@ -1,4 +1,4 @@
-//! Cuts render passes so that each draw has one to itself, without changing the picture.
+//! Cuts render passes so that each wanted draw has one to itself, without changing the picture.
 //!
 //! A subpass becomes an opening piece that does its loads and clears, a piece for each draw that only loads and stores,
 //! and a closing piece that resolves. Everything else, such as state and queries, is legal between the pieces.
@@ -43,6 +43,8 @@ pub fn isolate(
                 subpass: 0,
                 pipeline: pipeline.clone(),
                 inside: Vec::new(),
+                wanted,
+                shared: None,
                 out: &mut isolated,
             };
             splitter.cut(taken)?;
@@ -53,6 +55,16 @@ pub fn isolate(
         rest = later;
     }
     Ok(isolated)
+}
+
+/// Whether a step must stand between pieces: it orders them, or begins or ends something that may not cross their edges.
+fn ends_sharing(step: &Step) -> bool {
+    use Operation::{BeginPass, BeginQuery, EndPass, EndQuery, Event, NextSubpass};
+    let command = step.call.command;
+    matches!(step.operation(), BeginPass | NextSubpass | EndPass | BeginQuery | EndQuery | Event)
+        || matches!(command, cmd::vkCmdBeginConditionalRenderingEXT | cmd::vkCmdEndConditionalRenderingEXT)
+        || command == cmd::vkCmdBeginTransformFeedbackEXT
+        || is_barrier(command)
 }
 
 /// A pass that is suspended goes on until its last resumption ends.
@@ -75,6 +87,9 @@ struct PassSplitter<'c, 'a> {
     pipeline: Option<Rc<Step>>,
     /// State that lasts only as long as a pass, and so is set again in each piece.
     inside: Vec<Rc<Step>>,
+    wanted: &'c dyn Fn(Range<usize>) -> bool,
+    /// Where in `out` the piece is that the next draw may join, if it is not wanted alone.
+    shared: Option<usize>,
     out: &'c mut Vec<Unit>,
 }
 
@@ -91,6 +106,8 @@ impl<'c> PassSplitter<'c, '_> {
             let (taken, later) = steps.split_at(ends_feedback.map_or(1, |last| last + 1));
             steps = later;
             let is_next = step.operation() == Operation::NextSubpass;
+            let is_spare = step.event.is_some_and(|event| !(self.wanted)(event..event + 1));
+            self.shared.take_if(|_| !(is_spare || step.event.is_none()) || ends_sharing(step));
             if step.ends_pass() || is_next {
                 let closing = self.piece(Piece::Closing, step.position, step.event)?;
                 self.out.push(closing.into());
@@ -106,6 +123,9 @@ impl<'c> PassSplitter<'c, '_> {
                 self.out.extend(self.pipeline.clone().filter(|_| self.subpass > 0).map(|bind| vec![bind]));
             } else if step.event.is_some() || is_feedback {
                 self.draw(&drawing, taken)?;
+                if is_spare {
+                    self.share();
+                }
             } else if COMMANDS[step.call.command as usize].only_inside_pass {
                 self.inside.retain(|earlier| earlier.call.command != step.call.command);
                 self.inside.push(Rc::clone(step));
@@ -116,6 +136,18 @@ impl<'c> PassSplitter<'c, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Joins the piece that was just made to the shared one, with the state that was set between them. A look at one
+    /// of thousands of draws then costs three pieces.
+    fn share(&mut self) {
+        let at = *self.shared.get_or_insert(self.out.len() - 1);
+        let mut later = self.out.split_off(at + 1);
+        if let Some(piece) = later.pop() {
+            let shared = &mut self.out[at];
+            shared.pop();
+            shared.extend(later.into_iter().flatten().chain(piece.into_iter().skip(1)));
+        }
     }
 
     fn draw(&mut self, [begin, end]: &[Rc<Step>; 2], steps: &[Rc<Step>]) -> Result<(), Error> {

@@ -150,7 +150,7 @@ impl<'a> Player<'a> {
         Rc::clone(&self.plan)
     }
 
-    /// The same work, but in each render pass whose events are `wanted`, every event is a pass of its own.
+    /// The same work, but every event that is `wanted` has a render pass of its own.
     pub fn isolated(&mut self, wanted: impl Fn(Range<usize>) -> bool) -> Result<Rc<Plan<'a>>, Error> {
         let mut plan = Plan::clone(&self.plan);
         for op in plan.frames.iter_mut().flatten() {

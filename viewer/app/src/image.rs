@@ -9,7 +9,7 @@ const HIGHLIGHT: [f32; 3] = [1.0, 0.2, 0.75];
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 #[derive(Clone, Copy, PartialEq)]
-struct Look {
+struct Appearance {
     channels: [bool; 4],
     /// The values shown as black and as white.
     range: [f32; 2],
@@ -20,8 +20,8 @@ pub struct ImageView {
     texels: Texels,
     /// Whether each pixel is picked out; empty if none can be.
     picked: Vec<bool>,
-    look: Look,
-    texture: Option<(Look, TextureHandle)>,
+    appearance: Appearance,
+    texture: Option<(Appearance, TextureHandle)>,
     /// Against the size that fits.
     zoom: f32,
     pan: Vec2,
@@ -32,9 +32,9 @@ impl ImageView {
     pub fn new(mut texels: Texels) -> Self {
         (texels.width, texels.height) = (texels.width.max(1), texels.height.max(1));
         texels.rgba.resize(texels.width as usize * texels.height as usize, [0.0; 4]);
-        let look = Look { channels: [true, true, true, false], range: [0.0, 1.0], highlighted: true };
+        let appearance = Appearance { channels: [true, true, true, false], range: [0.0, 1.0], highlighted: true };
         let describe = |[red, green, blue, alpha]: [f32; 4]| format!("{red:.4}  {green:.4}  {blue:.4}  {alpha:.4}");
-        Self { texels, picked: Vec::new(), look, texture: None, zoom: 1.0, pan: Vec2::ZERO, describe }
+        Self { texels, picked: Vec::new(), appearance, texture: None, zoom: 1.0, pan: Vec2::ZERO, describe }
     }
 
     /// Does nothing the second time, or for a target of another size.
@@ -88,19 +88,19 @@ impl ImageView {
     }
 
     fn controls(&mut self, ui: &mut Ui) -> bool {
-        for (shown, name) in self.look.channels.iter_mut().zip(["R", "G", "B", "A"]) {
+        for (shown, name) in self.appearance.channels.iter_mut().zip(["R", "G", "B", "A"]) {
             ui.toggle_value(shown, name);
         }
         ui.label("  Range");
-        self.look.range.iter_mut().for_each(|end| _ = ui.add(DragValue::new(end).speed(0.002).max_decimals(5)));
+        self.appearance.range.iter_mut().for_each(|end| _ = ui.add(DragValue::new(end).speed(0.002).max_decimals(5)));
         if ui.button("Fit range").clicked() {
-            let shown = self.texels.rgba.iter().flat_map(|texel| texel.iter().zip(self.look.channels));
+            let shown = self.texels.rgba.iter().flat_map(|texel| texel.iter().zip(self.appearance.channels));
             let values = shown.filter(|(value, shown)| *shown && value.is_finite()).map(|(value, _)| *value);
             let [low, high] = values.fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)]);
-            self.look.range = if low < high { [low, high] } else { [0.0, 1.0] };
+            self.appearance.range = if low < high { [low, high] } else { [0.0, 1.0] };
         }
         if !self.picked.is_empty() {
-            ui.checkbox(&mut self.look.highlighted, "Highlight changed pixels");
+            ui.checkbox(&mut self.appearance.highlighted, "Highlight changed pixels");
         }
         ui.button("Save as PNG…").on_hover_text("Ctrl+S").clicked()
             || ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::S))
@@ -110,40 +110,44 @@ impl ImageView {
         vec2(self.texels.width as f32, self.texels.height as f32)
     }
 
-    fn shown(&self, pixel: usize) -> [u8; 4] {
-        let Look { channels, range: [low, high], highlighted } = self.look;
-        let texel = self.texels.rgba[pixel];
-        let value = |channel: usize| {
-            if channels[channel] { ((texel[channel] - low) / (high - low)).clamp(0.0, 1.0) } else { 0.0 }
-        };
-        let alone = channels.iter().filter(|shown| **shown).count() == 1;
-        let mut rgb = if alone { [(0..4).map(value).sum(); 3] } else { [0, 1, 2].map(value) };
-        if let Some(&picked) = self.picked.get(pixel).filter(|_| highlighted) {
-            rgb = [0, 1, 2].map(|at| if picked { 0.65 * rgb[at] + 0.35 * HIGHLIGHT[at] } else { 0.55 * rgb[at] });
+    /// Gives each pixel's colour on the screen.
+    fn shown(&self) -> impl Fn(usize) -> [u8; 4] {
+        let Appearance { channels, range: [low, high], highlighted } = self.appearance;
+        let is_alone = channels.iter().filter(|shown| **shown).count() == 1;
+        let gain = 1.0 / (high - low);
+        let picked = if highlighted { &self.picked[..] } else { &[] };
+        move |pixel| {
+            let texel = self.texels.rgba[pixel];
+            let value = |at: usize| if channels[at] { ((texel[at] - low) * gain).clamp(0.0, 1.0) } else { 0.0 };
+            let mut rgb = if is_alone { [(0..4).map(value).sum(); 3] } else { [value(0), value(1), value(2)] };
+            if let Some(&is_picked) = picked.get(pixel) {
+                let (kept, tint) = if is_picked { (0.65, 0.35) } else { (0.55, 0.0) };
+                rgb = std::array::from_fn(|at| kept * rgb[at] + tint * HIGHLIGHT[at]);
+            }
+            let alpha = if channels[3] && !is_alone { texel[3] } else { 1.0 };
+            [rgb[0], rgb[1], rgb[2], alpha].map(|value| (value * 255.0 + 0.5) as u8)
         }
-        let alpha = if channels[3] && !alone { texel[3] } else { 1.0 };
-        [rgb[0], rgb[1], rgb[2], alpha].map(|value| (value * 255.0).round() as u8)
     }
 
     fn texture(&mut self, ui: &Ui) -> egui::TextureId {
-        if let Some((_, texture)) = self.texture.as_ref().filter(|(look, _)| *look == self.look) {
+        if let Some((_, texture)) = self.texture.as_ref().filter(|(appearance, _)| *appearance == self.appearance) {
             return texture.id();
         }
         let (width, height) = (self.texels.width as usize, self.texels.height as usize);
         let step = width.max(height).div_ceil(ui.input(|input| input.max_texture_side));
         let pixels = (0..height).step_by(step).flat_map(|y| (0..width).step_by(step).map(move |x| y * width + x));
-        let colours =
-            pixels.map(|pixel| self.shown(pixel)).map(|[r, g, b, a]| Color32::from_rgba_unmultiplied(r, g, b, a));
+        let colours = pixels.map(self.shown()).map(|[r, g, b, a]| Color32::from_rgba_unmultiplied(r, g, b, a));
         let image = ColorImage::new([width.div_ceil(step), height.div_ceil(step)], colours.collect());
         let options = TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
-        self.texture.insert((self.look, ui.ctx().load_texture("image", image, options))).1.id()
+        self.texture.insert((self.appearance, ui.ctx().load_texture("image", image, options))).1.id()
     }
 
     /// As it is shown, at its own size.
     fn png(&self) -> Result<Vec<u8>, png::EncodingError> {
-        let (kind, channels) = if self.look.channels[3] { (png::ColorType::Rgba, 4) } else { (png::ColorType::Rgb, 3) };
+        let (kind, channels) =
+            if self.appearance.channels[3] { (png::ColorType::Rgba, 4) } else { (png::ColorType::Rgb, 3) };
         let bytes: Vec<u8> =
-            (0..self.texels.rgba.len()).flat_map(|pixel| self.shown(pixel).into_iter().take(channels)).collect();
+            (0..self.texels.rgba.len()).map(self.shown()).flat_map(|rgba| rgba.into_iter().take(channels)).collect();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.texels.width, self.texels.height);
         encoder.set_color(kind);

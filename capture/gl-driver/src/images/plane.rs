@@ -36,8 +36,12 @@ impl Plane {
             (GL_COLOR, integers @ (GL_INT | GL_UNSIGNED_INT)) => integers,
             _ => GL_FLOAT,
         };
-        let integers = aspect == GL_STENCIL || matches!(data_type, GL_INT | GL_UNSIGNED_INT);
-        let bytes = pack(texels, Self::transfer(aspect, data_type), integers, level.is_srgb());
+        // What `pack` gives, several times as fast: the viewer waits for this at every draw.
+        let bytes = match (aspect, data_type) {
+            (GL_COLOR, GL_UNSIGNED_BYTE) => colour_bytes(texels, level.is_srgb()),
+            (GL_COLOR, _) if !level.is_srgb() => bytemuck::cast_slice(texels).to_vec(),
+            _ => pack(texels, Self::transfer(aspect, data_type), aspect == GL_STENCIL, level.is_srgb()),
+        };
         Self { width: level.width, height: level.height, aspect, data_type, bytes }
     }
 
@@ -54,7 +58,7 @@ impl Plane {
     pub fn picture(&self) -> Picture {
         let words = || self.bytes.chunks_exact(4).map(bytemuck::pod_read_unaligned::<u32>);
         let channels: Vec<u8> = match self.data_type {
-            GL_FLOAT => words().map(|bits| unorm(f32::from_bits(bits), 8) as u8).collect(),
+            GL_FLOAT => words().map(|bits| unorm8(f32::from_bits(bits))).collect(),
             GL_INT => words().map(|bits| (bits as i32).clamp(0, 255) as u8).collect(),
             GL_UNSIGNED_INT => words().map(|bits| bits.min(255) as u8).collect(),
             _ => self.bytes.clone(),
@@ -73,6 +77,31 @@ impl Plane {
 
 fn unorm(value: f32, bits: u32) -> u32 {
     (f64::from(value).clamp(0.0, 1.0) * ((1_u64 << bits) - 1) as f64).round() as u32
+}
+
+/// With no call to round: the sum is exact.
+fn unorm8(value: f32) -> u8 {
+    (f64::from(value) * 255.0 + 0.5) as u8
+}
+
+fn colour_bytes(texels: &[Texel], srgb: bool) -> Vec<u8> {
+    // Decoded texels take few values, so each is encoded about once.
+    let mut encoded = vec![(0.0, 0); 1 << 12];
+    let mut colour = |linear: f32| {
+        if !srgb {
+            return unorm8(linear);
+        }
+        let known = &mut encoded[(linear.clamp(0.0, 1.0) * 4095.0) as usize];
+        if known.0 != linear {
+            *known = (linear, unorm8(encode_srgb(linear)));
+        }
+        known.1
+    };
+    let pixel = |texel: &Texel| {
+        let [red, green, blue, alpha] = texel.map(f32::from_bits);
+        [colour(red), colour(green), colour(blue), unorm8(alpha)]
+    };
+    texels.iter().map(pixel).collect::<Vec<_>>().into_flattened()
 }
 
 fn snorm(value: f32, bits: u32) -> u32 {
@@ -149,5 +178,16 @@ mod tests {
         let bytes = bytemuck::cast_slice(&[0.0_f32, 2.0]).to_vec();
         let depth = Plane { width: 1, height: 2, aspect: GL_DEPTH, data_type: GL_FLOAT, bytes };
         assert_eq!(depth.picture().rgb, [255, 255, 255, 0, 0, 0]);
+    }
+
+    #[test]
+    fn the_quick_way_to_bytes_gives_what_the_general_one_does() {
+        let values = (-300..9000).map(|step| step as f32 / 8160.0).chain([f32::NAN, f32::INFINITY, 0.5]);
+        let texels: Vec<Texel> = values.map(|value| [value, 1.0 - value, value, value].map(f32::to_bits)).collect();
+        for srgb in [false, true] {
+            assert!(
+                colour_bytes(&texels, srgb) == pack(&texels, Plane::transfer(GL_COLOR, GL_UNSIGNED_BYTE), false, srgb)
+            );
+        }
     }
 }

@@ -122,6 +122,20 @@ impl ImageCopier {
         self.with_copy(image, aspect, true, |copier, shape, copy| copier.fetch_flat(shape, copy, aspect))
     }
 
+    /// The same for telling which pixels change, by the quickest way. Its bytes may be in any form.
+    pub fn comparable(&mut self, image: Image, aspect: u32) -> Option<Plane> {
+        let direct = self.with_framebuffer(GL_FRAMEBUFFER, |copier| {
+            let shape = copier.attach(GL_FRAMEBUFFER, image, aspect).filter(|shape| shape.samples == 0)?;
+            let is_narrow =
+                aspect == GL_COLOR && shape.numbers == GL_UNSIGNED_NORMALIZED && shape.widest_channel() <= 8;
+            let data_type = if is_narrow { GL_UNSIGNED_BYTE } else { GL_FLOAT };
+            // This refuses integers, and on OpenGL ES most formats. It would clamp signed ones.
+            (shape.numbers != GL_SIGNED_NORMALIZED)
+                .then(|| copier.read_as(shape.width, shape.height, aspect, data_type))?
+        });
+        direct.or_else(|| self.resolved(image, aspect))
+    }
+
     /// One aspect of the current surface, resolved. The colour is that of the read buffer.
     pub fn surface(&mut self, width: u32, height: u32, aspect: u32) -> Option<Plane> {
         self.gl.run_all([&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0))]);
@@ -151,7 +165,10 @@ impl ImageCopier {
     }
 
     fn read_pixels(&self, width: u32, height: u32, aspect: u32) -> Option<Plane> {
-        let data_type = if aspect == GL_DEPTH { GL_FLOAT } else { GL_UNSIGNED_BYTE };
+        self.read_as(width, height, aspect, if aspect == GL_DEPTH { GL_FLOAT } else { GL_UNSIGNED_BYTE })
+    }
+
+    fn read_as(&self, width: u32, height: u32, aspect: u32, data_type: u32) -> Option<Plane> {
         let transfer = Plane::transfer(aspect, data_type);
         let mut bytes = vec![0_u8; transfer.bytes(width as usize * height as usize)];
         let read = call!(glReadPixels(0, 0, width, height, transfer.format, data_type, Value::Null));

@@ -31,7 +31,7 @@ fn outer_targets(player: &mut Player, event: usize) -> Result<Vec<Option<Plane>>
         return Ok(Vec::new());
     }
     let mut targets = images::targets(player)?.into_iter();
-    [targets.next(), targets.last()].iter().flatten().map(|target| target.read(player, 0, 0)).collect()
+    [targets.next(), targets.last()].iter().flatten().map(|target| target.read_to_compare(player)).collect()
 }
 
 impl Observer for Comparer<'_> {

@@ -77,6 +77,14 @@ impl Bound {
         }))
     }
 
+    /// A target, for telling which of its pixels change.
+    pub fn read_to_compare(&self, player: &mut Player) -> Result<Option<Plane>, Error> {
+        match (self.image, self.aspect) {
+            (Image::Surface, _) | (_, None) => self.read(player, 0, 0),
+            (image, Some(aspect)) => player.contexts.in_twin(0, |copier| copier.comparable(image, aspect)),
+        }
+    }
+
     pub fn read(&self, player: &mut Player, level: u32, layer: u32) -> Result<Option<Plane>, Error> {
         let surface = player.contexts.binding().draw;
         let (width, height) = player.contexts.surface_size(surface);
