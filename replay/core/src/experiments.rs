@@ -8,7 +8,6 @@ mod tests;
 pub(crate) use candidates::Frame;
 pub(crate) use schedule::examine;
 
-use crate::player::{Outcome, Trial};
 use crate::{Error, MeasureRequest, Measurements, Progress, Timing};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -43,6 +42,30 @@ impl Experiment {
         Self::NoFetches,
         Self::NoBlending,
     ];
+}
+
+/// One timed run of an event, with a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trial {
+    pub event: usize,
+    pub experiment: Experiment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Took(u64),
+    /// It ran, but the clock gave no true reading.
+    Unread,
+    /// The event has nothing for the experiment to take away.
+    NotApplicable,
+    /// The change could not be made, for this reason.
+    Failed(String),
+}
+
+impl From<Option<u64>> for Outcome {
+    fn from(reading: Option<u64>) -> Self {
+        reading.map_or(Self::Unread, Self::Took)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

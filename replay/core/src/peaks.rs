@@ -8,6 +8,7 @@ use crate::{Error, MeasureRequest, Progress, identity};
 use retake_format::Driver;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// A workload grows until it takes this long.
@@ -17,6 +18,9 @@ const ROUNDS: usize = 5;
 /// The cache is measured again when this workload runs faster than it says by this factor.
 const SPOT_CHECK: Workload = Workload::FragmentArithmetic;
 const OUTDATED: f64 = 1.2;
+
+/// Variables with these beginnings can make a driver skip work, and peaks from such a run must not serve another.
+const TUNING: [&str; 10] = ["LP_", "GALLIVM_", "GALLIUM_", "NIR_", "RADV_", "AMD_", "ACO_", "INTEL_", "NVK_", "ZINK_"];
 
 /// Units a second. A workload that the device cannot run is absent.
 pub type Peaks = BTreeMap<Workload, f64>;
@@ -139,7 +143,10 @@ fn cache_path(api: &str, driver: &Driver) -> Option<PathBuf> {
     let folder = named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
     // A software renderer's peaks depend on the cores that it may use.
     let cores = std::thread::available_parallelism().ok();
-    let key = format!("{} {driver:?} {cores:?}", env!("CARGO_PKG_VERSION"));
+    let is_tuning =
+        |name: &OsString| name.to_str().is_some_and(|name| TUNING.iter().any(|start| name.starts_with(start)));
+    let tuning: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| is_tuning(name)).collect();
+    let key = format!("{} {driver:?} {cores:?} {tuning:?}", env!("CARGO_PKG_VERSION"));
     Some(folder.join(format!("retake/peaks/{api}-{:012x}.json", identity(key.as_bytes()))))
 }
 

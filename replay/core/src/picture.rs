@@ -78,16 +78,21 @@ impl Comparison {
         Self { standard, stored: None, worst: None }
     }
 
-    pub fn has_seen_a_pass(&self) -> bool {
-        self.stored.is_some()
-    }
-
-    pub fn add(&mut self, capture: &Capture, presented: &[Option<Picture>]) -> Result<(), retake_format::Error> {
+    /// A pass that `is_rearranged` may round differently, as another driver may, and counts only if it is further off.
+    pub fn add(
+        &mut self,
+        capture: &Capture,
+        presented: &[Option<Picture>],
+        is_rearranged: bool,
+    ) -> Result<(), retake_format::Error> {
         let unpack = || capture.frames().iter().map(|frame| capture.picture(frame)).collect();
         let stored = self.stored.take().map_or_else(unpack, Ok)?;
         for (position, (frame, stored)) in capture.frames().iter().zip(&stored).enumerate() {
             let Some(stored) = stored else { continue };
-            self.keep_worst(Difference::of(frame.number, stored, presented.get(position).and_then(Option::as_ref)));
+            let difference = Difference::of(frame.number, stored, presented.get(position).and_then(Option::as_ref));
+            if !is_rearranged || difference.psnr() < MIN_PSNR_ELSEWHERE {
+                self.keep_worst(difference);
+            }
         }
         self.stored = Some(stored);
         Ok(())
@@ -100,11 +105,8 @@ impl Comparison {
 
     pub fn result(&self) -> PictureCheck {
         let Some(worst) = &self.worst else {
-            let why = if self.has_seen_a_pass() {
-                "the capture holds no presented picture"
-            } else {
-                "no frame was presented"
-            };
+            let why =
+                if self.stored.is_some() { "the capture holds no presented picture" } else { "no frame was presented" };
             return PictureCheck::unchecked(why);
         };
         let check = match (worst.psnr(), &self.standard) {

@@ -1,6 +1,7 @@
 //! All that an API supplies. Each method that plays makes one pass: it rewinds, and then runs the captured frames.
 
-use crate::experiments::Experiment;
+pub use crate::experiments::{Outcome, Trial};
+
 use crate::inspect::{Coverage, Look, Texels};
 use crate::peaks::{Peaks, Sample, Workload};
 use crate::{Error, Work};
@@ -23,6 +24,10 @@ pub trait Timed {
 
     /// Plays the frames as they were captured, and returns what each presents.
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error>;
+    /// The same, if measuring has rearranged the frames in a way that should not change their pictures.
+    fn present_as_timed(&mut self) -> Result<Option<Vec<Option<Picture>>>, Error> {
+        Ok(None)
+    }
     /// Plays the frames, and counts each event's work.
     fn count_work(&mut self) -> Result<Vec<Counted>, Error>;
 
@@ -81,30 +86,6 @@ pub struct Counted {
     /// Whether the event can run many times over, at the same cost and with no harm: it writes no depth, stencil or
     /// buffer, and reads no image that it writes. False where that is not known.
     pub is_repeatable: bool,
-}
-
-/// One timed run of an event, with a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Trial {
-    pub event: usize,
-    pub experiment: Experiment,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Took(u64),
-    /// It ran, but the clock gave no true reading.
-    Unread,
-    /// The event has nothing for the experiment to take away.
-    NotApplicable,
-    /// The change could not be made, for this reason.
-    Failed(String),
-}
-
-impl From<Option<u64>> for Outcome {
-    fn from(reading: Option<u64>) -> Self {
-        reading.map_or(Self::Unread, Self::Took)
-    }
 }
 
 /// Does a workload's recipe so many times over, and times it as a draw is timed. `None` for what the device lacks.

@@ -13,13 +13,14 @@ pub struct Session<'a> {
     capture: &'a Capture,
     progress: &'a Progress,
     comparison: Comparison,
+    compared_passes: usize,
 }
 
 impl<'a> Session<'a> {
     pub fn new(player: &'a mut dyn Player, capture: &'a Capture, progress: &'a Progress) -> Self {
         tracing::info!(replayed_on = ?player.driver(), capture = ?capture.description(), "loaded");
         let comparison = Comparison::new(&capture.description().driver, &player.driver());
-        Self { player, capture, progress, comparison }
+        Self { player, capture, progress, comparison, compared_passes: 0 }
     }
 
     /// The worst of all the passes that have been compared with the capture's pictures.
@@ -27,10 +28,10 @@ impl<'a> Session<'a> {
         self.comparison.result()
     }
 
-    /// Makes sure that at least one pass has been compared.
+    /// Makes sure that the first pass has been compared, and one that starts from a rewound state as all later ones do.
     pub fn check_picture(&mut self) -> Result<(), Error> {
-        if !self.comparison.has_seen_a_pass() {
-            self.progress.step("checking the picture", 0, 0)?;
+        while self.compared_passes < 2 {
+            self.progress.step("checking the picture", self.compared_passes, 2)?;
             self.present()?;
         }
         Ok(())
@@ -38,7 +39,8 @@ impl<'a> Session<'a> {
 
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error> {
         let presented = self.player.present()?;
-        self.comparison.add(self.capture, &presented)?;
+        self.comparison.add(self.capture, &presented, false)?;
+        self.compared_passes += 1;
         Ok(presented)
     }
 
@@ -58,18 +60,18 @@ impl<'a> Session<'a> {
 
     pub fn measure(&mut self, request: &MeasureRequest) -> Result<Measurements, Error> {
         self.check_picture()?;
-        // The timed passes start from a rewound state, so such a pass is compared too. It also compiles whatever the
-        // rewinding made anew.
-        self.progress.step("warming up", 0, 0)?;
-        self.present()?;
         let measured = measure::measure(self.player, request, self.progress)?;
+        self.progress.step("checking the picture", 0, 0)?;
+        if let Some(presented) = self.player.present_as_timed()? {
+            self.comparison.add(self.capture, &presented, true)?;
+        }
         Ok(Measurements { picture: self.picture(), ..measured })
     }
 
     /// The draw's target just after it.
     pub fn target(&mut self, draw: usize) -> Result<Picture, Error> {
-        let event = self.prepare_for(draw)?;
-        self.player.target(event)
+        // A look survives a target that cannot be read.
+        self.look(draw)?.target.map_err(Error::Request)
     }
 
     pub fn look(&mut self, draw: usize) -> Result<Look, Error> {

@@ -6,12 +6,10 @@ use retake_gl_driver::Gl;
 use retake_gl_driver::bindings::bound_texture;
 use retake_gl_driver::subroutines::program_at;
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{Args, CATALOG, Value, call, id};
+use retake_gl_schema::{CATALOG, Value, call, id};
 use retake_replay::Error;
-use std::collections::HashMap;
 use std::rc::Rc;
 
-const MAX_SHADERS: usize = 64;
 const MAX_NAME_BYTES: u32 = 1024;
 /// In the order that they run.
 pub const STAGES: [(u32, &str); 6] = [
@@ -38,42 +36,6 @@ const SAMPLER_TARGETS: [(&str, u32); 10] = [
 /// Of those that are enabled on a fixed-function unit, the first counts.
 const FIXED_TARGETS: [u32; 5] =
     [GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D, GL_TEXTURE_RECTANGLE, GL_TEXTURE_2D, GL_TEXTURE_1D];
-
-/// A stage, and its source.
-type Shader = (u32, Rc<str>);
-
-/// Each program's shaders at its last link, by share group and the driver's name. They may be detached afterwards.
-#[derive(Default)]
-pub struct LinkedShaders(HashMap<(u32, u32), Vec<Shader>>);
-
-impl LinkedShaders {
-    /// Call after each command, with its first argument and its result as the driver had them.
-    pub fn follow(&mut self, gl: &Gl, group: u32, args: Args, first: u32, result: u32) {
-        match args.command.canonical {
-            id::glLinkProgram => _ = self.0.insert((group, first), attached(gl, first)),
-            id::glCreateShaderProgramv => {
-                let parts = args.values[2].children().iter().filter_map(Value::as_text);
-                let text = String::from_utf8_lossy(&parts.collect::<Vec<_>>().concat()).into();
-                self.0.insert((group, result), vec![(first, text)]);
-            }
-            _ => {}
-        }
-    }
-}
-
-fn attached(gl: &Gl, program: u32) -> Vec<(u32, Rc<str>)> {
-    let mut shaders = [0_u32; MAX_SHADERS];
-    // SAFETY: the driver is told how much room there is.
-    unsafe {
-        gl.fill(&call!(glGetAttachedShaders(program, MAX_SHADERS as u32, Value::Null, Value::Null)), &mut shaders)
-    };
-    let source = |shader: u32| {
-        let [stage, length] =
-            [GL_SHADER_TYPE, GL_SHADER_SOURCE_LENGTH].map(|pname| gl.uint_of(id::glGetShaderiv, &[shader, pname]));
-        (stage, String::from_utf8_lossy(&gl.text(id::glGetShaderSource, &[shader], length).0).into())
-    };
-    shaders.into_iter().take_while(|shader| *shader != 0).map(source).collect()
-}
 
 pub struct ShaderStage {
     /// Such as `GL_VERTEX_SHADER`.
@@ -113,7 +75,7 @@ impl Drawing {
         let group = player.script.key(player.contexts.binding().context, retake_gl_schema::Class::Program, 0).0;
         let stage = |(kind, _): (u32, &str)| {
             let program = program_at(gl, kind);
-            let own = player.linked.0.get(&(group, program))?.iter().filter(|(stage, _)| *stage == kind);
+            let own = player.linked.of(group, program)?.iter().filter(|(stage, _)| *stage == kind);
             let sources: Vec<_> = own.map(|(_, source)| Rc::clone(source)).collect();
             (!sources.is_empty()).then_some(ShaderStage { kind, program, sources })
         };

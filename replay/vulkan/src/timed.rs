@@ -59,6 +59,10 @@ impl Timed for TimedPlayer<'_> {
         self.player.play(&self.player.plan(), &mut Presenting)
     }
 
+    fn present_as_timed(&mut self) -> Result<Option<Vec<Option<Picture>>>, Error> {
+        self.isolated.as_ref().map(|plan| self.player.play(plan, &mut Presenting)).transpose()
+    }
+
     fn count_work(&mut self) -> Result<Vec<Counted>, Error> {
         let isolated = self.plan(Method::Isolated)?;
         work::count(&mut self.player, &isolated)

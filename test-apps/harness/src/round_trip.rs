@@ -105,6 +105,7 @@ impl TestCase {
             assert!(draw["gpu_ns"].is_u64(), "a draw is not timed: {draw}");
         }
         assert_all_supported(&report);
+        assert!(matches!(report["picture"]["check"].as_str(), Some("exact" | "unchecked")), "{}", report["picture"]);
         run
     }
 }

@@ -88,7 +88,13 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
             if measured.experiments.results.is_empty() { none } else { &detail },
         );
     } else if measured.experiments.results.is_empty() {
-        note(NoteKind::Remark, "experiments", "none was run, so few draws have a limiter");
+        let is_too_short = measured.experiments.budget_ms > 0 && replay.costliest_draws()[0].gpu_ns == Some(0);
+        let too_short = "none was run, since no draw takes measurably longer than an empty one";
+        note(
+            NoteKind::Remark,
+            "experiments",
+            if is_too_short { too_short } else { "none was run, so few draws have a limiter" },
+        );
     }
     notes
 }

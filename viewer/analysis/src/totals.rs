@@ -21,7 +21,7 @@ pub struct Totals {
     pub sol: Sol,
     #[deprecated = "use `time_by_limiter`"]
     pub limited_by: BTreeMap<Unit, f64>,
-    #[deprecated = "use `limiter`"]
+    #[deprecated = "use `limiting_unit`"]
     pub bottleneck: Option<Unit>,
 }
 
@@ -33,7 +33,7 @@ impl Totals {
     }
 
     /// The unit that limits the most time, if at least half of the time has a limiter.
-    pub fn limiter(&self) -> Option<Unit> {
+    pub fn limiting_unit(&self) -> Option<Unit> {
         self.bottleneck
     }
 

@@ -3,7 +3,7 @@
 mod values;
 
 use crate::text::printable;
-use retake_format::{Call, Capture, Error, Outline, Section, Value};
+use retake_format::{Api, Call, Capture, Error, Outline, Section, Value};
 use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -53,7 +53,7 @@ pub fn rows<'a>(capture: &'a Capture, outline: &Outline) -> Result<impl Iterator
             section: if in_frames.is_some() { "frames" } else { "setup" },
             frame: frame.and_then(|frame| capture.frames().get(frame)).map(|frame| frame.number),
             thread: call.thread,
-            depth: markers.depth_of(&signature.name, call),
+            depth: markers.depth_of(capture.description().api, &signature.name, call),
             call: &signature.name,
             args: Fields { capture, signature, values: &call.args },
             result: Shown { capture, meaning: &signature.result, value: &call.result },
@@ -68,10 +68,11 @@ pub fn rows<'a>(capture: &'a Capture, outline: &Outline) -> Result<impl Iterator
 struct Markers(HashMap<u64, usize>);
 
 impl Markers {
-    fn depth_of(&mut self, name: &str, call: &Call) -> usize {
+    /// It goes by names, so that it can list a capture whose commands this build does not know.
+    fn depth_of(&mut self, api: Api, name: &str, call: &Call) -> usize {
         const PUSHES: [&str; 4] = ["PushDebugGroup", "PushGroupMarker", "BeginDebugUtilsLabel", "DebugMarkerBegin"];
         const POPS: [&str; 4] = ["PopDebugGroup", "PopGroupMarker", "EndDebugUtilsLabel", "DebugMarkerEnd"];
-        let owner = call.args.first().and_then(Value::as_u64).filter(|_| name.starts_with("vk"));
+        let owner = call.args.first().and_then(Value::as_u64).filter(|_| api == Api::Vulkan);
         let depth = self.0.entry(owner.unwrap_or(call.thread.into())).or_default();
         if POPS.iter().any(|pop| name.contains(pop)) {
             *depth = depth.saturating_sub(1);

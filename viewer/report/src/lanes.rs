@@ -72,7 +72,7 @@ pub fn live(timeline: &Timeline, origin_ns: u64) -> Vec<Lane> {
 pub fn replayed(replay: &Replay) -> Vec<Lane> {
     let mut levels = BTreeMap::<usize, Vec<Bar>>::new();
     for range in replay.ranges.iter().filter(|range| range.depth < MAX_DEPTH) {
-        let (start_ns, colour) = (range.start_ns, palette::unit(range.totals.limiter()));
+        let (start_ns, colour) = (range.start_ns, palette::unit(range.totals.limiting_unit()));
         let end_ns = start_ns.saturating_add(range.totals.events_ns);
         levels.entry(range.depth).or_default().push(Bar {
             start_ns,

@@ -76,7 +76,7 @@ impl Page {
         for range in ranges.iter().take(rows) {
             let (name, totals) = (label(&range.name, 46), &range.totals);
             let (ns, share) = (time(totals.events_ns), replay.share(totals.events_ns));
-            let (limiter, sol) = (totals.limiter().map_or("-", Unit::name), ranked(&totals.sol, 1));
+            let (limiter, sol) = (totals.limiting_unit().map_or("-", Unit::name), ranked(&totals.sol, 1));
             self.line(format!("{name:<46} {ns:>8} {share:>5.1}% {:>6}  {limiter:<9} {sol}", totals.draws));
         }
     }

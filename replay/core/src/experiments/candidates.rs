@@ -1,7 +1,6 @@
 //! Which draws are worth examining, and what each still needs.
 
-use super::Experiment;
-use crate::player::Outcome;
+use super::{Experiment, Outcome};
 use crate::timing::summarise_column;
 use crate::{Measurements, Timing, Work};
 use retake_format::EventKind;

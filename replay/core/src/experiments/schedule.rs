@@ -4,8 +4,7 @@
 //! decides what each pass does, and only as many of the next join it as the rest of the budget is expected to finish.
 
 use super::candidates::{self, Candidate, Frame};
-use super::{ACTIVITIES, Experiment, Experiments};
-use crate::player::{Outcome, Trial};
+use super::{ACTIVITIES, Experiment, Experiments, Outcome, Trial};
 use crate::{Error, MeasureRequest, Progress};
 use std::time::{Duration, Instant};
 

@@ -8,6 +8,7 @@ mod accumulation;
 mod checks;
 mod es_on_desktop;
 mod execute;
+mod linked;
 mod locations;
 mod names;
 mod pseudo;
@@ -16,8 +17,8 @@ mod shortcuts;
 mod state_check;
 
 use crate::contexts::Contexts;
-use crate::drawing::LinkedShaders;
 use crate::script::{Binding, Script, Section};
+use linked::LinkedShaders;
 use locations::Locations;
 use names::Names;
 use retake_format::{Driver, EventKind, Loan, Note, NoteKind};

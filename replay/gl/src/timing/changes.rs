@@ -1,11 +1,12 @@
 //! Takes one thing away from the coming draw, and knows the calls that put it back.
 
 use super::variants::Variants;
-use crate::drawing::{Drawing, Texture};
+use crate::drawing::{Drawing, STAGES, Texture};
 use crate::player::Player;
 use retake_format::EventKind;
 use retake_gl_driver::Gl;
 use retake_gl_driver::state::pixels;
+use retake_gl_driver::subroutines::program_at;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Call, Value, call, id};
 use retake_replay::Error;
@@ -56,6 +57,9 @@ impl Changer {
                 let drawing = drawing(player, event)?;
                 if drawing.stages.iter().any(|stage| matches!(stage.kind, GL_FRAGMENT_SHADER | GL_COMPUTE_SHADER)) {
                     return Ok(self.variants.switch_to(gl, context, &drawing, experiment).map_err(Outcome::Failed));
+                }
+                if drawing.stages.is_empty() && STAGES.iter().any(|(kind, _)| program_at(gl, *kind) != 0) {
+                    return Ok(Err(Outcome::Failed("the program came as a binary, with no source to rewrite".into())));
                 }
                 if gl.is_enabled(GL_FRAGMENT_PROGRAM_ARB) {
                     return Ok(Err(Outcome::Failed("Retake cannot rewrite an assembly program".into())));

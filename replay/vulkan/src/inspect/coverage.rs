@@ -11,6 +11,8 @@ use retake_vulkan_transfer::Region;
 /// Each keeps two copies of two targets in memory until its batch has run.
 const DRAWS_A_PASS: usize = 12;
 
+type Bytes = Read<Vec<u8>>;
+
 /// A draw's first target and, if there are several, the last: that is the depth.
 pub struct OuterTargets(Vec<ImageSlice>);
 
@@ -25,14 +27,14 @@ impl OuterTargets {
     }
 
     /// Takes what both calls of [`Self::read`] gave from the front of `read`.
-    pub fn compare(&self, read: &mut impl Iterator<Item = Read<Vec<u8>>>) -> Option<Coverage> {
+    pub fn compare(&self, read: &mut impl Iterator<Item = Bytes>) -> Option<Coverage> {
         let [before, after] = [(); 2].map(|()| read.take(self.0.len()).collect::<Vec<_>>());
-        let changes = |(target, (before, after)): (&ImageSlice, (Read<Vec<u8>>, Read<Vec<u8>>))| {
+        let changes = |((target, before), after): ((&ImageSlice, Bytes), Bytes)| {
             let ([width, height, _], before, after) =
                 (target.shape.part_extent(target.part), before.ok()?, after.ok()?);
             Some(Coverage::of_changes(width, height, pixels::slice(target, &before)?, pixels::slice(target, &after)?))
         };
-        self.0.iter().zip(before.into_iter().zip(after)).filter_map(changes).reduce(Coverage::union)
+        self.0.iter().zip(before).zip(after).filter_map(changes).reduce(Coverage::union)
     }
 }
 

@@ -13,7 +13,7 @@ pub fn add(suite: &mut Suite) {
 }
 
 /// From here on, the driver samples no textures. What it compiles so must not reach the shared shader cache.
-pub fn spoil_the_driver(sandbox: &mut Sandbox) {
+fn spoil_the_driver(sandbox: &mut Sandbox) {
     sandbox.set("LP_PERF", "no_tex");
     sandbox.set("MESA_SHADER_CACHE_DISABLE", "true");
 }
@@ -22,7 +22,8 @@ fn reports(sandbox: &mut Sandbox, scene: &str) {
     capture_planted(sandbox, scene);
     let right = sandbox.retake("profile frame.rtk --budget 0 --json --save right.rtp");
     assert_eq!(right.stderr, "");
-    let picture = &right.json()["picture"];
+    let right = right.json();
+    let picture = &right["picture"];
     assert!(picture["check"] == "exact" && picture["psnr_db"].is_null(), "{picture}");
     assert!(!sandbox.retake("profile right.rtp").ok().stdout.contains("picture"));
 
@@ -39,6 +40,19 @@ fn reports(sandbox: &mut Sandbox, scene: &str) {
     let diff = sandbox.retake("diff wrong.rtp right.rtp --json").says(WARNING).json();
     let checks = [&diff["picture"], &diff["pictures"][0], &diff["pictures"][1]].map(|picture| &picture["check"]);
     assert_eq!(checks, ["differs", "differs", "exact"]);
+    let spoilt_peak = wrong["peaks"]["fetches"].as_f64().unwrap();
+    let later = Sandbox::new(&format!("anywhere-after-wrong-picture-{scene}"));
+    let later = later
+        .run(&[
+            &program("retake"),
+            "profile",
+            &sandbox.path("frame.rtk").display().to_string(),
+            "--budget",
+            "0",
+            "--json",
+        ])
+        .json();
+    assert!(later["peaks"]["fetches"].as_f64().unwrap() != spoilt_peak, "the spoilt driver's peaks serve a sound one");
 }
 
 fn viewer(sandbox: &mut Sandbox) {

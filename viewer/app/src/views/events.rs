@@ -186,7 +186,7 @@ fn group_cells(cells: &mut TableRow, replay: &Replay, name: String, totals: &Tot
     widgets::text(cells, RichText::new(name).strong());
     widgets::text(cells, RichText::new(plural(totals.draws, "draw")).weak());
     let ns = Some(totals.events_ns).filter(|_| replay.totals.events_ns > 0);
-    figures(cells, replay, [ns, None, totals.vertices, totals.fragments], totals.limiter());
+    figures(cells, replay, [ns, None, totals.vertices, totals.fragments], totals.limiting_unit());
 }
 
 fn figures(
