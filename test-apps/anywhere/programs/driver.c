@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,7 +14,10 @@ static void *(*real_get_proc_address)(const char *);
 static void begin(unsigned mode) {
     const char *misdeed = getenv("MISDEED");
     if (!strcmp(misdeed, "crash")) raise(SIGSEGV);
-    while (!strcmp(misdeed, "hang")) pause();
+    while (!strcmp(misdeed, "hang")) {
+        prctl(PR_SET_NAME, "hanging");
+        pause();
+    }
     if (!strcmp(misdeed, "crash-if-scissored")) {
         const unsigned scissor_test = 0x0C11;
         if (((unsigned char (*)(unsigned))real_get_proc_address("glIsEnabled"))(scissor_test)) raise(SIGSEGV);

@@ -115,13 +115,13 @@ fn experiment_crashes(sandbox: &mut Sandbox) {
 
 fn cancelled_hang(sandbox: &mut Sandbox) {
     let replayer = on_bad_driver(sandbox, "hang");
-    let mut until_replaying = |activity: &Activity| match &*activity.name {
-        "checking the picture" => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
+    let status = || std::fs::read_to_string(format!("/proc/{}/status", starts(sandbox)[0])).unwrap();
+    let mut until_it_hangs = |activity: &Activity| match !activity.name.is_empty() && status().contains("hanging") {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
     };
-    assert_eq!(replayer.look(0, &mut until_replaying), Err(Error::Cancelled));
-    let status = format!("/proc/{}/status", starts(sandbox)[0]);
-    scene_harness::wait_until("it ends unasked", || std::fs::read_to_string(&status).unwrap().contains("(zombie)"));
+    assert_eq!(replayer.look(0, &mut until_it_hangs), Err(Error::Cancelled));
+    scene_harness::wait_until("it ends unasked", || status().contains("(zombie)"));
     assert_eq!(replayer.look(0, &mut unwatched).unwrap().picture.check, Check::Exact);
 }
 
