@@ -19,11 +19,11 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Launch a program with capture armed
+    /// Launch a program, and capture a frame of it at the hotkey or when asked
     Run(run::Arguments),
     /// Ask a running program for a capture, and print the file's path
     Trigger(trigger::Arguments),
-    /// List the programs that are armed
+    /// List the running programs that can be captured
     Ps(ps::Arguments),
     /// Describe a capture: program, driver, frames, draws, sizes and anything unsupported
     Info(info::Arguments),
