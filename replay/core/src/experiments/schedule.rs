@@ -28,7 +28,9 @@ pub(crate) fn examine(
     let (start, budget) = (now(), Duration::from_millis(request.experiment_budget_ms));
     let mut draws = if budget.is_zero() { Vec::new() } else { candidates::choose(frame) };
     let mut forecast = Forecast::new(frame);
-    for (costliest, rounds, activity) in STAGES {
+    // The first stage's passes would be extra ones. Compiling may take several times what is known so far.
+    let is_ample = forecast.affordable(&draws, STAGES[1].1, budget / 4) >= draws.len();
+    for (costliest, rounds, activity) in STAGES.into_iter().skip(is_ample.into()) {
         let (all, staged) = (draws.len(), costliest.min(draws.len()));
         let draws = &mut draws[..staged];
         while let Some(head) = draws.iter().position(|draw| draw.missing(rounds).next().is_some())

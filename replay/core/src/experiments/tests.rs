@@ -20,6 +20,7 @@ fn only_costly_draws_are_examined() {
     assert_eq!((events(&experiments), experiments.cut_short), (vec![1, 3], false));
     let times = [Experiment::Unchanged, Experiment::NoBlending].map(|it| experiments.results[&1][&it].gpu_ns);
     assert_eq!(times, [30 * MS, 15 * MS]);
+    assert!(fake.passes.iter().all(|pass| pass.len() == 2), "with time to spare, every pass is shared");
 }
 
 #[test]
