@@ -122,8 +122,9 @@ type ReadClock = unsafe extern "C" fn(libc::clockid_t, *mut libc::timespec) -> i
 /// The C library's function. It is found by its version, because shims and rigs replace `dlsym`.
 static KERNEL_CLOCK: LazyLock<ReadClock> = LazyLock::new(|| {
     // SAFETY: the names end in a zero, and the symbol has this type.
-    let function: Option<ReadClock> =
-        unsafe { std::mem::transmute(libc::dlvsym(libc::RTLD_NEXT, c"clock_gettime".as_ptr(), c"GLIBC_2.17".as_ptr())) };
+    let function: Option<ReadClock> = unsafe {
+        std::mem::transmute(libc::dlvsym(libc::RTLD_NEXT, c"clock_gettime".as_ptr(), c"GLIBC_2.17".as_ptr()))
+    };
     function.expect("the C library has clock_gettime")
 });
 

@@ -16,7 +16,12 @@ pub struct Frequency {
 
 impl Frequency {
     pub fn new(ramp_ms: Option<u64>) -> Self {
-        Self { slope: ramp_ms.map(|ms| (1.0 - LOWEST) / (ms as f64 * 1e6)), level: LOWEST, at_ns: 0.0, is_stable: false }
+        Self {
+            slope: ramp_ms.map(|ms| (1.0 - LOWEST) / (ms as f64 * 1e6)),
+            level: LOWEST,
+            at_ns: 0.0,
+            is_stable: false,
+        }
     }
 
     /// When work that starts at `start_ns` ends, if it would take `cost_ns` at the highest frequency.

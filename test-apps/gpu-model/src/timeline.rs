@@ -68,6 +68,13 @@ impl Gpu {
         self.idle_from_ns.get(&queue).copied().unwrap_or(0)
     }
 
+    /// Puts a batch with no work on a queue, which holds up later ones until `ready_ns`. Returns when it ends.
+    pub fn pass(&mut self, queue: u64, ready_ns: u64) -> u64 {
+        let end_ns = ready_ns.max(self.idle_from_ns(queue));
+        self.idle_from_ns.insert(queue, end_ns);
+        end_ns
+    }
+
     /// Puts a batch on a queue, after that queue's earlier ones.
     ///
     /// Steps that overlap share the GPU, so together they take the sum of their costs. But a step ends later than it
@@ -135,7 +142,8 @@ mod tests {
     /// The microseconds from each timestamp to the next.
     fn laps(gpu: &mut Gpu, steps: &[Step]) -> Vec<u64> {
         let times = gpu.run(0, 0, steps).steps_ns;
-        let taken: Vec<u64> = steps.iter().zip(times).filter(|(step, _)| **step == Timestamp).map(|(_, ns)| ns).collect();
+        let taken: Vec<u64> =
+            steps.iter().zip(times).filter(|(step, _)| **step == Timestamp).map(|(_, ns)| ns).collect();
         taken.windows(2).map(|pair| (pair[1] - pair[0]) / 1000).collect()
     }
 

@@ -7,6 +7,7 @@ pub mod drivers;
 mod process;
 mod round_trip;
 mod sandbox;
+pub mod test_gpu;
 pub mod triggers;
 pub mod validation;
 mod viewer;

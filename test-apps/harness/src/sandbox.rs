@@ -59,6 +59,14 @@ impl Sandbox {
         self.variables.insert(name, value.into());
     }
 
+    /// Puts an entry at the head of a list that colons part, unless the list has it.
+    pub fn prepend(&mut self, name: &'static str, entry: &str) {
+        let list = self.variables.entry(name).or_insert_with(|| entry.to_owned());
+        if !list.split(':').any(|other| other == entry) {
+            *list = format!("{entry}:{list}");
+        }
+    }
+
     /// Leaves later commands with no OpenGL or Vulkan driver.
     pub fn hide_drivers(&mut self) {
         for variable in ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"] {

@@ -10,7 +10,7 @@ khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG
 /// Puts every later command under the validation layer.
 pub fn enable(sandbox: &mut Sandbox) {
     std::fs::write(sandbox.path("vk_layer_settings.txt"), SETTINGS).unwrap();
-    sandbox.set("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+    sandbox.prepend("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
 }
 
 #[track_caller]
