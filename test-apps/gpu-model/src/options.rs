@@ -44,6 +44,21 @@ traits! {
     /// Work ends, but no query ever gets a result.
     StuckQueries = ("stuck-queries", 1, BY_NAME),
 
+    /// An OpenGL window's swap gives the GPU this many microseconds of work.
+    SwapWork = ("swap-work", 200, IN_ALL),
+    /// After a swap, the first call that draws to an OpenGL window waits for a display with this period, in microseconds.
+    Vsync = ("vsync", 16_667, BY_NAME),
+    /// The same, but the GPU waits and no call does.
+    QueuedVsync = ("queued-vsync", 16_667, BY_NAME),
+    /// OpenGL's `GL_TIMESTAMP` reads 0, though timestamp queries work.
+    Unreadable = ("unreadable", 1, BY_NAME),
+    /// EGL lists an integrated GPU before the one that a program gets if it names none.
+    TwoDevices = ("two-devices", 1, BY_NAME),
+    /// The OpenGL driver starts only once a process that can still gain privileges has loaded it.
+    DeviceFile = ("device-file", 1, BY_NAME),
+    /// Each OpenGL call that would wait for Mesa's driver thread is logged.
+    DriverThread = ("driver-thread", 1, BY_NAME),
+
     /// Vulkan has a compute family and a transfer family of queues, beside the one that can do everything.
     Queues = ("queues", 1, IN_ALL),
     /// Vulkan's coherent memory is uncached.

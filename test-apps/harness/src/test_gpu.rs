@@ -4,6 +4,14 @@ use crate::{Sandbox, program};
 
 const LOG: &str = "test-gpu.log";
 const LAYER_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../gpu-vulkan/share");
+const EGL_VENDOR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../gpu-gl/egl-vendor.json");
+
+/// Puts the OpenGL calls of every later command on the test GPU, in place of any Vulkan calls: a process has one rig.
+pub fn opengl(sandbox: &mut Sandbox, traits: &str) {
+    preload(sandbox, "libtest_gpu_gl.so", traits);
+    sandbox.set("__EGL_VENDOR_LIBRARY_FILENAMES", EGL_VENDOR);
+    sandbox.set("__GLX_VENDOR_LIBRARY_NAME", "testgpu");
+}
 
 /// Puts the Vulkan calls of every later command on the test GPU. `traits` is a list such as `all,-ramp`.
 ///
