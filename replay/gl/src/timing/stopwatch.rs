@@ -56,6 +56,10 @@ impl Stopwatch {
             self.queries.push(gl.known_uint_of(id::glGenQueries, &[1]));
         }
         gl.send_gathered_vertices();
+        if self.technique == Technique::IsolatedTimestamps {
+            // llvmpipe draws a pass that holds a query by its slowest method, which doubles the time of plain blending.
+            gl.run(&call!(glFlush()));
+        }
         let query = self.queries[self.marks.len()];
         gl.run(&call!(glQueryCounter(query, GL_TIMESTAMP)));
         self.marks.push(query.into());
