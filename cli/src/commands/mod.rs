@@ -11,6 +11,7 @@ pub mod profile;
 pub mod ps;
 pub mod replay;
 pub mod run;
+pub mod shaders;
 pub mod trigger;
 #[cfg(feature = "viewer")]
 pub mod view;
@@ -33,6 +34,8 @@ pub enum Command {
     Replay(replay::Arguments),
     /// Report what bounds a frame, where the GPU idles and what limits each draw
     Profile(profile::Arguments),
+    /// List each shader with its time, and its registers, spills and instructions on this GPU or another
+    Shaders(shaders::Arguments),
     /// Watch a program with no capture: frame times, GPU idle time, hitches and API calls
     Monitor(monitor::Arguments),
     /// Find what got slower between two captures or saved profiles
@@ -64,6 +67,7 @@ impl Command {
             Self::Dump(arguments) => dump::execute(arguments),
             Self::Replay(arguments) => replay::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
+            Self::Shaders(arguments) => shaders::execute(arguments),
             Self::Monitor(arguments) => monitor::execute(arguments),
             Self::Diff(arguments) => diff::execute(arguments),
             Self::Demo(arguments) => demo::execute(arguments),

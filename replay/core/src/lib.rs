@@ -22,6 +22,7 @@ mod progress;
 mod request;
 mod self_test;
 mod session;
+pub mod shaders;
 pub mod timing;
 mod work;
 

@@ -17,6 +17,9 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
     let pass_time = time(player, timer, &mut measured, progress)?;
     tracing::info!(frame = ?measured.frame, measured.repeats, ?pass_time, "timed the frame");
 
+    if request.only_times {
+        return Ok(with_notes(player, measured));
+    }
     progress.step("counting work", 0, 0)?;
     let repeatable: Vec<bool>;
     (measured.work, repeatable) =
@@ -31,13 +34,17 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
     measured.peaks = player
         .with_workloads(timer, &mut |run| peaks::cached_or_measured(api, &measured.driver, request, progress, run))?;
 
+    Ok(with_notes(player, measured))
+}
+
+fn with_notes(player: &dyn Timed, mut measured: Measurements) -> Measurements {
     measured.notes = player.notes();
     let error = measured.method.self_test_error_percent;
     if error > 100.0 * TOLERANCE {
         let detail = format!("no timer passed the self-test, whose best was {error:.0}% off: is the machine busy?");
         measured.notes.push(Note::new(NoteKind::Approximate, "draw times", detail));
     }
-    Ok(measured)
+    measured
 }
 
 /// Fills in the times, and returns how long the quickest pass over the whole frame took by the wall clock.

@@ -30,6 +30,9 @@ pub struct MeasureRequest {
     pub experiment_budget_ms: u64,
     /// Measure the device's peaks even if they are cached.
     pub fresh_peaks: bool,
+    /// Stop after the times, with no work, experiments or peaks.
+    #[serde(default)]
+    pub only_times: bool,
 }
 
 /// The position of the first of `names` that holds `wanted`, in any case. List the best device first.

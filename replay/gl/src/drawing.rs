@@ -45,6 +45,15 @@ pub struct ShaderStage {
     pub sources: Vec<Rc<str>>,
 }
 
+impl ShaderStage {
+    /// All of them as one text, with functions before the `main` that calls them.
+    pub fn source(&self) -> String {
+        let (mains, others): (Vec<&str>, Vec<&str>) =
+            self.sources.iter().map(|source| &**source).partition(|source| source.contains("main"));
+        [others, mains].concat().join("\n")
+    }
+}
+
 /// One outside any block; of an array, its first element.
 pub struct Uniform {
     pub name: String,

@@ -7,9 +7,11 @@ mod egl;
 mod inspect;
 mod player;
 mod script;
+mod shaders;
 mod timing;
 
 pub use script::Script;
+pub use shaders::compile_shaders;
 
 use player::Player;
 use retake_format::{Capture, Driver};

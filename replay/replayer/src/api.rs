@@ -1,6 +1,7 @@
 //! The one place that chooses between OpenGL's crates and Vulkan's.
 
 use retake_format::{Api, Capture, Driver, Outline};
+use retake_replay::shaders::Compilation;
 use retake_replay::{Error, Progress, Session};
 
 /// The capture's draws, passes and markers. Needs no GPU.
@@ -16,6 +17,19 @@ pub(crate) fn devices(api: Api) -> Result<Vec<Driver>, Error> {
     match api {
         Api::OpenGl | Api::OpenGlEs => retake_replay_gl::devices(),
         Api::Vulkan => retake_replay_vulkan::devices(),
+    }
+}
+
+/// Likewise.
+pub(crate) fn compile_shaders(
+    capture: &Capture,
+    device: Option<&str>,
+    disassembles: bool,
+    progress: &Progress,
+) -> Result<Compilation, Error> {
+    match capture.description().api {
+        Api::OpenGl | Api::OpenGlEs => retake_replay_gl::compile_shaders(capture, device, progress),
+        Api::Vulkan => retake_replay_vulkan::compile_shaders(capture, device, disassembles, progress),
     }
 }
 

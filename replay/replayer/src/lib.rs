@@ -9,6 +9,7 @@
 
 mod api;
 mod cache;
+mod compilers;
 mod error;
 mod link;
 mod local;
@@ -17,16 +18,18 @@ mod protocol;
 mod remote;
 mod replayer;
 mod ssh;
+mod targets;
 mod worker;
 
 pub use api::outline;
 pub use error::{Error, Place};
 pub use local::LOG_VARIABLE;
 pub use machine::Machine;
-pub use protocol::{Answer, MeasureOptions, Played, ReplayOptions};
+pub use protocol::{Answer, MeasureOptions, Played, ReplayOptions, ShaderOptions};
 pub use remote::serve_remote;
 pub use replayer::Replayer;
 pub use ssh::{Host, REMOTE_SUBCOMMAND, Ssh};
+pub use targets::{Target, UnknownTarget};
 pub use worker::serve_if_asked;
 
 use retake_replay::Activity;

@@ -23,6 +23,8 @@ const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 pub struct Subject {
     pub file: File,
     pub device: Option<String>,
+    /// For its process, beyond those that it inherits.
+    pub variables: Vec<(&'static str, std::ffi::OsString)>,
 }
 
 impl Subject {
@@ -54,7 +56,7 @@ impl Process {
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped());
         command.envs(log_filter().map(|filter| (LOG_VARIABLE, filter)));
         if let Some(subject) = subject {
-            command.arg(subject.path()).args(&subject.device);
+            command.arg(subject.path()).args(&subject.device).envs(subject.variables.iter().cloned());
             let file = subject.file.as_raw_fd();
             // SAFETY: the file stays open until the child has started, and `fcntl` may be called after a fork.
             unsafe {

@@ -64,6 +64,10 @@ impl Machine {
         Ok(self.take_turn().ask(None, question, watch, &mut |_| ControlFlow::Continue(()))?.0)
     }
 
+    pub(crate) fn is_local(&self) -> bool {
+        matches!(self.take_turn().route, Route::Local { .. })
+    }
+
     /// Frees the device, if this is what it holds. Another machine frees it at its next capture, or when it is left.
     pub(crate) fn unload(&self, subject: &Arc<Subject>) {
         // Whoever has the turn is asking about something else, and unloads this to do so.

@@ -2,9 +2,10 @@
 //!
 //! The client asks one question at a time, and gets pulses and pictures until an answer or a failure ends it.
 
-use crate::Error;
+use crate::{Error, Target};
 use retake_format::{Api, Driver, Picture};
 use retake_replay::inspect::Query;
+use retake_replay::shaders::Compilation;
 use retake_replay::{Activity, Inspection, Look, Measurements, PictureCheck, Replayed};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,13 @@ impl Default for ReplayOptions {
     }
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShaderOptions {
+    /// Compile for this GPU, in place of the device that replays.
+    pub target: Option<Target>,
+    pub disassembly: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Played {
     pub replayed: Replayed,
@@ -79,18 +87,25 @@ pub enum Request {
 pub enum Question {
     Devices(Api),
     IsConfined,
-    Replay { options: ReplayOptions, shows_every_picture: bool },
+    Replay {
+        options: ReplayOptions,
+        shows_every_picture: bool,
+    },
     Measure(MeasureOptions),
     Target(usize),
     Look(usize),
     Inspect(Query),
+    /// Its reply is `Measure`.
+    Time,
+    /// Only as the first question to a process, whose driver it needs to start in its own way.
+    Shaders(ShaderOptions),
 }
 
 impl Question {
     /// The draws that it is about.
     pub fn draws(&self) -> &[usize] {
         match self {
-            Self::Devices(_) | Self::IsConfined | Self::Measure(_) => &[],
+            Self::Devices(_) | Self::IsConfined | Self::Measure(_) | Self::Time | Self::Shaders(_) => &[],
             Self::Replay { options, .. } => options.until_draw.as_slice(),
             Self::Target(draw) | Self::Look(draw) => std::slice::from_ref(draw),
             Self::Inspect(query) => query.draws(),
@@ -113,6 +128,7 @@ pub enum Reply {
     Target(Picture),
     Look(Box<Look>),
     Inspect(Inspection),
+    Shaders(Compilation),
 }
 
 /// The value in an answer whose reply must be of this kind.

@@ -1,13 +1,15 @@
 //! One open capture, and the questions that it answers.
 
 use crate::cache::Cache;
+use crate::compilers::{self, Compiler};
 use crate::link::OnPicture;
 use crate::local::Subject;
-use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, Reply, replied};
+use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, Reply, ShaderOptions, replied};
 use crate::{Error, Machine, Watch};
 use retake_format::{Capture, Note, NoteKind, Picture};
 use retake_replay::experiments::ACTIVITIES;
 use retake_replay::inspect::Query;
+use retake_replay::shaders::{COMPILING, Compilation};
 use retake_replay::{Activity, Inspection, Look, Measurements};
 use std::fs::File;
 use std::ops::ControlFlow;
@@ -31,7 +33,7 @@ impl Replayer {
     }
 
     pub(crate) fn of_file(machine: &Machine, file: File, device: Option<&str>) -> Self {
-        let subject = Arc::new(Subject { file, device: device.map(str::to_owned) });
+        let subject = Arc::new(Subject { file, device: device.map(str::to_owned), variables: Vec::new() });
         Self { machine: machine.clone(), subject, cache: Mutex::default() }
     }
 
@@ -49,6 +51,38 @@ impl Replayer {
             }
             measured => measured,
         }
+    }
+
+    /// Only the times of the frame and its draws, with the picture check.
+    pub fn time(&self, watch: &mut Watch) -> Result<Measurements, Error> {
+        replied!(self.ask(&Question::Time, watch)?, Measure).map(|answer| *answer.value)
+    }
+
+    /// Each draw's shaders, with the compiler's statistics. They are compiled in a process of their own, so the next
+    /// question loads the capture again.
+    pub fn shaders(&self, options: &ShaderOptions, watch: &mut Watch) -> Result<Compilation, Error> {
+        replied!(self.ask(&Question::Shaders(options.clone()), watch)?, Shaders).map(|answer| answer.value)
+    }
+
+    fn ask_compilers(&self, options: &ShaderOptions, watch: &mut Watch) -> Result<Answer<Reply>, Error> {
+        let (api, question) =
+            (Capture::open(&self.subject.path())?.description().api, Question::Shaders(options.clone()));
+        let mut failure = Error::Failed("there is no compiler for that GPU".into());
+        for Compiler { device, variables } in compilers::compilers(api, self.subject.device.as_deref(), options)? {
+            let file = self.subject.file.try_clone().map_err(retake_format::Error::from)?;
+            let subject = Arc::new(Subject { file, device, variables });
+            let asked =
+                self.machine.take_turn().ask(Some(&subject), &question, watch, &mut |_| ControlFlow::Continue(()));
+            self.machine.unload(&subject);
+            match (asked, &options.target) {
+                // Until it compiles, it is the stand-in that fails and not the capture.
+                (Err(error), Some(target)) if error.place().is_some_and(|place| place.activity != COMPILING) => {
+                    failure = compilers::none_worked(api, target, &error);
+                }
+                (asked, _) => return asked.map(|(answer, _)| answer),
+            }
+        }
+        Err(failure)
     }
 
     pub fn replay(&self, options: &ReplayOptions, watch: &mut Watch) -> Result<Answer<Played>, Error> {
@@ -91,6 +125,12 @@ impl Replayer {
         watch: &mut Watch,
         on_picture: &mut OnPicture,
     ) -> Result<Answer<Reply>, Error> {
+        // Another machine finds its own compilers.
+        if let Question::Shaders(options) = question
+            && self.machine.is_local()
+        {
+            return self.ask_compilers(options, watch);
+        }
         // Before the wait for a turn, and after it: the question ahead may have been the same.
         if let Some(answer) = self.cache().get(question) {
             return Ok(answer);

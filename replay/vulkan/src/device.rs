@@ -122,8 +122,10 @@ impl Device {
 
         let listed = instance.extensions(physical)?;
         let extensions = listed.iter().filter_map(|name| extension_named(name));
-        let extensions = extensions
-            .filter(|extension| extension.headless && extension.hidden.is_none() && captured.has(extension.name));
+        let extensions = extensions.filter(|extension| {
+            features::OWN_EXTENSIONS.contains(&extension.name)
+                || (extension.headless && extension.hidden.is_none() && captured.has(extension.name))
+        });
         let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
         let mut offers = FeatureSet::new(properties.api_version.min(instance.version), &extensions);
         let features = features::enable(&instance.api, physical, &captured, &mut offers)?;

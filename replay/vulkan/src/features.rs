@@ -11,8 +11,11 @@ use retake_vulkan_schema::{
 use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
-/// What counting a draw's work needs.
-const OWN_FEATURES: [&str; 2] = [field::occlusionQueryPrecise, field::pipelineStatisticsQuery];
+/// What counting a draw's work needs, and shader statistics.
+const OWN_FEATURES: [&str; 3] =
+    [field::occlusionQueryPrecise, field::pipelineStatisticsQuery, field::pipelineExecutableInfo];
+/// Enabled where the device has them, whatever the program did.
+pub const OWN_EXTENSIONS: [&str; 1] = ["VK_KHR_pipeline_executable_properties"];
 /// These change where memory lies or who may read it, which replay decides for itself.
 const UNWANTED_FEATURES: [&str; 3] =
     [field::protectedMemory, field::bufferDeviceAddressCaptureReplay, field::bufferDeviceAddressMultiDevice];
@@ -121,7 +124,8 @@ pub fn enable(
     let (mut chain, mut covered) = (make!(VkPhysicalDeviceFeatures2 {}), BTreeSet::new());
     for id in candidates {
         let fields = STRUCTURES[id as usize].fields;
-        if fields.iter().any(|field| captured.has(field.name) && !covered.contains(field.name)) {
+        let is_wanted = |name| captured.has(name) || OWN_FEATURES.contains(&name);
+        if fields.iter().any(|field| is_wanted(field.name) && !covered.contains(field.name)) {
             covered.extend(fields.iter().map(|field| field.name));
             chain.chain(Value::Struct(id, blank(fields)));
         }

@@ -25,6 +25,7 @@ mod player;
 mod resources;
 mod script_builder;
 mod set_layouts;
+mod shaders;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,8 @@ mod timers;
 mod until;
 mod work;
 mod written_bytes;
+
+pub use shaders::compile_shaders;
 
 use checked_script::CheckedScript;
 use device::{Device, Instance};

@@ -10,6 +10,7 @@ pub mod gaps;
 mod limiter;
 pub mod live;
 mod report;
+pub mod shaders;
 mod sol;
 pub mod text;
 mod totals;

@@ -199,7 +199,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         }
     }
     let shaders = [work.vertex_shader, work.fragment_shader, work.compute_shader];
-    let names: Vec<String> = shaders.iter().flatten().map(|shader| format!("{:06x}", shader.id & 0xff_ffff)).collect();
+    let names: Vec<String> = shaders.iter().flatten().map(|shader| crate::shaders::name(shader.id)).collect();
     let samples = work.samples_passed.filter(|_| work.target_pixels > 0);
     EventReport {
         index: None,

@@ -12,5 +12,6 @@ pub mod lanes;
 pub mod palette;
 pub mod perfetto;
 pub mod saved;
+pub mod shaders;
 pub mod terminal;
 pub mod text;

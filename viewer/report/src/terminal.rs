@@ -10,16 +10,16 @@ const WIDTH: usize = 100;
 const NO_LIVE: &str = "No verdict: no frame was measured before this one. Capture a later frame to get idle time.";
 
 #[derive(Default)]
-struct Page(String);
+pub(crate) struct Page(pub String);
 
 impl Page {
-    fn line(&mut self, line: impl AsRef<str>) {
+    pub fn line(&mut self, line: impl AsRef<str>) {
         self.0 += &label(line.as_ref().trim_end(), usize::MAX);
         self.0.push('\n');
     }
 
     /// Wraps `text`, with `lead` before its first line and as many spaces before the others.
-    fn paragraph(&mut self, lead: &str, text: &str) {
+    pub fn paragraph(&mut self, lead: &str, text: &str) {
         let indent = " ".repeat(lead.chars().count());
         let options = textwrap::Options::new(WIDTH).initial_indent(lead).subsequent_indent(&indent);
         textwrap::wrap(&label(text, 2000), options).into_iter().for_each(|line| self.line(line));
@@ -102,7 +102,7 @@ impl Page {
         }
     }
 
-    fn notes(&mut self, notes: &[Note], rows: usize) {
+    pub fn notes(&mut self, notes: &[Note], rows: usize) {
         let (hidden, notes): (Vec<_>, Vec<_>) = notes.iter().partition(|note| note.kind == NoteKind::Hidden);
         for note in notes.iter().take(rows) {
             let lead = match note.kind {

@@ -48,7 +48,7 @@ impl Player<'_> {
         // SAFETY: the values are of their parameters' kinds, and the first pass has checked every size.
         let result = if function == 0 { 0 } else { unsafe { invoke(function, args.command, &lowered.words) }.integer };
         self.take_results(position, &lowered, result);
-        self.linked.follow(self.contexts.gl()?, group, args, lowered.words[0] as u32, result as u32);
+        self.linked.follow(self.contexts.gl()?, group, position, args, lowered.words[0] as u32, result as u32);
         if self.is_checking() {
             self.check_after(position)?;
             if replaced.is_empty() {

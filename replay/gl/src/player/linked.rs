@@ -13,21 +13,26 @@ type Shader = (u32, Rc<str>);
 
 /// Each program's shaders at its last link, by share group and the driver's name. They may be detached afterwards.
 #[derive(Default)]
-pub struct LinkedShaders(HashMap<(u32, u32), Vec<Shader>>);
+pub struct LinkedShaders(HashMap<(u32, u32), (usize, Vec<Shader>)>);
 
 impl LinkedShaders {
     pub fn of(&self, group: u32, program: u32) -> Option<&[Shader]> {
-        self.0.get(&(group, program)).map(Vec::as_slice)
+        self.0.get(&(group, program)).map(|(_, shaders)| &shaders[..])
+    }
+
+    /// Of the call that linked it.
+    pub fn position(&self, group: u32, program: u32) -> Option<usize> {
+        self.0.get(&(group, program)).map(|(position, _)| *position)
     }
 
     /// Call after each command, with its first argument and its result as the driver had them.
-    pub fn follow(&mut self, gl: &Gl, group: u32, args: Args, first: u32, result: u32) {
+    pub fn follow(&mut self, gl: &Gl, group: u32, position: usize, args: Args, first: u32, result: u32) {
         match args.command.canonical {
-            id::glLinkProgram => _ = self.0.insert((group, first), attached(gl, first)),
+            id::glLinkProgram => _ = self.0.insert((group, first), (position, attached(gl, first))),
             id::glCreateShaderProgramv => {
                 let parts = args.values[2].children().iter().filter_map(Value::as_text);
                 let text = String::from_utf8_lossy(&parts.collect::<Vec<_>>().concat()).into();
-                self.0.insert((group, result), vec![(first, text)]);
+                self.0.insert((group, result), (position, vec![(first, text)]));
             }
             _ => {}
         }

@@ -9,6 +9,8 @@ mod trials;
 mod variants;
 mod work;
 
+pub use work::fixed_function_shader;
+
 use crate::camera::Camera;
 use crate::player::Player;
 use changes::Changer;

@@ -128,11 +128,7 @@ impl Counter {
     }
 
     fn shader(&mut self, drawing: &Drawing, kind: u32) -> Option<Shader> {
-        let sources = &drawing.stages.iter().find(|stage| stage.kind == kind)?.sources;
-        // Functions must be read before `main` calls them.
-        let (mains, others): (Vec<&str>, Vec<&str>) =
-            sources.iter().map(|source| &**source).partition(|source| source.contains("main"));
-        let source = [others, mains].concat().join("\n");
+        let source = drawing.stages.iter().find(|stage| stage.kind == kind)?.source();
         let id = identity(source.as_bytes());
         let holds = |(_, asked): &&Costed| asked.iter().all(|(name, value)| drawing.scalar(name) == *value);
         if self.costs.get(&id).filter(holds).is_none() {
@@ -184,6 +180,15 @@ fn target(player: &Player) -> Result<(u64, u32), Error> {
     let colour_bits: u32 = framebuffers::draw_buffers(gl).into_iter().flat_map(bits).sum();
     let shape = framebuffers::first_target(gl).and_then(|(image, _)| Level::of_image(gl, image));
     Ok((shape.map_or(0, |shape| shape.pixels() as u64), colour_bits / 8 + depth_bytes))
+}
+
+/// The identity of what stands for a stage of this kind, if the draw has no shader for it.
+pub fn fixed_function_shader(gl: &Gl, drawing: &Drawing, kind: u32) -> Option<u64> {
+    match kind {
+        GL_VERTEX_SHADER => Some(fixed_vertex(gl)?.id),
+        GL_FRAGMENT_SHADER => Some(fixed_fragment(gl, drawing)?.id),
+        _ => None,
+    }
 }
 
 /// An assembly program's cost is not counted.

@@ -33,6 +33,11 @@ pub fn about_capture(
     client.progress.report("reading the capture", 0, 0);
     // While the driver starts. Any fault is met again when the blob is asked for.
     std::thread::spawn(|| capture.unpack_small_streams().ok());
+    if let Question::Shaders(options) = &first {
+        let value = Reply::Shaders(api::compile_shaders(capture, device, options.disassembly, &client.progress)?);
+        client.send(&Report::Answer(Answer { value, picture: PictureCheck::unchecked("only shaders were compiled") }));
+        return Ok(());
+    }
     // A mistyped draw is not worth the wait for a large capture to load.
     if let Some(draw) = first.draws().last() {
         event_of_draw(&api::outline(capture)?, *draw)?;
@@ -63,14 +68,18 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
         }
         Question::Measure(options) => {
             let experiment_budget_ms = options.budget.as_millis().try_into().unwrap_or(u64::MAX);
-            let request = MeasureRequest { device: None, experiment_budget_ms, fresh_peaks: options.fresh_peaks };
+            let request =
+                MeasureRequest { experiment_budget_ms, fresh_peaks: options.fresh_peaks, ..Default::default() };
             Reply::Measure(Box::new(session.measure(&request)?))
+        }
+        Question::Time => {
+            Reply::Measure(Box::new(session.measure(&MeasureRequest { only_times: true, ..Default::default() })?))
         }
         Question::Target(draw) => Reply::Target(session.target(*draw)?),
         Question::Look(draw) => Reply::Look(Box::new(session.look(*draw)?)),
         Question::Inspect(query) => Reply::Inspect(session.inspect(query)?),
-        Question::Devices(_) | Question::IsConfined => {
-            return Err(retake_replay::Error::Request("that question is not about a capture".into()));
+        Question::Devices(_) | Question::IsConfined | Question::Shaders(_) => {
+            return Err(retake_replay::Error::Request("that question is not about a loaded capture".into()));
         }
     })
 }
