@@ -42,6 +42,9 @@ pub struct Arguments {
     /// Measure the device's peaks again, even if they are cached
     #[arg(long)]
     fresh_peaks: bool,
+    /// Read no hardware counters
+    #[arg(long)]
+    no_counters: bool,
     /// How many of the costliest draws to list
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS)]
     top: usize,
@@ -57,9 +60,14 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { files, json, outputs, device, budget, fresh_peaks, top, on, ssh, remote_retake } = arguments;
+    let Arguments { files, json, outputs, device, budget, fresh_peaks, no_counters, top, on, ssh, remote_retake } =
+        arguments;
     outputs.check(&files)?;
-    let options = MeasureOptions { budget: budget.unwrap_or(MeasureOptions::default().budget), fresh_peaks };
+    let options = MeasureOptions {
+        budget: budget.unwrap_or(MeasureOptions::default().budget),
+        fresh_peaks,
+        counters: !no_counters,
+    };
     let settings = Settings { device, options, wants_pictures: outputs.shows_pictures() };
     // A mistyped name among many is found before any is measured.
     let opened = files.iter().map(|path| open(path)).collect::<anyhow::Result<Vec<_>>>()?;

@@ -7,6 +7,7 @@
 //! process of its own.
 #![forbid(unsafe_code)]
 
+pub mod counters;
 mod error;
 pub mod experiments;
 #[cfg(test)]

@@ -30,6 +30,8 @@ pub struct Measurements {
     /// Whether the frame that was measured is the frame that was captured.
     #[serde(default)]
     pub picture: PictureCheck,
+    #[serde(default)]
+    pub counters: crate::counters::Counters,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 pub use crate::experiments::{Outcome, Trial};
 
+use crate::counters::Counting;
 use crate::inspect::{Coverage, Look, Texels};
 use crate::peaks::{Peaks, Sample, Workload};
 use crate::{Error, Work};
@@ -9,9 +10,9 @@ use retake_format::{Driver, Note, Outline, Picture};
 use std::time::Instant;
 
 /// A capture that is loaded on a device. Events are named by their positions in the outline.
-pub trait Player: Timed + Inspected {}
+pub trait Player: Timed + Inspected + Counting {}
 
-impl<T: Timed + Inspected> Player for T {}
+impl<T: Timed + Inspected + Counting> Player for T {}
 
 /// What the measuring driver needs. Times are raw nanoseconds, and `None` where the clock gave no true reading.
 pub trait Timed {

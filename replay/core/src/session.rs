@@ -1,5 +1,6 @@
 //! The questions that can be put to a loaded capture, in terms that are the same for every API.
 
+use crate::counters::{self, Counters, OpenSource};
 use crate::inspect::Query;
 use crate::picture::Comparison;
 use crate::{
@@ -66,6 +67,12 @@ impl<'a> Session<'a> {
             self.comparison.add(self.capture, &presented, true)?;
         }
         Ok(Measurements { picture: self.picture(), ..measured })
+    }
+
+    /// Around each of these events, which rise. `fallback` is tried if the API has no counters.
+    pub fn read_counters(&mut self, events: &[usize], fallback: OpenSource) -> Result<Counters, Error> {
+        self.check_picture()?;
+        counters::read(self.player, fallback, events, self.progress)
     }
 
     /// The draw's target just after it.

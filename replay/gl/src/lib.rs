@@ -2,6 +2,7 @@
 
 mod camera;
 mod contexts;
+mod counters;
 mod drawing;
 mod egl;
 mod inspect;

@@ -4,6 +4,7 @@
 
 use crate::{Error, Target};
 use retake_format::{Api, Driver, Picture};
+use retake_replay::counters::Counters;
 use retake_replay::inspect::Query;
 use retake_replay::shaders::Compilation;
 use retake_replay::{Activity, Inspection, Look, Measurements, PictureCheck, Replayed};
@@ -24,16 +25,18 @@ pub struct MeasureOptions {
     pub budget: Duration,
     /// Measure the device's peaks even if they are cached.
     pub fresh_peaks: bool,
+    /// Read hardware counters around the costliest draws, if the device has any.
+    pub counters: bool,
 }
 
 impl Default for MeasureOptions {
     fn default() -> Self {
-        Self { budget: Duration::from_secs(20), fresh_peaks: false }
+        Self { budget: Duration::from_secs(20), fresh_peaks: false, counters: true }
     }
 }
 
 impl MeasureOptions {
-    pub const WITHOUT_EXPERIMENTS: Self = Self { budget: Duration::ZERO, fresh_peaks: false };
+    pub const WITHOUT_EXPERIMENTS: Self = Self { budget: Duration::ZERO, fresh_peaks: false, counters: false };
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +98,8 @@ pub enum Question {
     Target(usize),
     Look(usize),
     Inspect(Query),
+    /// Around each of these events.
+    Counters(Vec<usize>),
     /// Its reply is `Measure`.
     Time,
     /// Only as the first question to a process, whose driver it needs to start in its own way.
@@ -105,7 +110,12 @@ impl Question {
     /// The draws that it is about.
     pub fn draws(&self) -> &[usize] {
         match self {
-            Self::Devices(_) | Self::IsConfined | Self::Measure(_) | Self::Time | Self::Shaders(_) => &[],
+            Self::Devices(_)
+            | Self::IsConfined
+            | Self::Measure(_)
+            | Self::Counters(_)
+            | Self::Time
+            | Self::Shaders(_) => &[],
             Self::Replay { options, .. } => options.until_draw.as_slice(),
             Self::Target(draw) | Self::Look(draw) => std::slice::from_ref(draw),
             Self::Inspect(query) => query.draws(),
@@ -128,6 +138,7 @@ pub enum Reply {
     Target(Picture),
     Look(Box<Look>),
     Inspect(Inspection),
+    Counters(Counters),
     Shaders(Compilation),
 }
 

@@ -7,6 +7,7 @@ use crate::local::Subject;
 use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, Reply, ShaderOptions, replied};
 use crate::{Error, Machine, Watch};
 use retake_format::{Capture, Note, NoteKind, Picture};
+use retake_replay::counters::{self, Counters};
 use retake_replay::experiments::ACTIVITIES;
 use retake_replay::inspect::Query;
 use retake_replay::shaders::{COMPILING, Compilation};
@@ -37,8 +38,27 @@ impl Replayer {
         Self { machine: machine.clone(), subject, cache: Mutex::default() }
     }
 
-    /// Times the frame and its draws, counts their work and runs experiments. The picture check is in the result.
+    /// Times the frame and its draws, counts their work, runs experiments and reads hardware counters. The picture
+    /// check is in the result.
     pub fn measure(&self, options: &MeasureOptions, watch: &mut Watch) -> Result<Measurements, Error> {
+        let mut measured = self.measure_and_experiment(options, watch)?;
+        let events = counters::costliest(&measured);
+        if options.counters && !events.is_empty() {
+            // A question of its own, so that no fault of the counters can cost the times.
+            measured.counters = match self.ask(&Question::Counters(events), watch) {
+                Ok(answer) => replied!(answer, Counters)?.value,
+                Err(Error::Cancelled) => return Err(Error::Cancelled),
+                Err(error) => {
+                    let note =
+                        Note::new(NoteKind::Remark, counters::SUBJECT, format!("they are left out, because {error}"));
+                    Counters { notes: vec![note], ..Counters::default() }
+                }
+            };
+        }
+        Ok(measured)
+    }
+
+    fn measure_and_experiment(&self, options: &MeasureOptions, watch: &mut Watch) -> Result<Measurements, Error> {
         let mut measure =
             |options| replied!(self.ask(&Question::Measure(options), watch)?, Measure).map(|it| *it.value);
         match measure(options.clone()) {

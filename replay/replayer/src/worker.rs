@@ -3,6 +3,7 @@
 mod answers;
 mod client;
 mod confine;
+mod gpm;
 mod last_words;
 
 pub(crate) use confine::variables;

@@ -17,7 +17,7 @@ pub struct Instance {
     pub api: ash::Instance,
     version: u32,
     /// Keeps the loader loaded.
-    _entry: ash::Entry,
+    pub entry: ash::Entry,
 }
 
 pub struct Device {
@@ -53,7 +53,7 @@ impl Instance {
             unsafe { entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None) };
         let api =
             api.map_err(|error| Error::Unavailable(format!("no Vulkan driver could be started (VK_{error:?})")))?;
-        Ok(Self { api, version, _entry: entry })
+        Ok(Self { api, version, entry })
     }
 
     /// Best first.
@@ -141,10 +141,14 @@ impl Device {
 
         // SAFETY: the info is complete, and asks only for what the device has.
         unsafe {
-            let api = instance
-                .api
-                .create_device(physical, &*(prepared.slot(1) as *const _), None)
-                .map_err(failed("opening the device"))?;
+            let mut info = *(prepared.slot(1) as *const vk::DeviceCreateInfo);
+            // Programs never see this extension, so the tables lack its structures. Every driver that has it has this.
+            let mut counters =
+                vk::PhysicalDevicePerformanceQueryFeaturesKHR::default().performance_counter_query_pools(true);
+            if offers.has(crate::counters::EXTENSION) {
+                info = info.push_next(&mut counters);
+            }
+            let api = instance.api.create_device(physical, &info, None).map_err(failed("opening the device"))?;
             let look_up =
                 |name: &&str| instance.api.get_device_proc_addr(api.handle(), CString::new(*name).ok()?.as_ptr());
             let functions =

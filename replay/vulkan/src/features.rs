@@ -15,7 +15,7 @@ const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2
 const OWN_FEATURES: [&str; 3] =
     [field::occlusionQueryPrecise, field::pipelineStatisticsQuery, field::pipelineExecutableInfo];
 /// Enabled where the device has them, whatever the program did.
-pub const OWN_EXTENSIONS: [&str; 1] = ["VK_KHR_pipeline_executable_properties"];
+pub const OWN_EXTENSIONS: [&str; 2] = ["VK_KHR_pipeline_executable_properties", crate::counters::EXTENSION];
 /// These change where memory lies or who may read it, which replay decides for itself.
 const UNWANTED_FEATURES: [&str; 3] =
     [field::protectedMemory, field::bufferDeviceAddressCaptureReplay, field::bufferDeviceAddressMultiDevice];

@@ -8,6 +8,7 @@ mod addresses;
 mod bound;
 mod bounds;
 mod checked_script;
+mod counters;
 mod descriptor_sets;
 mod device;
 mod experiments;

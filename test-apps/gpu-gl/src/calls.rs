@@ -2,7 +2,7 @@
 
 use crate::context::{self, with_current};
 use crate::entry::{Call, integer};
-use crate::{devices, queries, window};
+use crate::{compiler, counters, devices, queries, window};
 use gpu_model::{Place, Step, Trait, clock, log, options};
 use retake_gl_schema::abi::Returned;
 use retake_gl_schema::constants::*;
@@ -23,9 +23,10 @@ fn handler(command: &Command) -> Option<fn(&Call) -> Returned> {
     Some(match command.canonical {
         id::glFlush | id::glFinish => flush,
         id::glBindFramebuffer | id::glMemoryBarrier | id::glMemoryBarrierByRegion | id::glTextureBarrier => barrier,
+        id::glLinkProgram if options().has(Trait::Statistics) => compiler::link,
         id::glGetString => devices::string,
         _ if command.role.is_work() || command.role == Role::End => work,
-        _ => return queries::handler(command),
+        _ => return queries::handler(command).or_else(|| counters::handler(command)),
     })
 }
 
@@ -81,6 +82,7 @@ fn work(call: &Call) -> Returned {
         Call::new(id::glFinish, &[]).forward();
         let cpu_ns = clock::thread_cpu_ns() - start_ns;
         let step = copy(call).unwrap_or_else(|| Step::Work { cpu_ns, items: items(call) });
+        counters::count(items(call));
         with_current(|context| context.add_work(step));
         (returned, reads_back(call.command))
     });

@@ -4,7 +4,9 @@
 //! their calls, and [`calls`] says what each does to the [`context`]'s batch.
 
 mod calls;
+mod compiler;
 mod context;
+mod counters;
 mod devices;
 mod entry;
 mod queries;

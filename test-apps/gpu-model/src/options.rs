@@ -41,6 +41,14 @@ traits! {
     Cache = ("cache", 128, IN_ALL),
     /// Hardware counters can be read.
     Counters = ("counters", 1, IN_ALL),
+    /// The permission to read them is missing.
+    CountersRefused = ("counters-refused", 1, BY_NAME),
+    /// Vulkan's can be read only around a whole command buffer.
+    CountersPerSubmit = ("counters-per-submit", 1, BY_NAME),
+    /// Vulkan's crash the driver.
+    CountersCrash = ("counters-crash", 1, BY_NAME),
+    /// OpenGL's compiler writes statistics to debug output.
+    Statistics = ("statistics", 1, BY_NAME),
     /// Work ends, but no query ever gets a result.
     StuckQueries = ("stuck-queries", 1, BY_NAME),
 

@@ -4,7 +4,7 @@ use crate::hooks::Below;
 use crate::link::take_link;
 use crate::{enumerate, links, slice};
 use ash::vk;
-use gpu_model::clock;
+use gpu_model::{Trait, clock, options};
 use std::ffi::{CStr, c_char};
 
 /// The structure that holds `VK_EXT_zero_initialize_device_memory`'s one feature. It is newer than `ash`.
@@ -12,7 +12,8 @@ const ZERO_INITIALIZE_FEATURES: vk::StructureType = vk::StructureType::from_raw(
 
 /// Lavapipe never hears of these.
 fn own_extensions() -> Vec<&'static CStr> {
-    vec![c"VK_EXT_zero_initialize_device_memory"]
+    let counters = options().has(Trait::Counters).then_some(c"VK_KHR_performance_query");
+    [c"VK_EXT_zero_initialize_device_memory"].into_iter().chain(counters).collect()
 }
 
 pub unsafe extern "system" fn create(
@@ -26,6 +27,7 @@ pub unsafe extern "system" fn create(
         std::mem::transmute((link.instance_lookup)(vk::Instance::null(), c"vkCreateDevice".as_ptr()));
     let mut extensions = slice(info.pp_enabled_extension_names, info.enabled_extension_count).to_vec();
     extensions.retain(|name| !own_extensions().contains(&CStr::from_ptr(*name)));
+    crate::counters::take_feature(info.p_next);
     let only_queue = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
     let info = info.queue_create_infos(&only_queue).enabled_extension_names(&extensions);
     let result = clock::start_driver_threads(|| next.unwrap()(physical, &info, allocator, made));
@@ -59,6 +61,7 @@ hooks! {
     };
     fn vkGetPhysicalDeviceFeatures2(physical: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceFeatures2) = |forward| {
         forward();
+        crate::counters::offer_feature((*out).p_next);
         for link in links((*out).p_next).filter(|link| (**link).s_type == ZERO_INITIALIZE_FEATURES) {
             *link.add(1).cast() = vk::TRUE;
         }

@@ -84,6 +84,8 @@ unsafe fn look_up(handle: impl Handle + Copy, name: *const c_char) -> Option<Fun
         b"vkCreateInstance" => crate::instance::create as _,
         b"vkCreateDevice" => crate::device::create as _,
         _ if handle.is_null() => return None,
+        // Lavapipe lacks most of these.
+        _ if let Some(hook) = crate::counters::HOOKS.iter().find(is_named) => hook.1,
         _ => {
             let next = (Below::of(handle).lookup)(name)?;
             HOOKS.iter().copied().flatten().find(is_named).map_or(next as _, |hook| hook.1)

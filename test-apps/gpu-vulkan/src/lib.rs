@@ -12,6 +12,7 @@ mod hooks;
 
 mod barriers;
 mod commands;
+mod counters;
 mod device;
 mod instance;
 #[path = "../../../shims/vulkan/src/loader/link.rs"]
@@ -36,6 +37,7 @@ gpu_model::install!();
 const HOOKS: &[&[hooks::Hook]] = &[
     barriers::HOOKS,
     commands::HOOKS,
+    counters::HOOKS,
     device::HOOKS,
     instance::HOOKS,
     memory::HOOKS,

@@ -84,6 +84,10 @@ fn is_of_timestamps(pool: QueryPool) -> bool {
 hooks! {
     fn vkCreateQueryPool(device: vk::Device, info: &vk::QueryPoolCreateInfo, allocator: *const c_void, made: *mut QueryPool)
         -> vk::Result = |forward| {
+        if let Some(pool) = crate::counters::create_pool(device, info) {
+            *made = pool;
+            return vk::Result::SUCCESS;
+        }
         let result = forward();
         if info.query_type == vk::QueryType::TIMESTAMP {
             state().queries.0.insert(*made, vec![None; info.query_count as usize]);
@@ -92,6 +96,7 @@ hooks! {
     };
     fn vkDestroyQueryPool(device: vk::Device, pool: QueryPool, allocator: *const c_void) = |forward| {
         state().queries.0.remove(&pool);
+        crate::counters::forget_pool(pool);
         forward()
     };
     fn vkResetQueryPool(device: vk::Device, pool: QueryPool, first: u32, count: u32) = |forward| {
@@ -119,6 +124,9 @@ hooks! {
     fn vkGetQueryPoolResults(
         device: vk::Device, pool: QueryPool, first: u32, count: u32, size: usize, out: *mut u8, stride: u64, flags: Flags,
     ) -> vk::Result = |forward| {
+        if let Some(result) = crate::counters::results(pool, first, count, out, stride) {
+            return result;
+        }
         let patience_ns = if flags.contains(Flags::WAIT) { u64::MAX } else { 0 };
         if !is_of_timestamps(pool) {
             // Lavapipe waits for its queue here, which no submit may use meanwhile.

@@ -50,6 +50,16 @@ impl Sandbox {
         Self { folder, variables, display: None, steps: Cell::new(0) }
     }
 
+    /// One that holds `frame.rtk`, a capture of a scene of this program. `scene` is its name and options.
+    pub fn with_capture(name: &str, scenes: &str, scene: &str) -> Self {
+        let mut sandbox = Self::new(name);
+        sandbox.open_display();
+        let game: Vec<_> = [program(scenes)].into_iter().chain(scene.split(' ').map(String::from)).collect();
+        sandbox.start_retake("run --frame 1 --exit -o frame.rtk", &game).finish().ok();
+        sandbox.close_display();
+        sandbox
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.join(name)
     }

@@ -4,6 +4,7 @@
 //! be missing, and a report then says so. Field names here are those of the JSON reports, and do not change.
 #![forbid(unsafe_code)]
 
+pub mod counters;
 pub mod diff;
 mod findings;
 pub mod gaps;

@@ -46,6 +46,7 @@ pub struct Replay {
     pub findings: Vec<String>,
     /// Whether these are the figures of the frame that was captured.
     pub picture: PictureCheck,
+    pub counters: crate::counters::CounterReport,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -121,7 +122,7 @@ impl Report {
         notes.extend(live.iter().flat_map(|live| live.notes.clone()));
         if let Some((replay, measured)) = replay.as_mut().zip(profile.measurements.as_ref()) {
             replay.findings = crate::findings::findings(replay);
-            notes.extend(measured.notes.iter().cloned());
+            notes.extend(measured.notes.iter().chain(&measured.counters.notes).cloned());
         }
         notes.extend(crate::findings::caveats(profile, live.as_ref(), replay.as_ref()));
         notes.sort();
@@ -159,6 +160,7 @@ impl Replay {
             ranges,
             findings: Vec::new(),
             picture: measured.picture.clone(),
+            counters: crate::counters::CounterReport::of(measured),
         }
     }
 

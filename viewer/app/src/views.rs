@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod compare;
+mod counters;
 mod draw;
 mod events;
 mod heat;

@@ -1,5 +1,6 @@
 //! The document that `profile --json` prints. Scripts read it: fields may be added, but never renamed.
 
+use retake_analysis::counters::CounterReport;
 use retake_analysis::live::Live;
 use retake_analysis::{EventReport, Profile, RangeReport, Report, ShaderGroup, Totals};
 use retake_format::{Api, Driver, Note};
@@ -23,6 +24,7 @@ pub struct Document<'a> {
     /// Clears, copies and blits.
     other_events: Vec<&'a EventReport>,
     shaders: &'a [ShaderGroup],
+    counters: Option<&'a CounterReport>,
     method: Option<&'a Method>,
     peaks: Option<&'a Peaks>,
     notes: &'a [Note],
@@ -59,6 +61,7 @@ pub fn document<'a>(profile: &'a Profile, report: &'a Report) -> Document<'a> {
         draws,
         other_events,
         shaders: replay.map_or(&[], |replay| &replay.shaders),
+        counters: replay.map(|replay| &replay.counters),
         method: measured.map(|measured| &measured.method),
         peaks: measured.map(|measured| &measured.peaks),
         notes: &report.notes,

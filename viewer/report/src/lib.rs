@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod calls;
+mod counters;
 pub mod csv;
 pub mod html;
 pub mod json;

@@ -3,7 +3,7 @@
 use retake_analysis::{Profile, Report};
 use retake_format::live::{Frame, GpuInterval, Timeline};
 use retake_format::{Api, Description, Event, EventKind, Picture, Range, RangeKind};
-use retake_replay::{Measurements, Timing};
+use retake_replay::{Measurements, Timing, counters};
 use retake_report::{csv, html, json, perfetto, saved, terminal};
 use serde_json::Value;
 
@@ -16,6 +16,9 @@ fn profile() -> Profile {
         measured.outline.ranges.push(Range { kind: RangeKind::Marker, name: LABELS[at].into(), events: at..at + 1 });
         measured.events.push(Some(Timing { gpu_ns: (at as u64 + 1) * 1_000_000, spread_ns: 10 }));
     }
+    let values = [("VALU Busy".to_owned(), counters::Value { raw: 75.0, whole: None })].into();
+    measured.counters.readings.push(counters::Reading { events: 1..2, values });
+    measured.counters.source = Some(LABELS[2].into());
     let timeline = Timeline {
         gpu_method: Some("planted".into()),
         frames: vec![Frame { number: 4, start_ns: 1000, end_ns: 11_000 }],
@@ -115,7 +118,13 @@ fn the_page_works_in_chromium_and_labels_stay_text() {
     let dom = String::from_utf8(output.stdout).unwrap();
     let shown = dom.split("<script id=\"data\"").next().unwrap();
     assert!(shown.contains("<h1>&lt;/script&gt;&lt;script&gt;") && !shown.contains("<title>run"), "{shown}");
-    for part in ["CPU-bound: the GPU idles for 60%", "<canvas", "1 to 1 of 1", "<h2>0 call1 =1+1</h2>"] {
+    for part in [
+        "CPU-bound: the GPU idles for 60%",
+        "<canvas",
+        "1 to 1 of 1",
+        "<h2>0 call1 =1+1</h2>",
+        "arithmetic busy 75%</p>",
+    ] {
         assert!(shown.contains(part), "{part} is not in {shown}");
     }
 }

@@ -72,6 +72,7 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
                 MeasureRequest { experiment_budget_ms, fresh_peaks: options.fresh_peaks, ..Default::default() };
             Reply::Measure(Box::new(session.measure(&request)?))
         }
+        Question::Counters(events) => Reply::Counters(session.read_counters(events, super::gpm::open)?),
         Question::Time => {
             Reply::Measure(Box::new(session.measure(&MeasureRequest { only_times: true, ..Default::default() })?))
         }

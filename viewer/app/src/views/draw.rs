@@ -100,6 +100,7 @@ impl Inspector {
                 ui.weak("* its share of the time, from an experiment");
             }
         });
+        super::counters::show(ui, &replay.counters, event.event);
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {

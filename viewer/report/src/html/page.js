@@ -111,6 +111,10 @@ function timeline(lanes) {
   return [canvas, say("Scroll to zoom, drag to pan, double-click to see everything.", "weak")];
 }
 
+const counterLists = ({ event }) => report.counters.readings.filter(({ events }) => events.start <= event && event < events.end)
+  .map(({ scope, counters }) => make("div", { className: "counters" }, say(`Hardware counters, ${scope}, from ${report.counters.source}`, "weak"),
+    counters.map(({ text, name, raw }) => make("p", { title: `${name} = ${raw}` }, text))));
+
 const selected = make("section", { id: "selected", hidden: true });
 function select(event, scroll = true) {
   if (!event) return;
@@ -120,7 +124,7 @@ function select(event, scroll = true) {
   selected.replaceChildren(make("h2", {}, `${title(event)} ${place(event)}`), make("div", { className: "columns" },
     make("div", {}, say(`${time(event.gpu_ns) || "Not timed"} ± ${time(event.spread_ns)}`, "verdict"),
       limiter && say(["Limited by ", chip(limiter.unit), ` (${limiter.source}). ${limiter.advice}`]), event.experiments.map(trial)),
-    make("div", {}, meters(event.sol, event.sol_source)), picture && make("img", { src: picture, alt: "The target after this draw" })));
+    make("div", {}, meters(event.sol, event.sol_source)), counterLists(event), picture && make("img", { src: picture, alt: "The target after this draw" })));
   selected.hidden = false;
   if (scroll) selected.scrollIntoView({ block: "nearest" });
 }
