@@ -149,6 +149,12 @@ impl Counters {
             self.readings.clear();
             return Err(Error::Unavailable(format!("{} counted nothing", source.name())));
         }
+        let is_read = |name: &str, event: &usize| {
+            self.readings.iter().any(|reading| reading.events.contains(event) && reading.values.contains_key(name))
+        };
+        let tried = passes[..self.passes].iter().flat_map(|pass| &pass.wanted).map(|(name, _)| *name);
+        let unread = tried.filter(|name| !events.iter().all(|event| is_read(name, event))).collect();
+        self.leave_out(unread, "for the draws where they gave no true value");
         Ok(())
     }
 

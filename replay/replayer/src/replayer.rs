@@ -75,7 +75,12 @@ impl Replayer {
 
     /// Only the times of the frame and its draws, with the picture check.
     pub fn time(&self, watch: &mut Watch) -> Result<Measurements, Error> {
-        replied!(self.ask(&Question::Time, watch)?, Measure).map(|answer| *answer.value)
+        let measured = *replied!(self.ask(&Question::Time, watch)?, Measure)?.value;
+        if measured.frame.gpu_ns == 0 && measured.outline.draws().next().is_some() {
+            let device = &measured.driver.device;
+            return Err(Error::Failed(format!("the clock of {device} stands still, as that of Mesa's drm-shim does")));
+        }
+        Ok(measured)
     }
 
     /// Each draw's shaders, with the compiler's statistics. They are compiled in a process of their own, so the next

@@ -61,8 +61,8 @@ pub const TABLE: &[Known] = &[
     row("Waves", Cores, Count, "waves"),
     row("GPU active cycles", Gpu, Count, "cycles"),
 
-    // radeonsi gives only a block and a number. These are of the enum GRBM_PERF_SEL in Linux, and are the same from
-    // GCN 2 to RDNA 3; those of other blocks change with each generation.
+    // radeonsi gives only a block and a number. These are of the enum GRBM_PERF_SEL in Linux, and are the same on
+    // every GPU that it has counters for; those of other blocks change with each generation.
     row("GRBM_11", Cores, AMD_ACTIVE, "waves in flight (SPI)"),
     row("GRBM_13", Texture, AMD_ACTIVE, "texture addressing busy (TA)"),
     row("GRBM_6", Blend, AMD_ACTIVE, "colour block busy (CB)"),

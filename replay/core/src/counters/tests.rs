@@ -66,6 +66,7 @@ fn what_cannot_be_read_is_no_figure() {
     let counters = filled(block(&["GRBM_002", "GRBM_013", "VALU Busy", "Waves"])).unwrap();
     assert_eq!(Vec::from_iter(counters.readings[0].values.keys()), ["GRBM_013"]);
     assert!(counters.notes[0].detail.ends_with("several passes: Waves"));
+    assert!(counters.notes[1].detail.ends_with("no true value: VALU Busy"));
 
     let refusal = |source| filled(source).unwrap_err().to_string();
     assert!(refusal(Block { scale: 0.0, ..block(NUMBERED) }).ends_with("the block counted nothing"));
