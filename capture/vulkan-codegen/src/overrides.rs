@@ -58,7 +58,8 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
     ("*Surface* *Display* vkRegisterDeviceEventEXT *Swapchain* vkSetHdrMetadataEXT *Latency* vkAntiLagUpdateAMD \
       vkSetLocalDimmingAMD", Role::Forwarded, "concerns the window, which replay does not have"),
     ("vkImport*FdKHR", Role::Forwarded, "replay runs work in order, with no fences or semaphores"),
-    ("vk*MappedMemoryRanges", Role::Forwarded, "mapped memory is compared at each submit"),
+    ("vkFlushMappedMemoryRanges", Role::Watched, "what it flushes of non-coherent memory is saved again"),
+    ("vkInvalidateMappedMemoryRanges", Role::Forwarded, "mapped memory is compared at each submit"),
     ("vkResetCommand* vkTrimCommandPool", Role::Forwarded, "a log starts afresh at vkBeginCommandBuffer"),
     ("vkSetDeviceMemoryPriorityEXT", Role::Forwarded, "replay allocates afresh"),
     ("vkGet* vkEnumerate*", Role::Forwarded, "only asks"),

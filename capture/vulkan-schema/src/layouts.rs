@@ -9,6 +9,14 @@ use crate::{Class, Fields, View, cmd, field};
 use ash::vk::{self, AttachmentLoadOp, ImageAspectFlags as Aspect, ImageLayout};
 use retake_format::{Call, Value};
 
+/// From `VK_EXT_zero_initialize_device_memory`, which is newer than `ash`. An image in it holds only zeros.
+pub const ZERO_INITIALIZED: ImageLayout = ImageLayout::from_raw(1_000_620_000);
+
+/// Whether an image can only start in this layout: no barrier may lead into it.
+pub fn is_first_layout(layout: ImageLayout) -> bool {
+    matches!(layout, ImageLayout::UNDEFINED | ImageLayout::PREINITIALIZED | ZERO_INITIALIZED)
+}
+
 /// Finds the create info of a live object, or null.
 pub trait Creations {
     fn info(&self, class: Class, handle: u64) -> &Value;

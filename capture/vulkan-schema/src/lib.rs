@@ -7,6 +7,7 @@
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
 compile_error!("the tables hold the C layouts of 64-bit little-endian machines");
 
+mod application;
 mod catalog;
 mod check;
 mod driver;
@@ -33,6 +34,7 @@ pub mod schedule;
 #[cfg(feature = "file")]
 mod script;
 
+pub use application::Application;
 pub use catalog::CATALOG;
 pub use check::{Fault, check_call};
 pub use driver::driver;

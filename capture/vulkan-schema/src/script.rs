@@ -1,7 +1,9 @@
 //! A capture's calls under this build's ids, each checked against the tables.
 
 use crate::layouts::Creations;
-use crate::{COMMANDS, Class, Field, Fields, NULL, STRUCTURES, check_call, command_named, structure_named};
+use crate::{
+    Application, COMMANDS, Class, Field, Fields, NULL, STRUCTURES, check_call, command_named, structure_named,
+};
 use retake_format::{Call, Capture, Error, Section, Signature, Value};
 use std::collections::HashMap;
 
@@ -11,6 +13,10 @@ pub struct Script {
     pub setup_calls: usize,
     /// The position after each frame's last call.
     pub frame_ends: Vec<usize>,
+    /// The name of the device that the program used.
+    pub device: Option<String>,
+    /// `None` if the capture does not say.
+    pub application: Option<Application>,
     /// Where each object is made.
     creations: HashMap<(Class, u64), usize>,
 }
@@ -25,7 +31,7 @@ impl Script {
                 return Err(Error::Damaged(format!("call {position} makes Vk{class:?} {id}, a name that is taken")));
             }
         }
-        Ok(Self { calls, setup_calls, frame_ends, creations })
+        Ok(Self { calls, setup_calls, frame_ends, device: None, application: None, creations })
     }
 
     pub fn read(capture: &Capture) -> Result<Self, Error> {
@@ -45,7 +51,9 @@ impl Script {
         if frame_ends.last().is_none_or(|end| *end < calls.len()) {
             frame_ends.push(calls.len());
         }
-        Self::new(calls, setup.len(), frame_ends)
+        let application = capture.attachment(Application::ATTACHMENT)?.map(Application::from_json).transpose()?;
+        let device = Some(capture.description().driver.device.clone());
+        Ok(Self { device, application, ..Self::new(calls, setup.len(), frame_ends)? })
     }
 
     pub fn setup(&self) -> &[Call] {

@@ -4,6 +4,8 @@ use crate::{Gpu, Job, Region};
 use ash::prelude::VkResult;
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout};
 use retake_vulkan_schema::images::{ImageShape, Part, whole_range};
+use retake_vulkan_schema::layouts::is_first_layout;
+use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
 pub struct Image {
@@ -56,8 +58,8 @@ impl Job {
         regions
     }
 
-    /// Replaces all of an image: the given parts by their bytes, and the rest by zeros where the format allows. It
-    /// ends in `layouts`. A multisampled image needs attachment usage and a graphics queue.
+    /// Replaces all of an image: the given parts by their bytes, and the rest by zeros. It ends in `layouts`. A
+    /// multisampled image needs attachment usage and a graphics queue.
     ///
     /// # Safety
     /// See the crate's contract. Each part must come with exactly its size in bytes.
@@ -72,8 +74,18 @@ impl Job {
         let all = |layout| vec![layout; shape.part_count()];
         let mut current = Layout::TRANSFER_DST_OPTIMAL;
         self.change_layouts(image, &all(Layout::UNDEFINED), &all(current));
-        if parts.len() < shape.part_count() || shape.samples > 1 {
-            self.clear(image);
+        if (parts.len() < shape.part_count() || shape.samples > 1) && !self.clear(image) {
+            // What stays undefined is not worth a copy.
+            let is_defined = |(index, _): &(usize, Part)| layouts[*index] != Layout::UNDEFINED;
+            let given: HashSet<_> = parts.iter().filter_map(|(part, _)| shape.index(*part)).collect();
+            for (_, part) in shape.parts().enumerate().filter(is_defined).filter(|(index, _)| !given.contains(index)) {
+                let region = self.stage(&vec![0; shape.part_bytes(part) as usize])?;
+                let copy = [whole_part(shape, part, region)];
+                // SAFETY: the caller's promise.
+                unsafe {
+                    self.device.cmd_copy_buffer_to_image(self.commands, region.buffer, image.handle, current, &copy)
+                };
+            }
         }
         if shape.samples > 1 {
             self.change_layouts(image, &all(current), &all(Layout::GENERAL));
@@ -97,7 +109,8 @@ impl Job {
         Ok(())
     }
 
-    fn clear(&self, image: &Image) {
+    /// Returns whether the format can be cleared.
+    fn clear(&self, image: &Image) -> bool {
         let (format, layout) = (image.shape.format, Layout::TRANSFER_DST_OPTIMAL);
         let range = [whole_range(format.whole())];
         // SAFETY: the image is in that layout, and the format is one that the command takes.
@@ -112,9 +125,12 @@ impl Job {
                 );
             } else if format.block == [1, 1, 1] && format.planes.is_empty() {
                 self.device.cmd_clear_color_image(self.commands, image.handle, layout, &Default::default(), &range);
+            } else {
+                return false;
             }
         }
         self.barrier();
+        true
     }
 
     fn change_layouts(&self, image: &Image, from: &[Layout], to: &[Layout]) {
@@ -132,8 +148,8 @@ impl Job {
             let range = whole_range(if is_shared { format.whole() } else { part.aspect })
                 .base_mip_level(part.mip)
                 .level_count(1);
-            // No image can go back to being preinitialized, and for a linear one, general is the same thing.
-            let new = if new == Layout::PREINITIALIZED { Layout::GENERAL } else { new };
+            // No image can go back to its first layout, and for a linear one, general is the same thing.
+            let new = if is_first_layout(new) { Layout::GENERAL } else { new };
             barriers.push(
                 vk::ImageMemoryBarrier::default()
                     .src_access_mask(vk::AccessFlags::MEMORY_WRITE)

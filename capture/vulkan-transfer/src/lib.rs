@@ -4,11 +4,13 @@
 //! Only Vulkan 1.0 is needed. The `unsafe` methods all ask the same of their caller: that the handles are live objects
 //! of the job's device, with the usage for a transfer, and that shapes and layouts describe them truly.
 
+mod handover;
 mod host_buffer;
 mod images;
 mod job;
 mod samples;
 
+pub use handover::{Handover, Subject};
 pub use host_buffer::HostBuffer;
 pub use images::Image;
 pub use job::{JOB_BYTES, Job, Region};

@@ -59,6 +59,7 @@ struct Total {
 
 struct Shared {
     gpu_method: Option<&'static str>,
+    lacks_query_results: bool,
     frames: Vec<Ended>,
     gpu: Vec<GpuInterval>,
     /// The end of the last frame, or 0 before there is one.
@@ -112,6 +113,7 @@ impl Collector {
             }; LANES],
             shared: Mutex::new(Shared {
                 gpu_method: None,
+                lacks_query_results: false,
                 frames: Vec::new(),
                 gpu: Vec::new(),
                 frame_start_ns: 0,
@@ -133,6 +135,12 @@ impl Collector {
     /// Says how GPU intervals are found. Until this is called, the GPU is reported as unknown.
     pub fn set_gpu_method(&self, method: &'static str) {
         lock(&self.shared).gpu_method = Some(method);
+    }
+
+    /// Call if the GPU has finished some work and its timestamps have not come. It is then unknown for good.
+    pub fn give_up_on_queries(&self) {
+        lock(&self.shared).lacks_query_results = true;
+        self.note(no_query_results());
     }
 
     /// Says what is not measured, or not exactly. It goes with every later timeline.
@@ -254,7 +262,7 @@ impl Collector {
         let ended: Vec<Ended> = shared.frames.drain(..count).collect();
         let (start_ns, end_ns) = (ended.first()?.frame.start_ns, ended.last()?.frame.end_ns);
         let mut timeline = Timeline {
-            gpu_method: shared.gpu_method.map(str::to_owned),
+            gpu_method: shared.gpu_method.filter(|_| !shared.lacks_query_results).map(str::to_owned),
             frames: ended.iter().map(|ended| ended.frame).collect(),
             spans: Vec::new(),
             gpu: shared.gpu.iter().filter(|busy| busy.start_ns < end_ns).copied().collect(),
@@ -278,7 +286,13 @@ impl Collector {
 
     /// Stores the measured frames, if there are any, in a capture.
     pub fn attach(&self, recording: &mut Recording) {
-        if let Some(json) = self.take(u64::MAX).and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
+        let mut timeline = self.take(u64::MAX);
+        // As a note of the capture's own, it is shown at once.
+        if lock(&self.shared).lacks_query_results {
+            timeline.iter_mut().for_each(|timeline| timeline.notes.retain(|note| *note != no_query_results()));
+            recording.note(no_query_results());
+        }
+        if let Some(json) = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
             recording.attach(ATTACHMENT, &json);
         }
     }
@@ -326,6 +340,14 @@ impl Lane {
     fn take_totals(&mut self) -> Vec<Total> {
         self.called.drain(..).map(|command| std::mem::take(&mut self.totals[command])).collect()
     }
+}
+
+fn no_query_results() -> Note {
+    Note::new(
+        NoteKind::Remark,
+        "GPU idle time",
+        "it is unknown, because the GPU finishes its work but gives no query results",
+    )
 }
 
 fn sum_totals(frames: &[Ended]) -> Vec<CallTotal> {

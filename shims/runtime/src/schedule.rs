@@ -90,6 +90,10 @@ impl Schedule {
         self.slipped = true;
     }
 
+    pub fn records_next(&self) -> bool {
+        self.slipped
+    }
+
     pub fn back_off(&mut self) {
         self.backed_off_until = self.frame + BACK_OFF_FRAMES;
     }

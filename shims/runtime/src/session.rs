@@ -108,6 +108,11 @@ impl Session {
         self.schedule.cancel(retry);
     }
 
+    /// Whether a capture is sure to start with the next frame.
+    pub fn records_next(&self) -> bool {
+        self.schedule.records_next()
+    }
+
     /// Call when a surface is made on a Wayland display, to listen for the hotkey there.
     ///
     /// # Safety

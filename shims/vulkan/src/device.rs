@@ -9,7 +9,8 @@ use ash::vk;
 use retake_format::{Driver, Note};
 use retake_vulkan_schema::{COMMANDS, Function, cmd};
 use std::ffi::{CStr, CString};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::{Duration, Instant};
 
 static DEVICES: RwLock<Vec<Arc<Device>>> = RwLock::new(Vec::new());
 
@@ -28,6 +29,8 @@ pub struct Device {
     pub notes: Vec<Note>,
     pub objects: Mutex<Objects>,
     pub timer: Mutex<Timer>,
+    /// Shared by the program's calls on queues, which it keeps apart itself. A snapshot that borrows a queue has it alone.
+    pub queue_calls: RwLock<()>,
 }
 
 // SAFETY: the only pointers are Vulkan handles, which belong to no thread.
@@ -72,6 +75,23 @@ impl Device {
         lock(&self.objects)
     }
 
+    /// Hold this while the driver has a call of the program's that uses a queue.
+    pub fn using_queue(&self) -> RwLockReadGuard<'_, ()> {
+        self.queue_calls.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps the program off all of its queues. It gives up in time, since another thread may be waiting for a queue
+    /// that in turn waits for this thread's submit.
+    pub fn borrow_queues(&self, patience: Duration) -> Option<RwLockWriteGuard<'_, ()>> {
+        let start = Instant::now();
+        loop {
+            match self.queue_calls.try_write() {
+                Err(_) if start.elapsed() < patience => std::thread::sleep(Duration::from_micros(200)),
+                borrowed => return borrowed.ok(),
+            }
+        }
+    }
+
     pub fn has_extension(&self, name: &CStr) -> bool {
         self.extensions.iter().any(|enabled| **enabled == *name)
     }
@@ -95,6 +115,7 @@ impl Device {
             cmd::vkQueueSubmit2 => (2, args[1] as u32, size_of::<vk::SubmitInfo2>()),
             _ => (1, 1, size_of::<vk::PresentInfoKHR>()),
         };
+        let _using = self.using_queue();
         // SAFETY: the caller's promise; the copies outlive the call.
         unsafe {
             if self.hides_boundaries {

@@ -126,8 +126,8 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         let is_recorded = capturer.recorder_of(device).is_some();
         let capturer = is_recorded.then_some(capturer);
         let mut objects = device.objects();
-        let has_work = submits::track(&mut objects, device, &call);
         let family = objects.queue_family(args[0]);
+        let has_work = submits::track(&mut objects, device, family, &call);
         drop(objects);
 
         let (start_ns, mut timer) = (now_ns(), lock(&device.timer));
@@ -147,7 +147,12 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         device.forward_to_queue(command, bracketed.as_ref().map_or(args, |args| args))
     });
     shielded(|| {
-        let (call, has_work, capturer, _) = prepared?;
+        let (call, has_work, capturer, bracketed) = prepared?;
+        if bracketed.is_some() && result == 0 {
+            let _using = device.using_queue();
+            // SAFETY: the program is inside a call on the queue.
+            unsafe { lock(&device.timer).submitted(device, args[0]) };
+        }
         let mut capturer = capturer.unwrap_or_else(|| lock(&CAPTURER));
         let boundary = capturer.boundary_at_submit(device, &call, has_work);
         capturer.record(device, |recorder| recorder.submitted(args[0], &call, has_work));
@@ -229,7 +234,8 @@ impl Capturer {
     fn begin_frame(&mut self, device: &Arc<Device>) {
         let Some(session) = &mut self.session else { return readiness::set_armed(false) };
         let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
-        readiness::set_armed(phase != Phase::Idle && !session.config().monitor);
+        // The rest of a frame whose capture was put off is idle, but it records commands for the next.
+        readiness::set_armed((phase != Phase::Idle || session.records_next()) && !session.config().monitor);
         live::set_measuring(
             phase == Phase::Measuring && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor),
         );

@@ -4,7 +4,7 @@ use crate::commands::{self, CommandBuffer};
 use crate::device::Device;
 use crate::{entry_point, frames, live, tracking, usage};
 use retake_runtime::guard::shielded;
-use retake_vulkan_schema::{Function, Slot, cmd, command_named, intercepted_commands};
+use retake_vulkan_schema::{COMMANDS, Function, Slot, cmd, command_named, intercepted_commands};
 use std::ffi::CStr;
 
 macro_rules! hook {
@@ -85,7 +85,10 @@ unsafe fn tracked(device: &std::sync::Arc<Device>, command: u32, args: &[u64]) -
         commands::before(device, command, args);
         frames::before_host_call(device, command, args);
         shielded(|| tracking::before(&device.objects, command, args));
+        let uses_queue = command == cmd::vkDeviceWaitIdle || COMMANDS[command as usize].name.starts_with("vkQueue");
+        let using = uses_queue.then(|| device.using_queue());
         let result = live::timed(command, || usage::forward(device, command, args));
+        drop(using);
         commands::after(device, command, args, result);
         shielded(|| tracking::after(device, &device.objects, command, args, result));
         frames::after_host_call(device, command, args, result);

@@ -3,7 +3,7 @@
 use crate::{dispatch_key, lock};
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
-use retake_vulkan_schema::Function;
+use retake_vulkan_schema::{Application, Function};
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::sync::{Arc, Mutex};
@@ -17,6 +17,7 @@ pub struct Instance {
     /// Found as the instance is made. Later, the end of the chain answers with the functions at its start: this layer's.
     pub extension_functions: HashMap<CString, Function>,
     pub api_version: u32,
+    pub application: Application,
     /// It has what most device extensions depend on.
     pub has_properties2: bool,
     /// The layer changes nothing and sees nothing.

@@ -1,7 +1,7 @@
 //! The Vulkan layer. It tracks always and records little: `docs/vulkan.md` tells what and why.
 //!
 //! Handles are not wrapped. Every call reaches the driver exactly once, outside `guard::shielded`, whatever happens to
-//! the layer's own work. Locks are taken in this order: the capturer, a device's objects, its timer.
+//! the layer's own work. Locks are taken in this order: the capturer, a device's objects, its queues, its timer.
 //!
 //! Arguments travel as 64-bit slots. An `unsafe fn` that takes `args` needs them to be valid for its command, which
 //! the program promised by calling it.

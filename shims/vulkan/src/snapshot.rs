@@ -7,6 +7,7 @@ mod contents;
 mod mapped;
 mod mentions;
 mod queries;
+mod routes;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;
@@ -17,7 +18,7 @@ use retake_format::{Call, Note, NoteKind, Section, Value};
 use retake_runtime::{Boundary, Recording, thread_number};
 use retake_vulkan_schema::submits::batches;
 use retake_vulkan_schema::view::{VkPresentInfoKHR, vkCmdExecuteCommands};
-use retake_vulkan_schema::{COMMANDS, Class, Operation, Reader, Role, View, cmd, make, operation};
+use retake_vulkan_schema::{Application, COMMANDS, Class, Operation, Reader, Role, View, cmd, make, operation};
 use std::sync::Arc;
 
 /// Why a recording cannot go on.
@@ -52,6 +53,7 @@ impl Recorder {
         let types: Vec<_> = device.memory.memory_types_as_slice().iter().map(|kind| kind.property_flags).collect();
         let version = device.instance.api_version.min(device.properties.api_version);
         recording.call(Section::Setup, &make!(retakeDevice(apiVersion: version, pMemoryTypes: types)));
+        recording.attach(Application::ATTACHMENT, &device.instance.application.to_json());
         let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
         let mut recorder =
             Self { device: Arc::clone(&device), recording, has_work: false, mentions, contents, watches, queries };
@@ -148,6 +150,9 @@ impl Recorder {
                 cmd::vkUnmapMemory => self.compare(&device.objects(), Some(args[1])),
                 cmd::vkUnmapMemory2 => {
                     self.compare(&device.objects(), Some((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw()))
+                }
+                cmd::vkFlushMappedMemoryRanges => {
+                    self.watches.flushed(crate::slice(args[2] as *const vk::MappedMemoryRange, args[1] as u32))
                 }
                 // These may release work that reads what was written since its submit.
                 cmd::vkSignalSemaphore | cmd::vkSetEvent => {

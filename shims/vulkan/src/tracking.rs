@@ -1,11 +1,12 @@
 //! What is known of a device's objects at every moment: how each was made, and the state that cannot be asked for.
 
 pub mod descriptors;
+mod owners;
 mod pipelines;
 mod queues;
 mod resources;
 
-pub use resources::{Binding, ImageState};
+pub use resources::{Binding, ImageState, Sharing};
 
 use crate::raw_device::RawDevice;
 use crate::{lock, slice};
@@ -72,6 +73,11 @@ impl Objects {
         Some(vkGetDeviceQueue::of(&self.get(Class::Queue, queue)?.call)?.queueFamilyIndex())
     }
 
+    /// One of the queues that the program has got of a family.
+    pub fn queue_of(&self, family: u32) -> Option<vk::Queue> {
+        self.queues.first_of_family.get(&family).copied().map(vk::Queue::from_raw)
+    }
+
     pub fn new_id(&mut self) -> u64 {
         self.last_id += 1;
         self.last_id
@@ -95,6 +101,9 @@ impl Objects {
             _ => {}
         });
         uses_addresses |= parents.iter().any(|parent| parent.uses_addresses);
+        if let Some(queue) = vkGetDeviceQueue::of(&call) {
+            self.queues.first_of_family.entry(queue.queueFamilyIndex()).or_insert(handle);
+        }
         let (id, name) = (self.new_id(), Mutex::default());
         let object = Arc::new(Object { id, class, handle, call, parents, unknown, uses_addresses, name });
         self.live.insert((class, handle), (Arc::clone(&object), 1));

@@ -14,7 +14,7 @@ use retake_format::{Note, NoteKind};
 use retake_runtime::guard::shielded;
 use retake_vulkan_schema::{COMMANDS, Fields, Function, Reader, cmd, field};
 use std::ffi::{CStr, CString, c_char};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 pub unsafe extern "system" fn look_up(handle: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
     let device = Device::of(handle.as_raw());
@@ -94,6 +94,7 @@ pub unsafe extern "system" fn create(
             notes: notes(&instance, physical, &listed, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),
+            queue_calls: RwLock::default(),
             raw,
         };
         device.register();

@@ -8,7 +8,7 @@ use crate::{dispatch_key, entry_point, frames, hooks, linked, links, slice};
 use ash::vk::{self, Handle};
 use retake_runtime::wire::Window;
 use retake_runtime::{Config, Layer};
-use retake_vulkan_schema::COMMANDS;
+use retake_vulkan_schema::{Application, COMMANDS};
 use std::ffi::{CStr, CString, c_char, c_void};
 
 /// Engines that implement another API, whose own shim records by default.
@@ -86,6 +86,7 @@ unsafe extern "system" fn create(
             api: ash::Instance::load_with(load, *made),
             next_lookup: link.instance_lookup,
             api_version,
+            application: application.map_or_else(Application::default, |info| Application::of(info)),
             has_properties2: api_version >= vk::API_VERSION_1_1
                 || enabled.any(|name| CStr::from_ptr(*name) == ash::khr::get_physical_device_properties2::NAME),
             is_passive: !Config::from_environment().is_some_and(is_wanted),

@@ -1,7 +1,7 @@
 //! Saves the contents of buffers and images as the first submit that names them will find them.
 //!
-//! The copies run on that submit's own queue, behind its own semaphores, so no other queue is touched. If the queue
-//! is waiting for the program, the copies wait with it, and are collected later.
+//! The copies run on that submit's own queue, behind its own semaphores, unless a resource's [route](super::routes)
+//! leads elsewhere. If the queue is waiting for the program, the copies wait with it, and are collected later.
 
 use super::mentions::is_usable;
 use super::{CaptureFailure, Recorder};
@@ -10,6 +10,7 @@ use crate::tracking::{Binding, ImageState, Object, Objects};
 use ash::vk::{self, Handle, ImageLayout as Layout};
 use retake_format::{Call, NoteKind, Picture, Section};
 use retake_vulkan_schema::images::Part;
+use retake_vulkan_schema::layouts::ZERO_INITIALIZED;
 use retake_vulkan_schema::view::{VkBufferCreateInfo, VkImageCreateInfo, VkMemoryAllocateInfo};
 use retake_vulkan_schema::{Class, View, make, texels};
 use retake_vulkan_transfer::{Gpu, Image, JOB_BYTES, Job, Region};
@@ -21,15 +22,16 @@ use std::time::Duration;
 
 pub const CHUNK_BYTES: u64 = 4 << 20;
 /// The layer goes on without a job that takes longer, since it may wait for something that was not foreseen.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Contents {
     /// Before `gpu`, so that they are dropped first.
     open: Option<Readback>,
     running: VecDeque<Readback>,
     gpu: Gpu,
-    queue: vk::Queue,
-    family: u32,
+    /// Where the open job will run.
+    pub queue: vk::Queue,
+    pub family: u32,
     /// The queue is known not to have caught up, so nothing is waited for.
     pub is_behind: bool,
     /// The ranges of each memory that earlier submits' resources lie in.
@@ -77,10 +79,31 @@ impl Recorder {
 
     fn start(&mut self, waits: &[(vk::Semaphore, Option<u64>)]) -> Result<(), CaptureFailure> {
         let mut copies = self.contents.take_open()?;
-        // SAFETY: the program is inside a call on this queue, so no other thread has it.
+        // SAFETY: the program is inside a call on this queue, or it is borrowed, so no other thread has it.
         unsafe { copies.job.submit(self.contents.queue, waits)? };
         self.contents.running.push_back(copies);
         Ok(())
+    }
+
+    /// Finishes the jobs so far, if later ones are for another queue.
+    pub(super) fn move_to(&mut self, family: u32, queue: vk::Queue) -> Result<(), CaptureFailure> {
+        if queue != self.contents.queue {
+            self.finish_jobs()?;
+            (self.contents.family, self.contents.queue) = (family, queue);
+        }
+        Ok(())
+    }
+
+    fn finish_jobs(&mut self) -> Result<(), CaptureFailure> {
+        if self.contents.open.is_some() {
+            self.start(&[])?;
+        }
+        self.collect(0)
+    }
+
+    pub(super) fn open_job(&mut self) -> Result<&mut Job, CaptureFailure> {
+        let open = self.contents.take_open()?;
+        Ok(&mut self.contents.open.insert(open).job)
     }
 
     /// Stores what the jobs have copied, apart from the latest few.
@@ -123,6 +146,12 @@ impl Recorder {
         for image in self.watches.take_changed_images(objects) {
             self.save_image(objects, &image, Section::Frames, &[])?;
         }
+        for (buffer, range) in self.watches.take_flushed(objects) {
+            // A copy that is collected late would land in the wrong place among the frame's calls.
+            if !self.contents.is_behind {
+                self.save_buffer(objects, &buffer, Section::Frames, range)?;
+            }
+        }
         let mut occupied = Vec::new();
         for resource in mentions.resources.iter().filter(|resource| is_usable(objects, resource)) {
             let binding = objects.resources.bindings.get(&(resource.class, resource.handle));
@@ -140,8 +169,8 @@ impl Recorder {
             });
             let section = if is_reused { Section::Frames } else { Section::Setup };
             occupied.extend(placed.clone().map(|(binding, range)| (binding.memory.id, range)));
-            let copy = self.watches.add(objects, resource, placed);
-            match copy {
+            let is_coherent = binding.is_none_or(|binding| self.is_coherent(&binding.memory));
+            match self.watches.add(objects, resource, placed, is_coherent) {
                 _ if resource.class == Class::Image => {
                     let discarded = mentions.discarded.get(&resource.handle).map_or(&[][..], Vec::as_slice);
                     self.save_image(objects, resource, section, discarded)?;
@@ -149,14 +178,20 @@ impl Recorder {
                 Some(bytes) if !self.contents.is_behind => {
                     super::mapped::store_bytes(&mut self.recording, section, resource, 0, bytes)
                 }
-                _ => self.save_buffer(resource, section)?,
+                _ => self.save_buffer(objects, resource, section, 0..u64::MAX)?,
             }
         }
         occupied.into_iter().for_each(|(memory, range)| self.contents.occupied.entry(memory).or_default().push(range));
-        if self.contents.open.is_some() {
-            self.start(&[])?;
-        }
-        self.collect(0)
+        self.finish_jobs()
+    }
+
+    fn memory_flags(&self, memory: &Object) -> Option<vk::MemoryPropertyFlags> {
+        let kind = VkMemoryAllocateInfo::of(&memory.call)?.memoryTypeIndex();
+        Some(self.device.memory.memory_types[kind as usize].property_flags)
+    }
+
+    fn is_coherent(&self, memory: &Object) -> bool {
+        self.memory_flags(memory).is_some_and(|flags| flags.contains(vk::MemoryPropertyFlags::HOST_COHERENT))
     }
 
     /// `None` for an image whose planes are bound apart, which has no one size.
@@ -171,9 +206,26 @@ impl Recorder {
         )
     }
 
-    fn save_buffer(&mut self, buffer: &Object, section: Section) -> Result<(), CaptureFailure> {
-        let size = VkBufferCreateInfo::of(&buffer.call).expect("it is a buffer").size();
-        for offset in (0..size).step_by(CHUNK_BYTES as usize) {
+    fn save_buffer(
+        &mut self,
+        objects: &Objects,
+        buffer: &Object,
+        section: Section,
+        range: Range<u64>,
+    ) -> Result<(), CaptureFailure> {
+        let copy = |recorder: &mut Self, _: &[Part]| recorder.copy_buffer(buffer, section, range.clone());
+        if !self.follow(objects, self.buffer_route(objects, buffer.handle), copy)? {
+            let detail =
+                "the queue that owns it was not free, so another one read it, which a driver need not get right";
+            self.note(NoteKind::Approximate, format!("VkBuffer {}", buffer.id), detail);
+            copy(self, &[])?;
+        }
+        Ok(())
+    }
+
+    fn copy_buffer(&mut self, buffer: &Object, section: Section, range: Range<u64>) -> Result<(), CaptureFailure> {
+        let size = VkBufferCreateInfo::of(&buffer.call).expect("it is a buffer").size().min(range.end);
+        for offset in (range.start..size).step_by(CHUNK_BYTES as usize) {
             let (mut copies, length) = (self.contents.take_open()?, CHUNK_BYTES.min(size - offset));
             // SAFETY: the buffer is live and bound, and was given transfer usage when it was made.
             let region = unsafe { copies.job.read_buffer(vk::Buffer::from_raw(buffer.handle), offset, length)? };
@@ -199,7 +251,7 @@ impl Recorder {
         };
         self.recording.call(section, &make!(retakeImageLayouts(image: image.id, pLayouts: layouts.clone())));
         let is_needed =
-            |(index, _): &(usize, Part)| layouts[*index] != Layout::UNDEFINED && discarded.get(*index) != Some(&true);
+            |(index, _): &(usize, Part)| has_contents(layouts[*index]) && discarded.get(*index) != Some(&true);
         let parts: Vec<_> = shape.parts().enumerate().filter(is_needed).map(|(_, part)| part).collect();
         let call = |part: Part| make!(retakeImageContents(image: image.id, aspect: part.aspect, mipLevel: part.mip, arrayLayer: part.layer, dataSize: shape.part_bytes(part)));
 
@@ -216,26 +268,40 @@ impl Recorder {
                 .for_each(|(part, bytes)| self.recording.call_with_data(section, &call(*part), &bytes));
             return Ok(());
         }
-        if parts.is_empty() || !self.can_read(image, state) {
+        if parts.is_empty() {
             return Ok(());
         }
-        let (mut copies, source) =
-            (self.contents.take_open()?, Image { handle: vk::Image::from_raw(image.handle), shape: *shape });
-        // SAFETY: the image is live, readable and in these layouts.
-        let regions = unsafe { copies.job.read_image(&self.contents.gpu, &source, layouts, &parts)? };
-        copies.calls.extend(parts.iter().zip(regions).map(|(part, region)| (section, call(*part), region)));
-        self.keep_open(copies)
+        let keep = |recorder: &mut Self, mut copies: Readback, regions: Vec<(Part, Region)>| {
+            copies.calls.extend(regions.into_iter().map(|(part, region)| (section, call(part), region)));
+            recorder.keep_open(copies)
+        };
+        self.read_image(objects, image, state, &parts, keep).map(drop)
     }
 
-    fn can_read(&mut self, image: &Object, state: &ImageState) -> bool {
-        let can_compute =
-            self.device.families[self.contents.family as usize].queue_flags.contains(vk::QueueFlags::COMPUTE);
-        let can_read = state.is_readable && (can_compute || state.shape.samples == 1);
-        if !can_read {
+    /// Records the copies of some parts, and hands `keep` each job with its regions. Returns `false`, with a note, if
+    /// the image cannot be read.
+    fn read_image(
+        &mut self,
+        objects: &Objects,
+        image: &Object,
+        state: &ImageState,
+        parts: &[Part],
+        mut keep: impl FnMut(&mut Self, Readback, Vec<(Part, Region)>) -> Result<(), CaptureFailure>,
+    ) -> Result<bool, CaptureFailure> {
+        let source = Image { handle: vk::Image::from_raw(image.handle), shape: state.shape };
+        let read = |recorder: &mut Self, parts: &[Part]| {
+            let mut copies = recorder.contents.take_open()?;
+            // SAFETY: the image is live, readable and in these layouts, and the route has brought it to this queue.
+            let regions = unsafe { copies.job.read_image(&recorder.contents.gpu, &source, &state.layouts, parts)? };
+            keep(recorder, copies, parts.iter().copied().zip(regions).collect())
+        };
+        let route = self.image_route(objects, image.handle, state, parts).filter(|_| state.is_readable);
+        let is_read = route.map_or(Ok(false), |route| self.follow(objects, route, read))?;
+        if !is_read {
             let detail = "the frame may use its earlier contents, which this driver or queue cannot read back";
             self.note(NoteKind::Unsupported, format!("VkImage {} ({})", image.id, state.shape.format.name), detail);
         }
-        can_read
+        Ok(is_read)
     }
 
     /// The parts of a linear image, through its memory. `None` if that cannot be reached.
@@ -248,10 +314,8 @@ impl Recorder {
         parts: &[Part],
     ) -> Option<Vec<Vec<u8>>> {
         let (api, shape, memory) = (&self.device.api, &state.shape, vk::DeviceMemory::from_raw(binding.memory.handle));
-        let kind =
-            self.device.memory.memory_types[VkMemoryAllocateInfo::of(&binding.memory.call)?.memoryTypeIndex() as usize];
-        let size = self.size_in_memory(image)?;
-        if !image.is_linear_image() || !kind.property_flags.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
+        let (flags, size) = (self.memory_flags(&binding.memory)?, self.size_in_memory(image)?);
+        if !image.is_linear_image() || !flags.contains(vk::MemoryPropertyFlags::HOST_VISIBLE) {
             return None;
         }
         let bytes = if objects.is_mapped(&binding.memory) {
@@ -296,28 +360,31 @@ impl Recorder {
         else {
             return Ok(());
         };
-        let Some(part) = state.shape.parts().next().filter(|_| state.layouts[0] != Layout::UNDEFINED) else {
+        let Some(part) = state.shape.parts().next().filter(|_| has_contents(state.layouts[0])) else {
             return Ok(());
         };
-        if self.contents.is_behind || !self.can_read(image, state) {
+        let keep = |recorder: &mut Self, Readback { mut job, .. }, regions: Vec<(Part, Region)>| {
+            // SAFETY: the program is inside a call on this queue, or it is borrowed.
+            unsafe { job.submit(recorder.contents.queue, &[])? };
+            if job.wait(PATIENCE)? {
+                recorder.contents.picture = texels::picture(&state.shape, part, 0, job.bytes(regions[0].1));
+            }
+            Ok(())
+        };
+        if self.contents.is_behind || !self.read_image(objects, image, state, &[part], keep)? {
             self.note(NoteKind::Remark, "presented picture", "it could not be read, so the replay cannot be verified");
             return Ok(());
         }
-        let (mut job, source) =
-            (self.contents.take_open()?.job, Image { handle: vk::Image::from_raw(handle), shape: state.shape });
-        // SAFETY: the image is live, readable and in these layouts, and the program is inside a call on the queue.
-        let region = unsafe {
-            let region = job.read_image(&self.contents.gpu, &source, &state.layouts, &[part])?[0];
-            job.submit(self.contents.queue, &[])?;
-            region
-        };
-        if job.wait(PATIENCE)? {
-            self.contents.picture = texels::picture(&state.shape, part, 0, job.bytes(region));
-        }
+        self.finish_jobs()?;
         if self.contents.picture.is_none() {
             let detail = "its copy did not finish or its format has no picture, so the replay cannot be verified";
             self.note(NoteKind::Remark, "presented picture", detail);
         }
         Ok(())
     }
+}
+
+/// A replay fills with zeros what it is not given. Reading an image of zeros would take it out of its layout for good.
+fn has_contents(layout: Layout) -> bool {
+    !matches!(layout, Layout::UNDEFINED | ZERO_INITIALIZED)
 }

@@ -1,10 +1,13 @@
 //! Finds what the host writes to the capture's resources during the frame, by comparing mapped memory with a copy.
+//!
+//! A mapping of non-coherent memory need not show what the GPU sees, and invalidating it would spoil the program's
+//! unflushed writes. So such a buffer's contents are copied on the GPU: at first, and again after each flush.
 
 use super::Recorder;
 use super::contents::CHUNK_BYTES;
 use super::mentions::is_usable;
 use crate::tracking::{Binding, Object, Objects};
-
+use ash::vk::{self, Handle};
 use retake_format::Section;
 use retake_runtime::Recording;
 use retake_runtime::memory::take_changes;
@@ -31,15 +34,18 @@ struct Watch {
     /// Where in the memory the copy starts.
     start: u64,
     copy: Vec<u8>,
+    /// Of memory that is not coherent: what has been flushed since the last submit, counted from the resource's start.
+    flushed: Option<Vec<Range<u64>>>,
 }
 
 impl Watches {
-    /// Starts watching a resource. Returns a buffer's bytes, if all of them are mapped.
+    /// Starts watching a resource. Returns a buffer's bytes, if the host can see all of them.
     pub fn add(
         &mut self,
         objects: &Objects,
         resource: &Arc<Object>,
         placed: Option<(&Binding, Range<u64>)>,
+        is_coherent: bool,
     ) -> Option<&[u8]> {
         if resource.class == Class::Image {
             let changes = objects.resources.images.get(&resource.handle).map(|image| image.host_changes);
@@ -55,8 +61,36 @@ impl Watches {
             range,
             start,
             copy: bytes.to_vec(),
+            flushed: (!is_coherent).then(Vec::new),
         });
-        watches.last().filter(|_| is_whole).map(|watch| &watch.copy[..])
+        watches.last().filter(|_| is_whole && is_coherent).map(|watch| &watch.copy[..])
+    }
+
+    pub fn flushed(&mut self, ranges: &[vk::MappedMemoryRange]) {
+        for range in ranges {
+            for watch in self.mapped.get_mut(&range.memory.as_raw()).into_iter().flatten() {
+                let (start, end) = (watch.range.start, watch.range.end);
+                let inside = range.offset.max(start)..range.offset.saturating_add(range.size).min(end);
+                let Some(flushed) = watch.flushed.as_mut().filter(|_| !inside.is_empty()) else { continue };
+                let inside = inside.start - start..inside.end - start;
+                if let Some((_, saved)) = self.images.get_mut(&watch.resource.id) {
+                    *saved = None;
+                } else if !flushed.contains(&inside) {
+                    flushed.push(inside);
+                }
+            }
+        }
+    }
+
+    /// The ranges of buffers that have been flushed since the last call.
+    pub fn take_flushed(&mut self, objects: &Objects) -> Vec<(Arc<Object>, Range<u64>)> {
+        let mut taken = Vec::new();
+        for watch in self.mapped.values_mut().flatten() {
+            let flushed = watch.flushed.iter_mut().flat_map(std::mem::take);
+            taken.extend(flushed.map(|range| (Arc::clone(&watch.resource), range)));
+        }
+        taken.retain(|(buffer, _)| is_usable(objects, buffer));
+        taken
     }
 
     /// The images that the host has changed since they were saved.

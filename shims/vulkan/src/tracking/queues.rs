@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Queues {
+    pub(super) first_of_family: FxHashMap<u32, u64>,
     /// The highest value that each timeline has been given, or promised by a submit.
     timelines: FxHashMap<u64, u64>,
     /// Timeline values and events that submitted work waits for, and that nothing has signalled yet.

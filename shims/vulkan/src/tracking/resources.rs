@@ -1,5 +1,6 @@
 //! Buffers, images and memory: what is bound where, what is mapped, and the layout of each part of each image.
 
+use super::owners::Owners;
 use super::{Object, Objects};
 use crate::raw_device::{RawDevice, added_to_image, added_to_swapchain};
 use crate::{linked, lock, slice};
@@ -7,9 +8,10 @@ use ash::vk::{self, Handle};
 use retake_format::Value;
 use retake_vulkan_schema::handle::VkDeviceMemory;
 use retake_vulkan_schema::images::ImageShape;
-use retake_vulkan_schema::layouts::Transition;
+use retake_vulkan_schema::layouts::{Transition, is_first_layout};
 use retake_vulkan_schema::view::VkImageCreateInfo;
 use retake_vulkan_schema::{Class, Fields, Reader, View, cmd, make, set, st};
+use retake_vulkan_transfer::{Handover, Subject};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -20,6 +22,7 @@ pub struct Resources {
     pub bindings: FxHashMap<(Class, u64), Binding>,
     /// The address of each buffer whose address the program has asked for.
     pub addresses: FxHashMap<u64, u64>,
+    pub owners: Owners,
     mappings: FxHashMap<u64, Mapping>,
     swapchains: FxHashMap<u64, Swapchain>,
 }
@@ -27,10 +30,29 @@ pub struct Resources {
 pub struct ImageState {
     pub shape: ImageShape,
     pub layouts: Vec<vk::ImageLayout>,
+    pub sharing: Sharing,
     /// It has the usage that a snapshot needs.
     pub is_readable: bool,
     /// How often the host has changed it through a command.
     pub host_changes: u64,
+}
+
+/// Which families of queues may use an image.
+pub enum Sharing {
+    /// For each part, the family that has it or is to get it, once one has changed its layout.
+    Exclusive(Vec<Option<u32>>),
+    Among(Vec<u32>),
+}
+
+impl ImageState {
+    fn give(&mut self, range: vk::ImageSubresourceRange, family: u32) {
+        if let Sharing::Exclusive(owners) = &mut self.sharing {
+            self.shape
+                .parts_in(range)
+                .filter_map(|part| self.shape.index(part))
+                .for_each(|at| owners[at] = Some(family));
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -82,11 +104,16 @@ impl Resources {
         let Some(info) = VkImageCreateInfo::of(&image.call) else { return };
         let Some(shape) = info.shape() else { return };
         let layouts = vec![info.initialLayout(); shape.part_count()];
-        self.images.insert(image.handle, ImageState { shape, layouts, is_readable, host_changes: 0 });
+        let sharing = match info.sharingMode() {
+            vk::SharingMode::CONCURRENT => Sharing::Among(info.pQueueFamilyIndices().collect()),
+            _ => Sharing::Exclusive(vec![None; layouts.len()]),
+        };
+        self.images.insert(image.handle, ImageState { shape, layouts, sharing, is_readable, host_changes: 0 });
     }
 
     pub(super) fn remove(&mut self, class: Class, handle: u64) {
         self.bindings.remove(&(class, handle));
+        self.owners.remove(class, handle);
         match class {
             Class::Image => drop(self.images.remove(&handle)),
             Class::Buffer => _ = self.addresses.remove(&handle),
@@ -101,10 +128,28 @@ impl Resources {
         }
     }
 
-    pub fn apply(&mut self, transition: &Transition) {
-        if let Some(image) = self.images.get_mut(&transition.image) {
-            transition.apply(&image.shape, &mut image.layouts);
+    /// A queue of `family` makes a transition, or else the host does.
+    pub fn apply(&mut self, transition: &Transition, family: Option<u32>) {
+        let Some(image) = self.images.get_mut(&transition.image) else { return };
+        transition.apply(&image.shape, &mut image.layouts);
+        if let Some((family, layout)) = family.zip(transition.layout) {
+            let (handle, range) = (vk::Image::from_raw(transition.image), transition.range);
+            image.give(range, family);
+            self.owners.settle(&Subject::Image { handle, range, layouts: [layout; 2] });
         }
+    }
+
+    /// A queue of `family` runs one half of a handover.
+    pub fn hand_over(&mut self, handover: &Handover, family: u32) {
+        if let Subject::Image { handle, range, layouts: [old, _] } = handover.subject {
+            let Some(image) = self.images.get_mut(&handle.as_raw()) else { return };
+            image.give(range, handover.to);
+            // A snapshot could not undo this one. It hands over no contents, or none that a queue has touched.
+            if is_first_layout(old) {
+                return;
+            }
+        }
+        self.owners.hand_over(handover, family);
     }
 
     pub fn swapchain_image(&self, swapchain: u64, index: u64) -> Option<u64> {
@@ -188,6 +233,11 @@ unsafe fn plain_image(info: &vk::SwapchainCreateInfoKHR) -> Value {
         samples: 1,
         usage: info.image_usage,
     });
+    if info.image_sharing_mode == vk::SharingMode::CONCURRENT {
+        // SAFETY: the array is the program's.
+        let families = unsafe { slice(info.p_queue_family_indices, info.queue_family_index_count) }.to_vec();
+        set!(&mut image, VkImageCreateInfo { sharingMode: info.image_sharing_mode, pQueueFamilyIndices: families });
+    }
     if info.flags.contains(vk::SwapchainCreateFlagsKHR::MUTABLE_FORMAT) {
         set!(
             &mut image,
@@ -259,7 +309,7 @@ pub(super) unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command
                     let (image, range, layout) =
                         (change.image.as_raw(), change.subresource_range, Some(change.new_layout));
                     let resources = &mut lock(objects).resources;
-                    resources.apply(&Transition { image, range, layout, discards: false });
+                    resources.apply(&Transition { image, range, layout, discards: false }, None);
                     resources.changed_by_host(change.image);
                 }
             }
