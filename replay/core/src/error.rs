@@ -17,6 +17,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a device that is idle while its queries have no results. It is not slow, so waiting longer would not help.
+    pub fn no_query_results(device: &str) -> Self {
+        Self::Driver(format!(
+            "{device} finishes its work but gives no query results, so nothing can be measured on it; \
+             a stand-in for a GPU, such as Mesa's drm-shim, behaves so"
+        ))
+    }
+
     /// Whether the file or the arguments are at fault, rather than this machine.
     pub fn is_bad_input(&self) -> bool {
         matches!(self, Self::File(_) | Self::Invalid(_) | Self::Request(_))

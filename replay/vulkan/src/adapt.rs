@@ -2,13 +2,16 @@
 
 use ash::vk::{self, ImageLayout as Layout};
 use retake_format::{Call, Value};
+use retake_vulkan_schema::layouts::ZERO_INITIALIZED;
 use retake_vulkan_schema::view::{QueryRange, vkCmdWaitEvents, vkCmdWaitEvents2};
 use retake_vulkan_schema::{Fields, Kind, Operation, View, cmd, field, field_mut, group, make, operation, set, st};
 
 /// What a replay uses in place of a layout.
 pub fn layout(captured: Layout) -> Layout {
     match captured {
-        Layout::PRESENT_SRC_KHR | Layout::SHARED_PRESENT_KHR | Layout::PREINITIALIZED => Layout::GENERAL,
+        Layout::PRESENT_SRC_KHR | Layout::SHARED_PRESENT_KHR | Layout::PREINITIALIZED | ZERO_INITIALIZED => {
+            Layout::GENERAL
+        }
         other => other,
     }
 }

@@ -6,7 +6,9 @@ use ash::vk::{self, Handle};
 use retake_format::Driver;
 use retake_replay::{Error, choose_device};
 use retake_vulkan_schema::view::{VkDeviceCreateInfo, retakeDevice};
-use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, Script, View, extension_named, make, operation};
+use retake_vulkan_schema::{
+    Application, COMMANDS, Function, Operation, Prepared, Script, View, extension_named, make, operation,
+};
 use retake_vulkan_transfer::{Gpu, Job};
 use std::cell::RefCell;
 use std::ffi::CString;
@@ -40,14 +42,16 @@ pub struct Device {
 }
 
 impl Instance {
-    pub fn new(captured_version: u32) -> Result<Self, Error> {
+    /// Drivers choose workarounds by the program's names, so the replay goes by them where it knows them.
+    pub fn new(captured_version: u32, captured: Option<&Application>) -> Result<Self, Error> {
         // SAFETY: this loads the system's Vulkan loader, as any Vulkan program does.
         let entry = unsafe { ash::Entry::load() };
         let entry =
             entry.map_err(|error| Error::Unavailable(format!("the Vulkan loader is not installed ({error})")))?;
         // Some drivers have parts of 1.2 that they do not list as extensions. Later versions have stricter rules.
         let version = captured_version.clamp(vk::API_VERSION_1_2, vk::make_api_version(0, 1, 4, 0));
-        let application = vk::ApplicationInfo::default().application_name(c"retake").api_version(version);
+        let own = Application::named(c"retake");
+        let application = captured.unwrap_or(&own).info().api_version(version);
         // SAFETY: the info is complete.
         let api =
             unsafe { entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None) };
@@ -98,8 +102,9 @@ impl Device {
             return Err(Error::Invalid("it does not describe its device".into()));
         };
         let captured = FeatureSet::of_creation(creation, described.apiVersion());
-        let instance = Instance::new(described.apiVersion())?;
-        let devices = instance.devices()?;
+        let instance = Instance::new(described.apiVersion(), script.application.as_ref())?;
+        let mut devices = instance.devices()?;
+        devices.sort_by_key(|(_, properties)| script.device != Some(retake_vulkan_schema::driver(properties).device));
         let names: Vec<_> =
             devices.iter().map(|(_, properties)| retake_vulkan_schema::driver(properties).device).collect();
         let chosen = choose_device(&names, name)?;
@@ -208,6 +213,22 @@ impl Device {
         unsafe { job.submit(self.queue, &[]) }.map_err(failed("submitting work"))?;
         while !job.wait(std::time::Duration::from_secs(60)).map_err(failed("running the frame"))? {}
         Ok(())
+    }
+
+    /// The 64-bit results of a pool's first queries, one in each item. Their batches must have run.
+    ///
+    /// It does not ask the driver to wait, which would be for ever on a device that gives no results.
+    pub fn query_results<T>(&self, pool: vk::QueryPool, results: &mut [T]) -> Result<(), Error> {
+        // They are due as the batch ends. This is for a driver that is a little late.
+        const ATTEMPTS: u32 = 100;
+        for _ in 0..ATTEMPTS {
+            // SAFETY: it only asks, and there is room for the answers.
+            match unsafe { self.api.get_query_pool_results(pool, 0, results, vk::QueryResultFlags::TYPE_64) } {
+                Err(vk::Result::NOT_READY) => std::thread::sleep(std::time::Duration::from_millis(10)),
+                result => return result.map_err(failed("reading queries")),
+            }
+        }
+        Err(Error::no_query_results(&self.driver().device))
     }
 }
 

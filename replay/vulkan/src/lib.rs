@@ -50,7 +50,11 @@ use timed::TimedPlayer;
 
 /// Best first.
 pub fn devices() -> Result<Vec<Driver>, Error> {
-    Ok(Instance::new(0)?.devices()?.iter().map(|(_, properties)| retake_vulkan_schema::driver(properties)).collect())
+    Ok(Instance::new(0, None)?
+        .devices()?
+        .iter()
+        .map(|(_, properties)| retake_vulkan_schema::driver(properties))
+        .collect())
 }
 
 /// Loads the capture on a device, in this process, for as long as `work` runs.

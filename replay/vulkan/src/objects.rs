@@ -109,6 +109,14 @@ impl<'a> Objects<'a> {
         self.create(call)
     }
 
+    /// Takes over an object that a call like this one has made, with structures that the tables lack. Returns its id.
+    pub fn adopt(&mut self, class: Class, handle: impl Handle, call: Call) -> u64 {
+        let key = (class, OWN_IDS - self.order.len() as u64);
+        self.made.insert(key, (handle.as_raw(), call));
+        self.order.push(key);
+        key.1
+    }
+
     /// The id that `make` gave the first time that it was asked for under this key.
     pub fn cached(&mut self, key: String, make: impl FnOnce(&mut Self) -> Result<u64, Error>) -> Result<u64, Error> {
         if let Some(id) = self.variants.get(&key) {

@@ -29,6 +29,29 @@ pub fn memory_types(captured: Memory, allowed: u32, types: &[vk::MemoryType]) ->
     ranked.into_iter().map(|(index, _)| index).collect()
 }
 
+/// How many bytes lie outside video memory, given how many each type of memory has taken.
+///
+/// Some drivers refuse an allocation that does not fit its heap. Others take it, and quietly evict something.
+pub fn beyond_video_memory(
+    placed: impl IntoIterator<Item = (u32, u64)>,
+    memory: &vk::PhysicalDeviceMemoryProperties,
+) -> u64 {
+    let mut by_heap = [0; vk::MAX_MEMORY_HEAPS];
+    placed
+        .into_iter()
+        .for_each(|(kind, bytes)| by_heap[memory.memory_types[kind as usize].heap_index as usize] += bytes);
+    let room =
+        |heap: vk::MemoryHeap| if heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL) { heap.size } else { 0 };
+    // Where all memory is one, a heap's size says nothing of speed.
+    let is_discrete = memory.memory_heaps_as_slice().iter().any(|heap| room(*heap) == 0);
+    by_heap
+        .into_iter()
+        .zip(memory.memory_heaps)
+        .filter(|_| is_discrete)
+        .map(|(bytes, heap)| bytes.saturating_sub(room(heap)))
+        .sum()
+}
+
 /// Where a buffer or an image lay in the captured program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -90,6 +113,18 @@ mod tests {
         assert_eq!(ranked(LOCAL, !0, &unified), [2]);
         assert_eq!(ranked(HOST, !0, &unified), [2]);
         assert_eq!(ranked(LOCAL, 0b011, &unified), [0_u32; 0]);
+    }
+
+    #[test]
+    fn what_is_refused_or_evicted_counts_as_beyond_video_memory() {
+        let types = [0, 1].map(|heap_index| vk::MemoryType { heap_index, ..Default::default() });
+        let heaps =
+            [vk::MemoryHeapFlags::DEVICE_LOCAL, Default::default()].map(|flags| vk::MemoryHeap { size: 100, flags });
+        let discrete = vk::PhysicalDeviceMemoryProperties::default().memory_types(&types).memory_heaps(&heaps);
+        assert_eq!(beyond_video_memory([(0, 100)], &discrete), 0);
+        assert_eq!(beyond_video_memory([(0, 90), (1, 20)], &discrete), 20);
+        assert_eq!(beyond_video_memory([(0, 130)], &discrete), 30);
+        assert_eq!(beyond_video_memory([(0, 130)], &discrete.memory_heaps(&heaps[..1])), 0);
     }
 
     #[test]

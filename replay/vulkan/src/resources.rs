@@ -74,6 +74,15 @@ struct Resource {
     place: Place,
     captured: MemoryPropertyFlags,
     needs: vk::MemoryRequirements,
+    dedication: Dedication,
+}
+
+/// Whether a resource should have an allocation to itself, which lets some drivers compress it. The keenest come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Dedication {
+    Required,
+    Preferred,
+    None,
 }
 
 /// Resources that go into one allocation, each with its offset.
@@ -81,7 +90,11 @@ struct Resource {
 struct Block {
     members: Vec<((Class, u64), u64)>,
     size: u64,
+    is_dedicated: bool,
 }
+
+/// How many bytes of what belongs in video memory each type of memory has taken.
+type Placed = HashMap<u32, u64>;
 
 /// Binds memory to buffers and images that have just been made.
 pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), Error> {
@@ -105,10 +118,21 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
     }
 
     let device = objects.device;
-    let mut open: HashMap<Vec<u32>, Block> = HashMap::new();
-    for group in groups {
+    let (mut open, mut placed) = (HashMap::<Vec<u32>, Block>::new(), Placed::new());
+    // These are mostly render targets, which lose most if video memory runs out.
+    groups.sort_by_key(|group| group[0].dedication);
+    let most_dedicated = device.properties.limits.max_memory_allocation_count as usize / 2;
+    for (position, group) in groups.into_iter().enumerate() {
         let allowed = group.iter().fold(!0, |allowed, resource| allowed & resource.needs.memory_type_bits);
         let types = placement::memory_types(group[0].captured, allowed, device.memory.memory_types_as_slice());
+        if let [alone] = group[..]
+            && (alone.dedication == Dedication::Required
+                || (alone.dedication == Dedication::Preferred && position < most_dedicated))
+        {
+            let block = Block { members: vec![(alone.key, 0)], size: alone.needs.size, is_dedicated: true };
+            allocate(objects, &types, block, &mut placed)?;
+            continue;
+        }
         let granularity = device.properties.limits.buffer_image_granularity;
         let alignment = group.iter().map(|resource| resource.needs.alignment).fold(granularity, u64::max);
         let block = open.entry(types.clone()).or_default();
@@ -119,14 +143,25 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
             block.size = block.size.max(offset.saturating_add(resource.needs.size));
         }
         if block.size >= BLOCK_BYTES {
-            allocate(objects, &types, std::mem::take(block))?;
+            allocate(objects, &types, std::mem::take(block), &mut placed)?;
         }
     }
-    open.into_iter().filter(|(_, block)| block.size > 0).try_for_each(|(types, block)| allocate(objects, &types, block))
+    for (types, block) in open.into_iter().filter(|(_, block)| block.size > 0) {
+        allocate(objects, &types, block, &mut placed)?;
+    }
+    let excess = placement::beyond_video_memory(placed, &device.memory);
+    if excess > 0 {
+        let detail = format!(
+            "{} MiB of the frame's resources do not fit and lie in system memory, so draws that use them read too slow",
+            excess.div_ceil(1 << 20)
+        );
+        objects.notes.insert(Note::new(NoteKind::Approximate, "video memory", detail));
+    }
+    Ok(())
 }
 
 fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, Error> {
-    let (script, api) = (objects.source.script, &objects.device.api);
+    let script = objects.source.script;
     let bind = |call: &Call| {
         let buffer = vkBindBufferMemory::of(call)
             .map(|bind| ((Class::Buffer, bind.buffer().0), (bind.memory(), bind.memoryOffset())));
@@ -137,13 +172,7 @@ fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, E
     let device = script.setup().iter().find_map(retakeDevice::of);
     let describe = |&(class, id): &(Class, u64)| {
         let (bind, is_image) = (binds.get(&(class, id)), class == Class::Image);
-        // SAFETY: the resource is live.
-        let needs = unsafe {
-            match class {
-                Class::Image => api.get_image_memory_requirements(objects.vk(class, id)?),
-                _ => api.get_buffer_memory_requirements(objects.vk(class, id)?),
-            }
-        };
+        let (needs, dedication) = requirements(objects, class, id)?;
         // Other images leave their contents undefined when they take over memory.
         let may_alias = |image: VkImageCreateInfo| image.flags().contains(vk::ImageCreateFlags::ALIAS);
         let shares = !is_image || VkImage(id).info(objects).is_some_and(may_alias);
@@ -151,7 +180,8 @@ fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, E
         // Swapchain images and the replayer's own resources were never bound.
         let Some(&(memory, offset)) = bind else {
             let place = Place { memory: None, is_image, offset: 0, size };
-            return Ok(Resource { key: (class, id), place, captured: MemoryPropertyFlags::DEVICE_LOCAL, needs });
+            let captured = MemoryPropertyFlags::DEVICE_LOCAL;
+            return Ok(Resource { key: (class, id), place, captured, needs, dedication });
         };
         let kind = memory
             .info(script)
@@ -160,25 +190,64 @@ fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, E
         let captured =
             kind.ok_or_else(|| Error::Invalid(format!("the memory of Vk{class:?} {id} or its type does not exist")))?;
         let place = Place { memory: shares.then_some(memory.0), is_image, offset, size };
-        Ok(Resource { key: (class, id), place, captured, needs })
+        Ok(Resource { key: (class, id), place, captured, needs, dedication })
     };
     keys.iter().map(describe).collect()
 }
 
-/// Takes the first of `types` that has room.
-fn allocate(objects: &mut Objects, types: &[u32], block: Block) -> Result<(), Error> {
-    let mut info = make!(VkMemoryAllocateInfo { allocationSize: block.size });
-    if objects.device.offers.has(field::bufferDeviceAddress) {
-        info.chain(make!(VkMemoryAllocateFlagsInfo { flags: vk::MemoryAllocateFlags::DEVICE_ADDRESS.as_raw() }));
+fn requirements(objects: &Objects, class: Class, id: u64) -> Result<(vk::MemoryRequirements, Dedication), Error> {
+    let (api, mut dedicated) = (&objects.device.api, vk::MemoryDedicatedRequirements::default());
+    let mut answer = vk::MemoryRequirements2::default().push_next(&mut dedicated);
+    // SAFETY: the resource is live.
+    unsafe {
+        if class == Class::Image {
+            let info = vk::ImageMemoryRequirementsInfo2::default().image(objects.vk(class, id)?);
+            api.get_image_memory_requirements2(&info, &mut answer);
+        } else {
+            let info = vk::BufferMemoryRequirementsInfo2::default().buffer(objects.vk(class, id)?);
+            api.get_buffer_memory_requirements2(&info, &mut answer);
+        }
     }
+    let needs = answer.memory_requirements;
+    let dedication = match (dedicated.requires_dedicated_allocation, dedicated.prefers_dedicated_allocation) {
+        (vk::TRUE, _) => Dedication::Required,
+        (_, vk::TRUE) => Dedication::Preferred,
+        _ => Dedication::None,
+    };
+    Ok((needs, dedication))
+}
+
+/// Takes the first of `types` that has room.
+fn allocate(objects: &mut Objects, types: &[u32], block: Block, placed: &mut Placed) -> Result<(), Error> {
+    let device = objects.device;
+    let mut info = vk::MemoryAllocateInfo::default().allocation_size(block.size);
+    let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+    if device.offers.has(field::bufferDeviceAddress) {
+        info = info.push_next(&mut addressed);
+    }
+    let mut dedicated = vk::MemoryDedicatedAllocateInfo::default();
+    if let Some(&((class, id), _)) = block.members.first().filter(|_| block.is_dedicated) {
+        match class {
+            Class::Image => dedicated.image = objects.vk(class, id)?,
+            _ => dedicated.buffer = objects.vk(class, id)?,
+        }
+        info = info.push_next(&mut dedicated);
+    }
+    let flags = |kind: u32| device.memory.memory_types[kind as usize].property_flags;
+    let is_local = types.first().is_some_and(|best| flags(*best).contains(MemoryPropertyFlags::DEVICE_LOCAL));
     let mut allocated = Err("no type of memory suits them".to_owned());
-    for kind in types.iter().filter(|_| block.size <= retake_format::limits::MAX_DATA_BYTES) {
-        set!(&mut info, VkMemoryAllocateInfo { memoryTypeIndex: *kind });
-        allocated =
-            objects.create_own(make!(vkAllocateMemory(pAllocateInfo: &info))).map_err(|error| error.to_string());
-        match &allocated {
-            Ok(_) => break,
-            Err(error) => tracing::debug!(kind, bytes = block.size, "a type of memory is passed over: {error}"),
+    for &kind in types.iter().filter(|_| block.size <= retake_format::limits::MAX_DATA_BYTES) {
+        // SAFETY: the info is complete, and a dedicated block is as large as its one member.
+        match unsafe { device.api.allocate_memory(&info.memory_type_index(kind), None) } {
+            Ok(memory) => {
+                *placed.entry(kind).or_default() += if is_local { block.size } else { 0 };
+                allocated = Ok(objects.adopt(Class::DeviceMemory, memory, make!(vkAllocateMemory())));
+                break;
+            }
+            Err(error) => {
+                tracing::debug!(kind, bytes = block.size, "a type of memory is passed over: {error:?}");
+                allocated = Err(format!("VK_{error:?}"));
+            }
         }
     }
     let memory = allocated.map_err(|why| {

@@ -1,6 +1,5 @@
 //! Timestamps around batches and around events.
 
-use crate::failed;
 use crate::objects::Objects;
 use crate::plan::{Plan, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
@@ -62,10 +61,7 @@ impl Queries {
     pub fn results<const N: usize>(&self, objects: &Objects) -> Result<Vec<[u64; N]>, Error> {
         let mut results = vec![[0; N]; self.used as usize];
         if self.used > 0 {
-            let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-            // SAFETY: each of these queries has ended in a batch that has run.
-            unsafe { objects.device.api.get_query_pool_results(self.pool, 0, &mut results, flags) }
-                .map_err(failed("reading queries"))?;
+            objects.device.query_results(self.pool, &mut results)?;
         }
         Ok(results)
     }
