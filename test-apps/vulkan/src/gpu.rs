@@ -13,6 +13,18 @@ pub struct Features {
     pub pipeline_libraries: vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT<'static>,
 }
 
+/// `VkPhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT`, which is newer than `ash`.
+#[repr(C)]
+struct ZeroInitializeFeature(vk::BaseInStructure<'static>, vk::Bool32);
+
+/// A family of queues, with one of them and a command pool of its own.
+#[derive(Clone, Copy)]
+pub struct Family {
+    pub index: u32,
+    pub queue: vk::Queue,
+    pub pool: vk::CommandPool,
+}
+
 pub struct Gpu {
     pub entry: ash::Entry,
     pub instance: ash::Instance,
@@ -47,18 +59,26 @@ impl Gpu {
     pub unsafe fn open(scene: &Scene, options: Options) -> &'static Self {
         let entry = ash::Entry::load().expect("the Vulkan loader is installed");
         let application = vk::ApplicationInfo::default().api_version(vk::make_api_version(0, 1, scene.version, 0));
+        let application = application.application_name(c"scene").application_version(2);
+        let application = application.engine_name(c"scene kit").engine_version(3);
         let names = [ext::debug_utils::NAME, khr::surface::NAME, khr::xcb_surface::NAME].map(|name| name.as_ptr());
         let names = &names[..if scene.presents { 3 } else { 1 }];
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(names);
         let instance = entry.create_instance(&info, None).unwrap();
         let physical = instance.enumerate_physical_devices().unwrap()[0];
 
-        let family = instance.get_physical_device_queue_family_properties(physical)[0];
+        let families = instance.get_physical_device_queue_family_properties(physical);
+        let family = families[0];
         assert!(family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE));
         let queue_count = family.queue_count.min(2);
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0; 2][..queue_count as usize])];
+        let mut queues = vec![vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0; 2][..queue_count as usize])];
+        let one_of = |index| vk::DeviceQueueCreateInfo::default().queue_family_index(index).queue_priorities(&[1.0]);
+        let work = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER;
+        let can_work = |index: &u32| families[*index as usize].queue_flags.intersects(work);
+        queues.extend((1..families.len() as u32).filter(can_work).map(one_of));
         let offered = instance.enumerate_device_extension_properties(physical).unwrap();
         let wanted = scene.extensions.iter().copied().chain(scene.presents.then_some(khr::swapchain::NAME));
+        let wanted = wanted.chain(options.zero_initialize.then_some(c"VK_EXT_zero_initialize_device_memory"));
         let enabled: Vec<_> =
             wanted.filter(|&name| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name))).collect();
         let names: Vec<_> = enabled.iter().map(|name| name.as_ptr()).collect();
@@ -82,6 +102,14 @@ impl Gpu {
         }
         if marks_frames {
             info = info.push_next(&mut boundary);
+        }
+        let s_type = vk::StructureType::from_raw(1_000_620_000);
+        let zeroing = ZeroInitializeFeature(
+            vk::BaseInStructure { s_type, p_next: info.p_next.cast(), ..Default::default() },
+            vk::TRUE,
+        );
+        if options.zero_initialize {
+            info.p_next = std::ptr::from_ref(&zeroing).cast();
         }
         let device = instance.create_device(physical, &info, None).unwrap();
 
@@ -108,5 +136,15 @@ impl Gpu {
         gpu.set_layout = gpu.usual_set_layout(Default::default());
         gpu.layout = gpu.pipeline_layout(gpu.set_layout);
         Box::leak(Box::new(gpu))
+    }
+
+    /// The family that has this ability and the fewest others. The first one can do everything.
+    pub unsafe fn family(&self, ability: vk::QueueFlags) -> Family {
+        let families = self.instance.get_physical_device_queue_family_properties(self.physical);
+        let others = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::VIDEO_DECODE_KHR;
+        let able = (0..).zip(families).filter(|(index, family)| *index == 0 || family.queue_flags.contains(ability));
+        let (index, _) = able.min_by_key(|(_, family)| (family.queue_flags & others).as_raw().count_ones()).unwrap();
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(index);
+        Family { index, queue: self.get_device_queue(index, 0), pool: self.create_command_pool(&info, None).unwrap() }
     }
 }

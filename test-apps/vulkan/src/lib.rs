@@ -95,6 +95,12 @@ struct Options {
     /// In the planted scene, wait for each submit, and say how long that took.
     #[arg(long)]
     clocked: bool,
+    /// Enable VK_EXT_zero_initialize_device_memory, for the scene of zeroed images.
+    #[arg(long)]
+    zero_initialize: bool,
+    /// Ask for a capture before this frame, as retake.h does.
+    #[arg(long, value_name = "FRAME")]
+    ask_before: Option<u32>,
     #[command(flatten)]
     run: Run,
     #[command(flatten)]
@@ -112,9 +118,20 @@ pub fn main() {
         let gpu = Gpu::open(&scene, options);
         let mut screen = Screen::new(gpu, &scene);
         let mut draw = (scene.start)(gpu);
-        run.play(|frame, wanted| screen.show(frame, wanted, &mut draw));
+        run.play(|frame, wanted| {
+            if gpu.options.ask_before == Some(frame) {
+                ask_for_capture();
+            }
+            screen.show(frame, wanted, &mut draw)
+        });
         gpu.device_wait_idle().unwrap();
     }
+}
+
+unsafe fn ask_for_capture() {
+    let request: Option<extern "C" fn() -> i32> =
+        std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, c"retake_request_capture".as_ptr()));
+    request.expect("the scene runs under Retake")();
 }
 
 /// The format of the window and of most images.

@@ -1,6 +1,7 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
 mod aliased_memory;
+mod cached_memory;
 mod call_storm;
 mod churn;
 mod compute;
@@ -25,6 +26,7 @@ mod pipeline_libraries;
 mod planted;
 mod push_descriptors;
 mod queries;
+mod queue_families;
 mod recorded_ahead;
 mod recorded_once;
 mod render_pass_feedback;
@@ -39,5 +41,6 @@ mod transient_objects;
 mod triangle;
 mod unused_resources;
 mod update_templates;
+mod zeroed_images;
 
 pub const SCENES: &[(&str, crate::Scene)] = include!(concat!(env!("OUT_DIR"), "/scenes.rs"));

@@ -1,6 +1,7 @@
 //! Command buffers, submitting and waiting.
 
 use super::*;
+use crate::gpu::Family;
 use std::slice::from_ref;
 
 pub const ALL_COMMANDS: vk::PipelineStageFlags = vk::PipelineStageFlags::ALL_COMMANDS;
@@ -57,13 +58,18 @@ impl Gpu {
 
     /// Records, submits and waits.
     pub unsafe fn now(&'static self, body: impl FnOnce(Commands)) {
-        let commands = self.commands().record(ONE_TIME, |commands| {
+        self.now_on(Family { index: 0, queue: self.queue, pool: self.pool }, body);
+    }
+
+    pub unsafe fn now_on(&'static self, Family { queue, pool, .. }: Family, body: impl FnOnce(Commands)) {
+        let commands = self.commands_from(pool, vk::CommandBufferLevel::PRIMARY).record(ONE_TIME, |commands| {
             body(commands);
             commands.barrier();
         });
-        self.submit(commands);
-        self.queue_wait_idle(self.queue).unwrap();
-        self.free_command_buffers(self.pool, &[*commands]);
+        let info = vk::SubmitInfo::default().command_buffers(from_ref(&commands.handle));
+        self.queue_submit(queue, &[info], vk::Fence::null()).unwrap();
+        self.queue_wait_idle(queue).unwrap();
+        self.free_command_buffers(pool, &[*commands]);
     }
 }
 
