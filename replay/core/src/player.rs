@@ -23,6 +23,11 @@ pub trait Timed {
     /// What the passes so far could not reproduce or time.
     fn notes(&self) -> Vec<Note>;
 
+    /// Fails if the device gives no query results, where reading one would wait for ever or give a zero.
+    fn check_queries(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Plays the frames as they were captured, and returns what each presents.
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error>;
     /// The same, if measuring has rearranged the frames in a way that should not change their pictures.

@@ -61,6 +61,7 @@ impl<'a> Session<'a> {
 
     pub fn measure(&mut self, request: &MeasureRequest) -> Result<Measurements, Error> {
         self.check_picture()?;
+        self.player.check_queries()?;
         let measured = measure::measure(self.player, request, self.progress)?;
         self.progress.step("checking the picture", 0, 0)?;
         if let Some(presented) = self.player.present_as_timed()? {
@@ -72,6 +73,7 @@ impl<'a> Session<'a> {
     /// Around each of these events, which rise. `fallback` is tried if the API has no counters.
     pub fn read_counters(&mut self, events: &[usize], fallback: OpenSource) -> Result<Counters, Error> {
         self.check_picture()?;
+        self.player.check_queries()?;
         counters::read(self.player, fallback, events, self.progress)
     }
 

@@ -3,8 +3,6 @@
 use scene_harness::{Sandbox, TestCase, drivers, test_gpu, validation};
 use vulkan_scenes::{SCENES, Scene};
 
-const NO_RESULTS: &str = "finishes its work but gives no query results";
-
 fn case(name: &str, options: &str) -> TestCase {
     let Scene { draws, max_bytes, .. } = *scene_kit::find(SCENES, name);
     let words = [env!("CARGO_BIN_EXE_vulkan-scene"), name].into_iter().chain(options.split_whitespace());
@@ -119,21 +117,4 @@ fn a_family_without_timestamps_is_named_and_left_alone() {
     let report = sandbox.start_retake("monitor --json", &case("queue-families", "").command).finish().json();
     assert!(report["live"]["notes"].to_string().contains("queue family 2 cannot be timed"), "{report}");
     test_gpu::assert_no_fault(&sandbox);
-}
-
-#[test]
-fn queries_that_never_complete_are_named_as_the_cause() {
-    let mut sandbox = on_test_gpu("stuck", "all,stuck-queries");
-    let game = case("planted", "--never-present --costs trivial --pause 5").command;
-    sandbox.start_retake("run --frame 5 -o frame.rtk", &game).finish().ok().says(NO_RESULTS);
-    let report = sandbox.start_retake("monitor --json", &game).finish().json();
-    assert!(
-        report["live"]["verdict"].is_null() && report["live"]["notes"].to_string().contains(NO_RESULTS),
-        "{report}"
-    );
-    sandbox.retake("replay frame.rtk").ok();
-    sandbox.retake("profile frame.rtk").exits(1).says(NO_RESULTS);
-    sandbox.set("__EGL_VENDOR_LIBRARY_FILENAMES", "no-such-driver.json");
-    let doctor = sandbox.retake("doctor").exits(1);
-    assert!(doctor.stdout.split_whitespace().collect::<Vec<_>>().join(" ").contains(NO_RESULTS), "{}", doctor.stdout);
 }

@@ -57,6 +57,11 @@ impl Timed for TimedPlayer<'_> {
         self.player.notes()
     }
 
+    fn check_queries(&mut self) -> Result<(), Error> {
+        let give_none = self.player.contexts.in_twin(0, |twin| retake_gl_driver::queries::give_no_results(&twin.gl))?;
+        if give_none { Err(Error::no_query_results(&self.driver().device)) } else { Ok(()) }
+    }
+
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error> {
         let mut camera = Camera::new(self.player.script, None);
         self.player.pass(&mut camera)?;

@@ -46,6 +46,10 @@ pub fn run(recipe: &ContextRecipe, own: Binding) -> Option<DriverBehaviour> {
 }
 
 fn test(gl: &Gl) -> Option<DriverBehaviour> {
+    if retake_gl_driver::queries::give_no_results(gl) {
+        super::COLLECTOR.give_up_on_queries();
+        return None;
+    }
     gl.function(id::glQueryCounter)?;
     let bench = Bench::new(gl)?;
     let queries = [(); 2].map(|()| gl.generate(id::glGenQueries));
