@@ -7,6 +7,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::sync::RwLock;
 
 type Function = unsafe extern "system" fn();
+type Lookup = dyn Fn(&CStr) -> Option<Function> + Send + Sync;
 
 /// A command's name, without a vendor's suffix, and the layer's function for it.
 pub struct Hook(pub &'static str, pub *const ());
@@ -30,7 +31,7 @@ macro_rules! hooks {
 
 /// What lies below the layer for one instance or one device.
 pub struct Below {
-    lookup: Box<dyn Fn(&CStr) -> Option<Function> + Send + Sync>,
+    lookup: Box<Lookup>,
     /// Looked up at the start, since the loader later answers for an instance with the top of the chain.
     hooked: HashMap<&'static str, Function>,
     /// For the layer's own calls.
