@@ -22,7 +22,7 @@ pub const VIEWS: &[&str] = &[
     // Buffers, images and memory.
     "VkBufferCreateInfo VkBufferUsageFlags2CreateInfo VkBufferViewCreateInfo VkBufferDeviceAddressInfo \
      VkImageCreateInfo VkImageStencilUsageCreateInfo VkImageViewCreateInfo VkImageViewUsageCreateInfo \
-     VkImageSubresourceRange VkImageSubresourceLayers VkMemoryAllocateInfo vkBindBufferMemory vkBindImageMemory \
+     VkSamplerCreateInfo VkImageSubresourceRange VkImageSubresourceLayers VkMemoryAllocateInfo vkBindBufferMemory vkBindImageMemory \
      retakeBufferContents retakeImageLayouts retakeImageContents retakePresentedImage",
     "ResourceCreateInfo: VkBufferCreateInfo VkImageCreateInfo",
 

@@ -300,7 +300,8 @@ into_value! {
     BYTES: &[u8] => |bytes| Value::Bytes(bytes.to_vec());
     WHOLE: vk::AccessFlags,
     vk::AttachmentLoadOp, vk::AttachmentStoreOp, vk::BlendFactor, vk::BufferCreateFlags,
-    vk::BufferUsageFlags, vk::ColorComponentFlags, vk::CommandBufferLevel, vk::DescriptorBindingFlags,
+    vk::BufferUsageFlags, vk::ColorComponentFlags, vk::CommandBufferLevel, vk::CompareOp,
+    vk::DescriptorBindingFlags,
     vk::DescriptorPoolCreateFlags, vk::DescriptorSetLayoutCreateFlags, vk::DescriptorType, vk::DynamicState, vk::Filter,
     vk::Format, vk::FrameBoundaryFlagsEXT, vk::FramebufferCreateFlags, vk::ImageAspectFlags, vk::ImageCreateFlags,
     vk::ImageLayout, vk::ImageTiling, vk::ImageType, vk::ImageUsageFlags, vk::ImageViewType, vk::MemoryPropertyFlags,

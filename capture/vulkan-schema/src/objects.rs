@@ -23,6 +23,7 @@ made_with! {
     VkFramebuffer: Framebuffer, VkFramebufferCreateInfo;
     VkImage: Image, VkImageCreateInfo;
     VkImageView: ImageView, VkImageViewCreateInfo;
+    VkSampler: Sampler, VkSamplerCreateInfo;
     VkPipelineLayout: PipelineLayout, VkPipelineLayoutCreateInfo;
     VkQueryPool: QueryPool, VkQueryPoolCreateInfo;
     VkRenderPass: RenderPass, RenderPassCreateInfo;

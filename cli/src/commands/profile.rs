@@ -67,6 +67,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         budget: budget.unwrap_or(MeasureOptions::default().budget),
         fresh_peaks,
         counters: !no_counters,
+        ..Default::default()
     };
     let settings = Settings { device, options, wants_pictures: outputs.shows_pictures() };
     // A mistyped name among many is found before any is measured.

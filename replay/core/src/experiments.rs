@@ -8,7 +8,9 @@ mod tests;
 pub(crate) use candidates::Frame;
 pub(crate) use schedule::examine;
 
+use crate::listing::{Listing, ShaderOp};
 use crate::{Error, MeasureRequest, Measurements, Progress, Timing};
+use retake_format::EventKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -31,9 +33,18 @@ pub enum Experiment {
     /// arithmetic stays.
     NoFetches,
     NoBlending,
+    /// A dispatch writes to no buffer or image. Its other experiments take their own thing away as well as this, so
+    /// that none can leave later work a count or an index that hangs the device.
+    NoWrites,
+    /// What a dispatch reads from buffers and storage images is replaced by a cheap function of the index.
+    NoReads,
+    NoBarriers,
+    /// The longest side of the dispatch is halved.
+    FewerGroups,
 }
 
 impl Experiment {
+    /// Those of a draw.
     pub const ALL: [Self; 6] = [
         Self::Unchanged,
         Self::NoPixels,
@@ -42,6 +53,32 @@ impl Experiment {
         Self::NoFetches,
         Self::NoBlending,
     ];
+    pub const OF_DISPATCH: [Self; 6] =
+        [Self::Unchanged, Self::NoFetches, Self::NoWrites, Self::NoReads, Self::NoBarriers, Self::FewerGroups];
+
+    /// Whether later events can go on from what it leaves.
+    pub fn leaves_output(self, kind: EventKind) -> bool {
+        self == Self::Unchanged || (kind == EventKind::Draw && self != Self::NoPixels)
+    }
+
+    /// The trial's outcome, if it cannot be made on a dispatch with this shader.
+    pub fn refusal(self, shader: &Listing) -> Option<Outcome> {
+        let (has_it, changes_values) = match self {
+            Self::NoFetches => (!shader.sites.is_empty(), false),
+            Self::NoReads => (shader.has(ShaderOp::reads_memory), true),
+            Self::NoBarriers => (shader.has(|operation| operation == ShaderOp::Barrier), true),
+            _ => (true, false),
+        };
+        let may_hang = shader.has_open_loop && (changes_values || shader.communicates);
+        let why = "its shader has a loop that memory steers, which might never end if that changed";
+        if has_it { may_hang.then(|| Outcome::Failed(why.into())) } else { Some(Outcome::NotApplicable) }
+    }
+}
+
+/// The groups of [`Experiment::FewerGroups`], unless there is only one.
+pub fn fewer_groups(mut groups: [u32; 3]) -> Option<[u32; 3]> {
+    *groups.iter_mut().max_by_key(|side| **side).filter(|side| **side > 1)? /= 2;
+    Some(groups)
 }
 
 /// One timed run of an event, with a change.
@@ -92,7 +129,11 @@ pub fn run(
     progress: &Progress,
     mut pass: impl FnMut(Experiment, &[usize]) -> Result<Vec<Option<u64>>, Error>,
 ) -> Result<Experiments, Error> {
-    let frame = Frame { measured, repeatable: &[], pass_time: Duration::from_nanos(measured.frame.gpu_ns) };
+    // Its callers know only the experiments of draws.
+    let mut measured = measured.clone();
+    let dispatches = measured.outline.events.iter().zip(&mut measured.events);
+    dispatches.filter(|(event, _)| event.kind == EventKind::Dispatch).for_each(|(_, timing)| *timing = None);
+    let frame = Frame { measured: &measured, repeatable: &[], pass_time: Duration::from_nanos(measured.frame.gpu_ns) };
     // Where no event is repeatable, the trials of a pass share one experiment.
     examine(&frame, request, progress, Instant::now, |trials: &[Trial]| {
         let events: Vec<usize> = trials.iter().map(|trial| trial.event).collect();

@@ -1,11 +1,13 @@
 //! A player with no driver, whose draws cost what a test says and whose clock moves only as they run.
 
+use crate::demands::Survey;
 use crate::experiments::Experiment;
-use crate::peaks::Peaks;
-use crate::player::{Counted, MeasurePeaks, Outcome, Planted, Timed, Timer, Trial};
+use crate::peaks::Effort;
+use crate::player::{Counted, Outcome, Planted, Timed, Timer, Trial};
+use crate::probes::Probe;
 use crate::{Error, Work};
 use retake_format::{Driver, Event, EventKind, Note, Outline, Picture};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 pub const MS: u64 = 1_000_000;
@@ -139,8 +141,12 @@ impl Timed for Fake {
         Ok(trials.iter().map(|trial| self.run(*trial)).collect())
     }
 
-    fn with_workloads(&mut self, _: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error> {
-        measure(&mut |_, _| Ok(None))
+    fn survey(&mut self, _: &[usize]) -> Result<BTreeMap<usize, Survey>, Error> {
+        Ok(BTreeMap::new())
+    }
+
+    fn time_probe(&mut self, _: Timer, _: &Probe, _: Effort) -> Result<Option<f64>, Error> {
+        Ok(None)
     }
 
     fn now(&self) -> Instant {

@@ -8,17 +8,20 @@
 #![forbid(unsafe_code)]
 
 pub mod counters;
+pub mod demands;
 mod error;
 pub mod experiments;
 #[cfg(test)]
 mod fake;
 pub mod glsl;
 pub mod inspect;
+pub mod listing;
 mod measure;
 mod measurements;
 pub mod peaks;
 pub mod picture;
 pub mod player;
+pub mod probes;
 mod progress;
 mod request;
 mod self_test;

@@ -1,9 +1,10 @@
 //! The measuring driver: the self-test, the times, the work, the experiments and the peaks, in that order.
 
 use crate::experiments::{self, Frame};
+use crate::peaks::Prober;
 use crate::player::{Timed, Timer};
 use crate::timing::{TOLERANCE, summarise_column, wants_another_pass};
-use crate::{Error, MeasureRequest, Measurements, Progress, peaks, self_test};
+use crate::{Error, MeasureRequest, Measurements, Progress, demands, self_test};
 use retake_format::{Note, NoteKind};
 use std::cell::RefCell;
 use std::time::Duration;
@@ -30,9 +31,11 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
     let (now, play) = (|| shared.borrow().now(), |trials: &[_]| shared.borrow_mut().time_trials(timer, trials));
     measured.experiments = experiments::examine(&frame, request, progress, now, play)?;
 
-    let api = player.api();
-    measured.peaks = player
-        .with_workloads(timer, &mut |run| peaks::cached_or_measured(api, &measured.driver, request, progress, run))?;
+    let mut prober = Prober::new(player, timer, request, progress)?;
+    measured.peaks = prober.general_peaks()?;
+    if !request.skips_demands {
+        measured.demands = demands::of_costliest(&mut prober, &measured, request, progress)?;
+    }
 
     Ok(with_notes(player, measured))
 }

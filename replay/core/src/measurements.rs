@@ -1,10 +1,12 @@
 //! What a replayer measured. It holds no judgement, and needs no GPU to read.
 
+use crate::demands::Demands;
 use crate::experiments::Experiments;
 use crate::peaks::Peaks;
 use crate::{PictureCheck, Work};
 use retake_format::{Driver, Note, Outline};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Saved profiles hold this as JSON, so new fields need a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,7 +24,9 @@ pub struct Measurements {
     /// One for each event of the outline, or empty.
     #[serde(default)]
     pub work: Vec<Work>,
-    /// From [`peaks::cached_or_measured`](crate::peaks::cached_or_measured).
+    /// For the costliest events, by their positions.
+    #[serde(default)]
+    pub demands: BTreeMap<usize, Demands>,
     #[serde(default)]
     pub peaks: Peaks,
     #[serde(default)]

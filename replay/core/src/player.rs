@@ -3,10 +3,13 @@
 pub use crate::experiments::{Outcome, Trial};
 
 use crate::counters::Counting;
+use crate::demands::Survey;
 use crate::inspect::{Coverage, Look, Texels};
-use crate::peaks::{Peaks, Sample, Workload};
+use crate::peaks::Effort;
+use crate::probes::Probe;
 use crate::{Error, Work};
 use retake_format::{Driver, Note, Outline, Picture};
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 /// A capture that is loaded on a device. Events are named by their positions in the outline.
@@ -48,12 +51,15 @@ pub trait Timed {
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error>;
     /// Plays the frames with each trial in place of its event, and returns an outcome for each.
     ///
-    /// The trials come in the order of their events. Only a [repeatable](Counted::is_repeatable) event has several. If
-    /// an event's last trial was not made or drew no pixels, the event then runs as captured, so that later draws meet
+    /// The trials come in the order of their events. Only a [repeatable](Counted::is_repeatable) event or a dispatch has
+    /// several. If an event's last trial was not made or [leaves nothing](crate::experiments::Experiment::leaves_output),
+    /// the event then runs as captured, so that later draws meet
     /// the same depths. Draws after the last trial may be left out.
     fn time_trials(&mut self, timer: Timer, trials: &[Trial]) -> Result<Vec<Outcome>, Error>;
-    /// Sets up the workloads that find the device's peaks, for as long as `measure` runs them.
-    fn with_workloads(&mut self, timer: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error>;
+    /// Plays the frames with the shaders of these draws and dispatches, in rising order, writing traces.
+    fn survey(&mut self, events: &[usize]) -> Result<BTreeMap<usize, Survey>, Error>;
+    /// Sets up a probe, and returns what [`Effort::least_ns`] makes of its runs. `None` if the device cannot run it.
+    fn time_probe(&mut self, timer: Timer, probe: &Probe, effort: Effort) -> Result<Option<f64>, Error>;
 
     /// The clock that budgets are kept by.
     fn now(&self) -> Instant {
@@ -93,7 +99,3 @@ pub struct Counted {
     /// buffer, and reads no image that it writes. False where that is not known.
     pub is_repeatable: bool,
 }
-
-/// Does a workload's recipe so many times over, and times it as a draw is timed. `None` for what the device lacks.
-pub type RunWorkload<'a> = dyn FnMut(Workload, u32) -> Result<Option<Sample>, Error> + 'a;
-pub type MeasurePeaks<'a> = dyn FnMut(&mut RunWorkload) -> Result<Peaks, Error> + 'a;

@@ -22,10 +22,13 @@ pub struct Activity {
 }
 
 impl Progress {
+    /// The position of a call that is Retake's own, on which no crash is to be blamed.
+    pub const OWN_CALL: usize = usize::MAX;
+
     /// Notes the call that goes to the driver next, counting the setup calls and then the frame calls. Cheap enough
     /// for every call.
     pub fn enter_call(&self, position: usize) {
-        self.call.store(position as u64 + 1, Relaxed);
+        self.call.store((position as u64).wrapping_add(1), Relaxed);
         self.beat();
     }
 

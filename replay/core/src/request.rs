@@ -33,6 +33,9 @@ pub struct MeasureRequest {
     /// Stop after the times, with no work, experiments or peaks.
     #[serde(default)]
     pub only_times: bool,
+    /// Leave out the tracing of shaders and the peaks of each draw, so that every speed of light is a rough one.
+    #[serde(default)]
+    pub skips_demands: bool,
 }
 
 /// The position of the first of `names` that holds `wanted`, in any case. List the best device first.

@@ -10,6 +10,8 @@ pub struct Work {
     pub vertices: Option<u64>,
     /// Primitives assembled, before clipping and culling.
     pub primitives: Option<u64>,
+    /// Primitives that are left after clipping. Those that face away may be among them.
+    pub primitives_in_view: Option<u64>,
     /// Fragment shader invocations.
     pub fragments: Option<u64>,
     /// Samples that passed the depth and stencil tests, from an exact occlusion query.
@@ -53,6 +55,7 @@ pub struct ShaderCost {
 
 impl ShaderCost {
     pub const TRANSCENDENTAL: f64 = 8.0;
+    pub(crate) const FETCH: Self = Self { arithmetic: 0.0, fetches: 1.0, unknown_loops: false };
     /// Nested loops may multiply to no more.
     const MOST: f64 = 1e15;
 
@@ -62,10 +65,14 @@ impl ShaderCost {
         self.unknown_loops |= other.unknown_loops;
     }
 
-    /// Of two sides of a branch. A fetch weighs as much as 20 operations.
+    /// A fetch weighs as much as 20 operations.
+    pub(crate) fn weight(self) -> f64 {
+        self.arithmetic + self.fetches * 20.0
+    }
+
+    /// Of two sides of a branch.
     pub fn dearer(self, other: Self) -> Self {
-        let weight = |cost: Self| cost.arithmetic + cost.fetches * 20.0;
-        if weight(self) >= weight(other) { self } else { other }
+        if self.weight() >= other.weight() { self } else { other }
     }
 }
 

@@ -8,6 +8,7 @@ use retake_gl_driver::subroutines::program_at;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{CATALOG, Value, call, id};
 use retake_replay::Error;
+use retake_replay::listing::Stage;
 use std::rc::Rc;
 
 const MAX_NAME_BYTES: u32 = 1024;
@@ -52,6 +53,17 @@ impl ShaderStage {
             self.sources.iter().map(|source| &**source).partition(|source| source.contains("main"));
         [others, mains].concat().join("\n")
     }
+}
+
+/// The stage of a kind of shader.
+pub fn stage_of(kind: u32) -> Option<Stage> {
+    use Stage::{Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex};
+    let stages = [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, Compute];
+    STAGES.iter().position(|(own, _)| *own == kind).map(|position| stages[position])
+}
+
+pub fn stage_kind(stage: Stage) -> Option<u32> {
+    STAGES.iter().map(|(kind, _)| *kind).find(|kind| stage_of(*kind) == Some(stage))
 }
 
 /// One outside any block; of an array, its first element.

@@ -27,16 +27,19 @@ pub struct MeasureOptions {
     pub fresh_peaks: bool,
     /// Read hardware counters around the costliest draws, if the device has any.
     pub counters: bool,
+    /// Trace the costliest draws' shaders and measure their own peaks. Without this, every speed of light is rough.
+    pub demands: bool,
 }
 
 impl Default for MeasureOptions {
     fn default() -> Self {
-        Self { budget: Duration::from_secs(20), fresh_peaks: false, counters: true }
+        Self { budget: Duration::from_secs(20), fresh_peaks: false, counters: true, demands: true }
     }
 }
 
 impl MeasureOptions {
-    pub const WITHOUT_EXPERIMENTS: Self = Self { budget: Duration::ZERO, fresh_peaks: false, counters: false };
+    pub const WITHOUT_EXPERIMENTS: Self =
+        Self { budget: Duration::ZERO, fresh_peaks: false, counters: false, demands: false };
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

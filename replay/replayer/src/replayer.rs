@@ -8,10 +8,10 @@ use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, R
 use crate::{Error, Machine, Watch};
 use retake_format::{Capture, Note, NoteKind, Picture};
 use retake_replay::counters::{self, Counters};
-use retake_replay::experiments::ACTIVITIES;
 use retake_replay::inspect::Query;
 use retake_replay::shaders::{COMPILING, Compilation};
 use retake_replay::{Activity, Inspection, Look, Measurements};
+use retake_replay::{demands, experiments};
 use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -59,17 +59,27 @@ impl Replayer {
     }
 
     fn measure_and_experiment(&self, options: &MeasureOptions, watch: &mut Watch) -> Result<Measurements, Error> {
-        let mut measure =
-            |options| replied!(self.ask(&Question::Measure(options), watch)?, Measure).map(|it| *it.value);
-        match measure(options.clone()) {
-            // An experiment hands the driver shaders that the game never did. Its fault must not cost the times.
-            Err(error) if error.place().is_some_and(|place| ACTIVITIES.contains(&&*place.activity)) => {
-                let mut measured = measure(MeasureOptions { budget: Duration::ZERO, ..*options })?;
-                let detail = format!("they are left out, because in one of them {error}");
-                measured.notes.push(Note::new(NoteKind::Approximate, "experiments", detail));
-                Ok(measured)
-            }
-            measured => measured,
+        let (mut options, mut notes) = (options.clone(), Vec::new());
+        loop {
+            let answer = self.ask(&Question::Measure(options.clone()), watch);
+            let error = match answer.and_then(|answer| replied!(answer, Measure)) {
+                Ok(mut measured) => {
+                    measured.value.notes.extend(notes);
+                    return Ok(*measured.value);
+                }
+                Err(error) => error,
+            };
+            // Experiments and traces hand the driver shaders that the game never did. Their faults must not cost the times.
+            let is_in = |activities: &[&str]| error.place().is_some_and(|place| activities.contains(&&*place.activity));
+            let (subject, detail) = if is_in(&experiments::ACTIVITIES) && !options.budget.is_zero() {
+                options.budget = Duration::ZERO;
+                ("experiments", format!("they are left out, because in one of them {error}"))
+            } else if is_in(&demands::ACTIVITIES) && std::mem::take(&mut options.demands) {
+                ("speed of light", format!("it is rough for every draw, because {error}"))
+            } else {
+                return Err(error);
+            };
+            notes.push(Note::new(NoteKind::Approximate, subject, detail));
         }
     }
 

@@ -1,18 +1,31 @@
-//! What the profiler needs of a SPIR-V shader: its cost, its text, and its variants for experiments.
+//! What the profiler needs of a SPIR-V shader: its work, its text, and its variants for traces and experiments.
 //!
 //! A module that cannot be read, such as one with instructions newer than the parser, gives `None` throughout.
 #![forbid(unsafe_code)]
 
-mod cost;
+mod dispatch;
+mod editor;
+mod flow;
+mod listing;
+mod recorder;
 mod rewrite;
 mod values;
 
+pub use listing::Listed;
 pub use values::Inputs;
 
 use rspirv::binary::Disassemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{ExecutionMode, Op, StorageClass, Word};
 use std::collections::HashMap;
+
+/// More than a value that a shader loads or stores whole has.
+const MAX_PARTS: u32 = 1024;
+
+/// What a [site](retake_replay::listing::Site) calls a descriptor.
+pub fn binding_name(set: u32, binding: u32) -> String {
+    format!("set {set}, binding {binding}")
+}
 
 pub struct Module {
     module: dr::Module,
@@ -60,7 +73,7 @@ impl Module {
                 Some(Operand::StorageClass(Function | Output | Private | Workgroup))
             ),
             Op::ImageRead | Op::ImageSparseRead => false,
-            _ => !instruction.class.opname.starts_with("Atomic"),
+            _ => !is_atomic(instruction),
         })
     }
 
@@ -85,6 +98,50 @@ impl Module {
         }
         Some((kind, count))
     }
+
+    /// The types of a composite's members. An array has none unless its length is a small constant.
+    fn parts(&self, kind: Word) -> Vec<Word> {
+        let Some(declared) = self.get(kind) else { return Vec::new() };
+        let count = match declared.class.opcode {
+            Op::TypeStruct => return declared.operands.iter().filter_map(Operand::id_ref_any).collect(),
+            Op::TypeVector | Op::TypeMatrix => declared.operands.get(1).and_then(literal),
+            Op::TypeArray => id(declared, 1).and_then(|length| literal(self.get(length)?.operands.first()?)),
+            _ => None,
+        };
+        id(declared, 0)
+            .zip(count.filter(|count| *count <= MAX_PARTS))
+            .map_or(Vec::new(), |(part, count)| vec![part; count as usize])
+    }
+
+    /// The numbers in a value of this type, up to a limit that bounds the work.
+    fn scalars(&self, kind: Option<Word>) -> f64 {
+        let (mut waiting, mut count) = (Vec::from_iter(kind), 0_u32);
+        for _ in 0..MAX_PARTS {
+            let Some(kind) = waiting.pop() else { return count.max(1).into() };
+            let parts = self.parts(kind);
+            count += u32::from(parts.is_empty());
+            waiting.extend(parts);
+        }
+        MAX_PARTS.into()
+    }
+
+    /// A fetch's coordinates, their type and their number, if they are floats.
+    fn coordinates(&self, fetch: &Instruction) -> Option<(Word, Word, u32)> {
+        let coordinates = self.get(id(fetch, 1)?)?;
+        let (_, count) = self.components(coordinates.result_type?).filter(|(scalar, _)| is_float(scalar))?;
+        Some((coordinates.result_id?, coordinates.result_type?, count))
+    }
+
+    /// The type of the image in a value that is an image with its sampler.
+    fn sampled_image_type(&self, value: Word) -> Option<&Instruction> {
+        let kind = self.get(self.get(value)?.result_type?).filter(|kind| kind.class.opcode == Op::TypeSampledImage)?;
+        self.get(id(kind, 0)?)
+    }
+
+    fn is_debug(&self, instruction: &Instruction) -> bool {
+        let set = id(instruction, 0).filter(|_| instruction.class.opcode == Op::ExtInst).and_then(|set| self.get(set));
+        matches!(set.map(|set| &set.operands[..]), Some([Operand::LiteralString(name)]) if name.starts_with("NonSemantic."))
+    }
 }
 
 /// The id that is operand `position`.
@@ -98,7 +155,13 @@ fn literal(operand: &Operand) -> Option<u32> {
 
 fn is_fetch(instruction: &Instruction) -> bool {
     let name = instruction.class.opname.replace("Sparse", "");
-    ["ImageSample", "ImageFetch", "ImageGather", "ImageDrefGather", "ImageRead", "ImageWrite"]
-        .iter()
-        .any(|kind| name.starts_with(kind))
+    ["ImageSample", "ImageFetch", "ImageGather", "ImageDrefGather"].iter().any(|kind| name.starts_with(kind))
+}
+
+fn is_atomic(instruction: &Instruction) -> bool {
+    instruction.class.opname.starts_with("Atomic")
+}
+
+fn is_float(scalar: &Instruction) -> bool {
+    scalar.class.opcode == Op::TypeFloat && scalar.operands.first().and_then(literal) == Some(32)
 }

@@ -9,11 +9,12 @@ mod tests;
 
 use crate::checked_script::CheckedScript;
 use crate::pipelines::{self, StageShader};
+use crate::textures::Source;
 use ash::vk::{DynamicState, PipelineBindPoint, QueryType, ShaderStageFlags as ShaderStage};
 use descriptors::{Descriptor, SetContents, Sets};
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::handle::{VkQueryPool, VkShaderEXT};
+use retake_vulkan_schema::handle::{VkBuffer, VkQueryPool, VkShaderEXT};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::view::{
@@ -21,7 +22,7 @@ use retake_vulkan_schema::view::{
     SetScissors, SetStencil, SetViewports, VkGraphicsPipelineCreateInfo, vkCmdBindPipeline, vkCmdBindShadersEXT,
     vkCmdSetColorBlendEnableEXT, vkCmdSetDepthTestEnable, vkCmdSetDepthWriteEnable, vkCmdSetStencilTestEnable,
 };
-use retake_vulkan_schema::{Operation, View, cmd, event_kinds, operation};
+use retake_vulkan_schema::{Fields, Operation, View, cmd, event_kinds, operation};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -150,6 +151,10 @@ impl<'a> Bound<'a> {
         if self.is_dispatch() { &self.compute } else { &self.graphics }
     }
 
+    pub fn bind_point(&self) -> PipelineBindPoint {
+        if self.is_dispatch() { PipelineBindPoint::COMPUTE } else { PipelineBindPoint::GRAPHICS }
+    }
+
     pub fn pass(&self) -> Option<(&'a Call, usize)> {
         self.pass
     }
@@ -237,6 +242,19 @@ impl<'a> Bound<'a> {
         (writes_depth && self.tests_depth(objects)) || tests_stencil
     }
 
+    /// Whether a field of one of these names is other than 0, in the pipeline or in dynamic state. `None` if there is none.
+    pub fn is_any_set(&self, objects: &dyn Creations, names: &[&str]) -> Option<bool> {
+        let mut found = None;
+        let mut look = |field: &retake_vulkan_schema::Field, value: &Value| {
+            if names.contains(&field.name) {
+                found = found.max(Some(value.as_u64().is_none_or(|bits| bits != 0)));
+            }
+        };
+        self.parts(objects).into_iter().for_each(|part| part.visit(&mut look));
+        self.commands().for_each(|call| call.visit(&mut look));
+        found
+    }
+
     pub fn has_active_query(&self, objects: &dyn Creations, kind: QueryType) -> bool {
         self.queries.iter().filter_map(|pool| pool.info(objects)).any(|pool| pool.queryType() == kind)
     }
@@ -244,10 +262,30 @@ impl<'a> Bound<'a> {
     /// The image views in the bound sets, each with its name.
     pub fn views(&self) -> Vec<(String, u64)> {
         let view = |(name, descriptor)| match descriptor {
-            Descriptor::Image(view @ 1..) => Some((name, view)),
+            Descriptor::Image(Source { view: view @ 1.., .. }) => Some((name, view)),
             _ => None,
         };
         self.point().sets.descriptors(&self.contents).into_iter().filter_map(view).collect()
+    }
+
+    /// The views and samplers in the bound sets, each with the name of its binding.
+    pub fn images(&self) -> Vec<(String, Source)> {
+        let image = |(name, descriptor): (String, Descriptor)| match descriptor {
+            Descriptor::Image(image) => Some((name.split('[').next()?.to_owned(), image)),
+            Descriptor::Buffer { .. } => None,
+        };
+        self.point().sets.descriptors(&self.contents).into_iter().filter_map(image).collect()
+    }
+
+    /// Of all the buffers in the bound sets.
+    pub fn descriptor_bytes(&self, objects: &dyn Creations) -> u64 {
+        let bytes = |(_, descriptor)| match descriptor {
+            Descriptor::Buffer { buffer, offset, range } => {
+                Some(range.min(VkBuffer(buffer).info(objects)?.size().saturating_sub(offset)))
+            }
+            Descriptor::Image(_) => None,
+        };
+        self.point().sets.descriptors(&self.contents).into_iter().filter_map(bytes).fold(0, u64::saturating_add)
     }
 
     /// The buffers that are bound or in the bound sets, each with its name and its offset.
@@ -256,7 +294,7 @@ impl<'a> Bound<'a> {
         let vertices = self.vertices.iter().map(|(binding, input)| (format!("vertices {binding}"), *input));
         let inputs = indices.into_iter().chain(vertices).filter(|_| !self.is_dispatch());
         let buffer = |(name, descriptor)| match descriptor {
-            Descriptor::Buffer { buffer, offset } => Some((name, (buffer, offset))),
+            Descriptor::Buffer { buffer, offset, .. } => Some((name, (buffer, offset))),
             Descriptor::Image(_) => None,
         };
         let all = inputs.chain(self.point().sets.descriptors(&self.contents).into_iter().filter_map(buffer));

@@ -2,18 +2,20 @@
 
 use crate::bound::Bound;
 use crate::objects::Objects;
-use crate::pipelines::StageShader;
-use crate::plan::{Plan, Unit};
+use crate::pipelines::{StageShader, replace_shaders};
+use crate::plan::{Plan, Step, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
 use crate::timers::{Method, Stopwatch, sole_event};
+use crate::trace_buffer::{self, Change};
 use ash::vk::{DynamicState, PipelineBindPoint, ShaderStageFlags};
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_replay::experiments::Experiment;
+use retake_replay::experiments::{Experiment, fewer_groups};
 use retake_replay::player::{Outcome, Trial};
-use retake_spirv::Module;
-use retake_vulkan_schema::view::VkPipelineShaderStageCreateInfo;
-use retake_vulkan_schema::{Fields, Operation, View, cmd, field, make, set, st};
+use retake_spirv::Inputs;
+use retake_vulkan_schema::view::Dispatch;
+use retake_vulkan_schema::{Fields, View, cmd, field, make, set};
+use std::rc::Rc;
 
 struct ExperimentPass<'t> {
     trials: &'t [Trial],
@@ -33,27 +35,34 @@ pub fn pass(player: &mut Player, plan: &Plan, method: Method, trials: &[Trial]) 
 }
 
 impl ExperimentPass<'_> {
+    /// The trial's unit is the last of `units`.
     fn run(
         &mut self,
         recorder: &mut CommandRecorder,
         bound: &Bound,
-        unit: &Unit,
+        units: &[Unit],
         trial: Trial,
     ) -> Result<Outcome, Error> {
-        let is_dispatch = unit.iter().any(|step| step.operation() == Operation::Dispatch);
-        let point = if is_dispatch { PipelineBindPoint::COMPUTE } else { PipelineBindPoint::GRAPHICS };
-        let changes = match changes(recorder.objects, bound, point, trial.experiment) {
-            Ok(changes) if changes.is_empty() && trial.experiment != Experiment::Unchanged => {
-                return Ok(Outcome::NotApplicable);
-            }
-            Ok(changes) => changes,
-            Err(error) => return Ok(Outcome::Failed(error.to_string())),
+        let [earlier @ .., unit] = units else { return Ok(Outcome::NotApplicable) };
+        let (is_dispatch, position) = (bound.bind_point() == PipelineBindPoint::COMPUTE, unit[0].position);
+        let change = match trial.experiment {
+            Experiment::Unchanged => Ok(Ok(Change::default())),
+            experiment if is_dispatch => change_dispatch(recorder.objects, bound, earlier, experiment),
+            experiment => change_draw(recorder.objects, bound, experiment).map(|it| it.ok_or(Outcome::NotApplicable)),
         };
-        let position = unit[0].position;
-        changes.iter().try_for_each(|change| recorder.call(change.apply.clone(), position))?;
-        self.stopwatch.time(recorder, self.method, self.outcomes.len(), |recorder| recorder.run(unit));
-        changes.into_iter().try_for_each(|change| recorder.call(change.undo, position))?;
-        // The next trial writes the same images, and the last one's must stay.
+        let change = match change.unwrap_or_else(|error| Err(Outcome::Failed(error.to_string()))) {
+            Ok(change) => change,
+            Err(outcome) => return Ok(outcome),
+        };
+        let mut unit = unit.clone();
+        if trial.experiment == Experiment::FewerGroups {
+            let Some(smaller) = with_fewer_groups(&unit[0].call) else { return Ok(Outcome::NotApplicable) };
+            unit[0] = Rc::new(Step::new(recorder.objects, smaller, position, None)?);
+        }
+        change.apply.into_iter().try_for_each(|call| recorder.call(call, position))?;
+        self.stopwatch.time(recorder, self.method, self.outcomes.len(), |recorder| recorder.run(&unit));
+        change.undo.into_iter().try_for_each(|call| recorder.call(call, position))?;
+        // The next trial must not overlap this one, which may write the same images.
         if is_dispatch {
             recorder.job.barrier();
         }
@@ -65,13 +74,14 @@ impl Observer for ExperimentPass<'_> {
     fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         let (mut bound, last_event) = (Bound::default(), self.trials.last().map_or(0, |trial| trial.event));
         self.stopwatch.queries.prepare(recorder);
-        for unit in units {
+        for (position, unit) in units.iter().enumerate() {
             unit.iter().for_each(|step| bound.follow(&step.call));
             let (event, mut has_drawn) = (sole_event(unit), false);
             while let Some(&trial) = self.trials.get(self.outcomes.len()).filter(|trial| Some(trial.event) == event) {
-                let outcome = self.run(recorder, &bound, unit, trial)?;
-                has_drawn = outcome == Outcome::Unread
-                    && (trial.experiment != Experiment::NoPixels || trial.event == last_event);
+                let outcome = self.run(recorder, &bound, &units[..=position], trial)?;
+                let kind = recorder.objects.source.outline.events[trial.event].kind;
+                has_drawn =
+                    outcome == Outcome::Unread && (trial.experiment.leaves_output(kind) || trial.event == last_event);
                 self.outcomes.push(outcome);
             }
             if !has_drawn {
@@ -82,20 +92,36 @@ impl Observer for ExperimentPass<'_> {
     }
 }
 
-struct Change {
-    apply: Call,
-    undo: Call,
+fn with_fewer_groups(call: &Call) -> Option<Call> {
+    let (dispatch, mut call) = (Dispatch::of(call)?, call.clone());
+    let [x, y, z] = fewer_groups([dispatch.groupCountX(), dispatch.groupCountY(), dispatch.groupCountZ()])?;
+    set!(&mut call, Dispatch { groupCountX: x, groupCountY: y, groupCountZ: z });
+    Some(call)
 }
 
-/// The commands that apply an experiment to the latest draw or dispatch, in order. None if it has nothing to take away.
-fn changes(
+/// Where it cannot be made, the trial's outcome.
+fn change_dispatch(
     objects: &mut Objects,
     bound: &Bound,
-    point: PipelineBindPoint,
+    earlier: &[Unit],
     experiment: Experiment,
-) -> Result<Vec<Change>, Error> {
+) -> Result<Result<Change, Outcome>, Error> {
+    let shader = bound.shaders(objects)?.pop().ok_or_else(|| Error::Request("it has no shader".into()))?;
+    if let Some(outcome) = experiment.refusal(&shader.list(objects, &Inputs::default())?.1.listing) {
+        return Ok(Err(outcome));
+    }
+    let shader_change = if experiment == Experiment::FewerGroups { Experiment::NoWrites } else { experiment };
+    let rewrite = |objects: &Objects, shader: &StageShader, set| {
+        let (module, listed) = shader.list(objects, &Inputs::default())?;
+        let code = module.changed_dispatch(&listed, shader_change, set);
+        code.map(Some).ok_or_else(|| Error::Request("its shader writes in a way that Retake cannot take out".into()))
+    };
+    trace_buffer::change(objects, bound, earlier, &format!("{shader_change:?}"), &rewrite).map(Ok)
+}
+
+/// `None` if the latest draw has nothing for the experiment to take away.
+fn change_draw(objects: &mut Objects, bound: &Bound, experiment: Experiment) -> Result<Option<Change>, Error> {
     let states: &[_] = match experiment {
-        Experiment::Unchanged => return Ok(Vec::new()),
         Experiment::NoPixels => &[
             (DynamicState::SCISSOR_WITH_COUNT, cmd::vkCmdSetScissorWithCount),
             (DynamicState::SCISSOR, cmd::vkCmdSetScissor),
@@ -108,9 +134,10 @@ fn changes(
         let change = |call: &Call| {
             let mut apply = call.clone();
             take_away(&mut apply, experiment);
-            Change { apply, undo: call.clone() }
+            (apply, call.clone())
         };
-        return Ok(calls.into_iter().map(change).collect());
+        let (apply, undo) = calls.into_iter().map(change).unzip();
+        return Ok(Some(Change { apply, undo }));
     }
     let Some(pipeline) = bound.pipeline() else {
         let why = "with shader objects, Retake changes only the scissor and blending";
@@ -118,17 +145,16 @@ fn changes(
     };
     let variant = objects.pipeline_variant(pipeline, &format!("{experiment:?}"), &mut |objects, info| {
         take_away(info, experiment);
-        let mut rewritten = Ok(());
-        info.visit_mut(&mut |_, stage| {
-            if rewritten.is_ok() {
-                rewritten = rewrite(objects, stage, experiment);
-            }
-        });
-        rewritten
+        replace_shaders(objects, info, &|objects, shader| {
+            let is_about_shaders = !matches!(experiment, Experiment::NoPixels | Experiment::NoBlending);
+            let module =
+                (is_about_shaders && shader.stage == ShaderStageFlags::FRAGMENT).then(|| shader.parse(objects));
+            Ok(module.transpose()?.and_then(|module| module.variant(&shader.entry, experiment)))
+        })
     })?;
     tracing::debug!(pipeline, ?experiment, is_changed = variant != pipeline, "experiment on a pipeline");
-    let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: point, pipeline: pipeline));
-    Ok((variant != pipeline).then(|| Change { apply: bind(variant), undo: bind(pipeline) }).into_iter().collect())
+    let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: PipelineBindPoint::GRAPHICS, pipeline: pipeline));
+    Ok((variant != pipeline).then(|| Change { apply: vec![bind(variant)], undo: vec![bind(pipeline)] }))
 }
 
 /// Changes the state that an experiment is about, wherever it lies in a command or a pipeline.
@@ -142,28 +168,4 @@ fn take_away(holder: &mut impl Fields, experiment: Experiment) {
         }
         _ => {}
     });
-}
-
-/// Gives a fragment or compute stage the experiment's variant of its shader, if there is one. Any other value stays.
-fn rewrite(objects: &mut Objects, stage: &mut Value, experiment: Experiment) -> Result<(), Error> {
-    let info = VkPipelineShaderStageCreateInfo::of(stage);
-    let is_about_shaders = !matches!(experiment, Experiment::NoPixels | Experiment::NoBlending);
-    let is_changed =
-        |stage| is_about_shaders && matches!(stage, ShaderStageFlags::FRAGMENT | ShaderStageFlags::COMPUTE);
-    let Some(info) = info.filter(|info| is_changed(info.stage())) else { return Ok(()) };
-    let shader = StageShader::of_stage(objects, info)?;
-    let module = Module::parse(objects.source.bytes(shader.code)?);
-    let module = module.ok_or_else(|| Error::Request("the shader's SPIR-V is newer than Retake's parser".into()))?;
-    if let Some(words) = module.variant(&shader.entry, experiment) {
-        let code: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        let info = make!(VkShaderModuleCreateInfo { pCode: &code[..] });
-        set!(
-            stage,
-            VkPipelineShaderStageCreateInfo {
-                module: objects.create_own(make!(vkCreateShaderModule(pCreateInfo: info)))?
-            }
-        );
-        stage.unchain(st::VkShaderModuleCreateInfo);
-    }
-    Ok(())
 }

@@ -12,8 +12,13 @@ use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
 /// What counting a draw's work needs, and shader statistics.
-const OWN_FEATURES: [&str; 3] =
-    [field::occlusionQueryPrecise, field::pipelineStatisticsQuery, field::pipelineExecutableInfo];
+const OWN_FEATURES: [&str; 5] = [
+    field::occlusionQueryPrecise,
+    field::pipelineStatisticsQuery,
+    field::fragmentStoresAndAtomics,
+    field::vertexPipelineStoresAndAtomics,
+    field::pipelineExecutableInfo,
+];
 /// Enabled where the device has them, whatever the program did.
 pub const OWN_EXTENSIONS: [&str; 2] = ["VK_KHR_pipeline_executable_properties", crate::counters::EXTENSION];
 /// These change where memory lies or who may read it, which replay decides for itself.

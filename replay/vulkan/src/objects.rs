@@ -25,9 +25,9 @@ pub const OWN_IDS: u64 = u64::MAX;
 /// What a framebuffer is made of.
 #[derive(Debug)]
 pub struct Attachments {
-    views: Vec<u64>,
+    pub views: Vec<u64>,
     /// The width, the height and the layers.
-    size: [u32; 3],
+    pub size: [u32; 3],
 }
 
 impl Attachments {

@@ -1,14 +1,18 @@
 //! What a pipeline is made of: its libraries, and its shaders.
 
+use crate::objects::Objects;
+use crate::own_objects;
 use ash::vk::ShaderStageFlags;
 use retake_format::Value;
 use retake_replay::Error;
+use retake_spirv::{Inputs, Listed, Module};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
     VkComputePipelineCreateInfo, VkGraphicsPipelineCreateInfo, VkPipelineLibraryCreateInfoKHR,
     VkPipelineShaderStageCreateInfo, VkShaderCreateInfoEXT, VkShaderModuleCreateInfo, VkSpecializationInfo,
+    VkSpecializationMapEntry,
 };
-use retake_vulkan_schema::{Class, View};
+use retake_vulkan_schema::{Class, Fields, View, set, st};
 use std::borrow::Cow;
 use std::collections::HashSet;
 
@@ -32,6 +36,47 @@ impl<'a> StageShader<'a> {
         let entry = info.pName().ok_or_else(|| Error::Invalid("a shader object has no entry point".into()))?;
         Ok(Self { stage: info.stage(), entry, specialization: info.pSpecializationInfo(), code: info.pCode() })
     }
+
+    pub fn inputs(&self, objects: &Objects, push_constants: &[u8]) -> Result<Inputs, Error> {
+        let data = self.specialization.map_or(Ok(&[][..]), |constants| objects.source.bytes(constants.pData()))?;
+        let constant = |item: VkSpecializationMapEntry| {
+            Some((item.constantID(), u32::from_le_bytes(*data.get(item.offset() as usize..)?.first_chunk()?)))
+        };
+        let entries = self.specialization.into_iter().flat_map(|constants| constants.pMapEntries());
+        Ok(Inputs { specialisation: entries.filter_map(constant).collect(), push_constants: push_constants.to_vec() })
+    }
+
+    pub fn parse(&self, objects: &Objects) -> Result<Module, Error> {
+        let module = Module::parse(objects.source.bytes(self.code)?);
+        module.ok_or_else(|| Error::Request("the shader's SPIR-V is newer than Retake's parser".into()))
+    }
+
+    pub fn list(&self, objects: &Objects, inputs: &Inputs) -> Result<(Module, Listed), Error> {
+        let module = self.parse(objects)?;
+        let listed =
+            module.list(&self.entry, inputs).ok_or_else(|| Error::Request("Retake does not know its stage".into()))?;
+        Ok((module, listed))
+    }
+}
+
+/// Returns a shader's new code, if it changes.
+pub type Rewrite<'a> = dyn Fn(&Objects, &StageShader) -> Result<Option<Vec<u32>>, Error> + 'a;
+
+/// Rewrites the stages of a pipeline's info.
+pub fn replace_shaders(objects: &mut Objects, info: &mut Value, rewrite: &Rewrite) -> Result<(), Error> {
+    let mut replace = |stage: &mut Value| {
+        let Some(old) = VkPipelineShaderStageCreateInfo::of(stage) else { return Ok(()) };
+        if let Some(words) = rewrite(objects, &StageShader::of_stage(objects, old)?)? {
+            let module =
+                own_objects::shader_module(objects, &Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes)))?;
+            set!(stage, VkPipelineShaderStageCreateInfo { module: module });
+            stage.unchain(st::VkShaderModuleCreateInfo);
+        }
+        Ok(())
+    };
+    let mut result = Ok(());
+    info.visit_mut(&mut |_, stage| result = std::mem::replace(&mut result, Ok(())).and_then(|()| replace(stage)));
+    result
 }
 
 /// The infos of a pipeline and of the libraries that it links.

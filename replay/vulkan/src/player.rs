@@ -145,6 +145,12 @@ impl<'a> Player<'a> {
         Ok(Self { objects, progress, plan, layouts: Layouts::new(), has_played: false })
     }
 
+    /// One with no objects yet, on the same device.
+    pub fn without_frames(beside: &Objects<'a>, progress: &'a Progress) -> Self {
+        let objects = Objects::new(beside.device, beside.source);
+        Self { objects, progress, plan: Rc::default(), layouts: Layouts::new(), has_played: false }
+    }
+
     /// The frames as they were captured.
     pub fn plan(&self) -> Rc<Plan<'a>> {
         Rc::clone(&self.plan)

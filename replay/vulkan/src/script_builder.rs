@@ -3,10 +3,11 @@
 use ash::vk::{self, ImageLayout as Layout, ShaderStageFlags as ShaderStage};
 use retake_format::{Call, Value};
 use retake_replay::Error;
+use retake_replay::probes::Target;
 use retake_vulkan_schema::{Script, make};
 
 pub const FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
-const SIDE: u32 = retake_replay::peaks::TARGET_SIDE;
+const SIDE: u32 = 512;
 
 /// A square image with one level.
 pub fn image(side: u32, usage: vk::ImageUsageFlags) -> Call {
@@ -81,31 +82,17 @@ impl ScriptBuilder {
     /// A pipeline for triangles with no vertex buffers, which may blend over the target.
     pub fn pipeline(&mut self, layout: u64, vertex: &[u8], fragment: &[u8], blends: bool) -> u64 {
         let stages = [self.stage(ShaderStage::VERTEX, vertex), self.stage(ShaderStage::FRAGMENT, fragment)];
-        let viewport = make!(VkViewport { width: SIDE as f32, height: SIDE as f32, maxDepth: 1.0 });
-        let blend = make!(VkPipelineColorBlendAttachmentState {
-            blendEnable: blends,
-            srcColorBlendFactor: vk::BlendFactor::SRC_ALPHA,
-            dstColorBlendFactor: vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
-            srcAlphaBlendFactor: vk::BlendFactor::ONE,
-            colorWriteMask: vk::ColorComponentFlags::RGBA,
-        });
-        self.add(make!(vkCreateGraphicsPipelines(pCreateInfos: [make!(VkGraphicsPipelineCreateInfo {
-            pStages: stages,
-            pVertexInputState: make!(VkPipelineVertexInputStateCreateInfo {}),
-            pInputAssemblyState: make!(VkPipelineInputAssemblyStateCreateInfo { topology: vk::PrimitiveTopology::TRIANGLE_LIST }),
-            pViewportState: make!(VkPipelineViewportStateCreateInfo { pViewports: [viewport], pScissors: [area()] }),
-            pRasterizationState: make!(VkPipelineRasterizationStateCreateInfo { lineWidth: 1.0 }),
-            pMultisampleState: make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: 1 }),
-            pColorBlendState: make!(VkPipelineColorBlendStateCreateInfo { pAttachments: [blend] }),
-            layout: layout,
-            renderPass: self.pass,
-        })])))
+        let target = &Target::plain(blends);
+        self.add(pipeline(stages.into(), &PipelineState { layout, pass: self.pass, side: SIDE, target }))
     }
 
     /// The commands inside a render pass on the target.
     pub fn in_pass(&self, commands: impl IntoIterator<Item = Call>) -> Vec<Call> {
-        let begin =
-            make!(VkRenderPassBeginInfo { renderPass: self.pass, framebuffer: self.framebuffer, renderArea: area() });
+        let begin = make!(VkRenderPassBeginInfo {
+            renderPass: self.pass,
+            framebuffer: self.framebuffer,
+            renderArea: square(SIDE)
+        });
         [make!(vkCmdBeginRenderPass(pRenderPassBegin: begin))]
             .into_iter()
             .chain(commands)
@@ -127,6 +114,42 @@ impl ScriptBuilder {
     }
 }
 
-fn area() -> Value {
-    make!(VkRect2D { extent: make!(VkExtent2D { width: SIDE, height: SIDE }) })
+pub fn square(side: u32) -> Value {
+    make!(VkRect2D { extent: make!(VkExtent2D { width: side, height: side }) })
+}
+
+pub struct PipelineState<'a> {
+    pub layout: u64,
+    pub pass: u64,
+    pub side: u32,
+    pub target: &'a Target,
+}
+
+/// For triangles with no vertex buffers. Every fragment passes its depth test.
+pub fn pipeline(stages: Vec<Value>, &PipelineState { layout, pass, side, target }: &PipelineState) -> Call {
+    let viewport = make!(VkViewport { width: side as f32, height: side as f32, maxDepth: 1.0 });
+    let blend = make!(VkPipelineColorBlendAttachmentState {
+        blendEnable: target.blends,
+        srcColorBlendFactor: vk::BlendFactor::SRC_ALPHA,
+        dstColorBlendFactor: vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+        srcAlphaBlendFactor: vk::BlendFactor::ONE,
+        colorWriteMask: vk::ColorComponentFlags::RGBA,
+    });
+    let tests = target.depth.is_some();
+    make!(vkCreateGraphicsPipelines(pCreateInfos: [make!(VkGraphicsPipelineCreateInfo {
+        pStages: stages,
+        pVertexInputState: make!(VkPipelineVertexInputStateCreateInfo {}),
+        pInputAssemblyState: make!(VkPipelineInputAssemblyStateCreateInfo { topology: vk::PrimitiveTopology::TRIANGLE_LIST }),
+        pViewportState: make!(VkPipelineViewportStateCreateInfo { pViewports: [viewport], pScissors: [square(side)] }),
+        pRasterizationState: make!(VkPipelineRasterizationStateCreateInfo { lineWidth: 1.0 }),
+        pMultisampleState: make!(VkPipelineMultisampleStateCreateInfo { rasterizationSamples: target.samples }),
+        pDepthStencilState: make!(VkPipelineDepthStencilStateCreateInfo {
+            depthTestEnable: tests,
+            depthWriteEnable: tests,
+            depthCompareOp: vk::CompareOp::ALWAYS
+        }),
+        pColorBlendState: make!(VkPipelineColorBlendStateCreateInfo { pAttachments: vec![blend; target.colours.len()] }),
+        layout: layout,
+        renderPass: pass,
+    })]))
 }

@@ -2,15 +2,19 @@
 
 use crate::plan::Plan;
 use crate::player::{Player, Presenting};
+use crate::textures::Source;
 use crate::timers::{Method, sole_event, time_batches, time_events};
-use crate::{experiments, peaks, planted, work};
+use crate::{experiments, planted, probes, survey, work};
 use ash::vk;
 use retake_format::{Driver, Note, NoteKind, Outline, Picture};
 use retake_replay::Error;
-use retake_replay::peaks::Peaks;
-use retake_replay::player::{Counted, MeasurePeaks, Outcome, Planted, Timed, Timer, Trial};
+use retake_replay::demands::Survey;
+use retake_replay::peaks::Effort;
+use retake_replay::player::{Counted, Outcome, Planted, Timed, Timer, Trial};
+use retake_replay::probes::Probe;
 use retake_vulkan_schema::view::VkRenderingInfo;
 use retake_vulkan_schema::{Fields, Script, View, cmd, field};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A player, with what measuring keeps from pass to pass.
@@ -20,13 +24,15 @@ pub struct TimedPlayer<'a> {
     methods: &'static [Method],
     /// With every event isolated.
     isolated: Option<Rc<Plan<'a>>>,
+    /// The textures that surveys have found.
+    sources: Vec<Source>,
 }
 
 impl<'a> TimedPlayer<'a> {
     pub fn new(player: Player<'a>) -> Self {
         let in_pass = can_time_in_pass(player.objects.source.script);
         let methods = if in_pass { &[Method::InPass, Method::Isolated][..] } else { &[Method::Isolated] };
-        Self { player, methods, isolated: None }
+        Self { player, methods, isolated: None, sources: Vec::new() }
     }
 
     fn plan(&mut self, method: Method) -> Result<Rc<Plan<'a>>, Error> {
@@ -96,8 +102,13 @@ impl Timed for TimedPlayer<'_> {
         experiments::pass(&mut self.player, &plan, method, trials)
     }
 
-    fn with_workloads(&mut self, _: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error> {
-        peaks::with_workloads(self.player.objects.device, measure)
+    fn survey(&mut self, events: &[usize]) -> Result<BTreeMap<usize, Survey>, Error> {
+        let isolated = self.plan(Method::Isolated)?;
+        survey::survey(&mut self.player, &isolated, &mut self.sources, events)
+    }
+
+    fn time_probe(&mut self, _: Timer, probe: &Probe, effort: Effort) -> Result<Option<f64>, Error> {
+        probes::time(&mut self.player, &self.sources, probe, effort)
     }
 }
 

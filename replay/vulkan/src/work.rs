@@ -14,21 +14,21 @@ use ash::vk::{
 use retake_format::{Call, EventKind};
 use retake_replay::player::Counted;
 use retake_replay::{Error, Shader, Work, identity};
-use retake_spirv::{Inputs, Module};
+use retake_spirv::Module;
 use retake_vulkan_schema::cmd;
 use retake_vulkan_schema::passes::render_area;
 use retake_vulkan_schema::view::{
-    Dispatch, OneQuery, VkSpecializationMapEntry, vkCmdDraw, vkCmdDrawIndexed, vkCmdDrawMultiEXT,
-    vkCmdDrawMultiIndexedEXT,
+    Dispatch, OneQuery, vkCmdDraw, vkCmdDrawIndexed, vkCmdDrawMultiEXT, vkCmdDrawMultiIndexedEXT,
 };
 use retake_vulkan_schema::{Fields, Kind, Operation, View, field};
 use std::collections::HashMap;
 
 /// Results come in the order of these bits. Compute invocations are multiplied out instead: lavapipe 22 crashes if they
 /// are counted with no compute pipeline bound.
-const STATISTICS: [Statistic; 3] = [
+const STATISTICS: [Statistic; 4] = [
     Statistic::INPUT_ASSEMBLY_PRIMITIVES,
     Statistic::VERTEX_SHADER_INVOCATIONS,
+    Statistic::CLIPPING_PRIMITIVES,
     Statistic::FRAGMENT_SHADER_INVOCATIONS,
 ];
 /// A shader is costed afresh for this many values of its push constants, which may count its loops.
@@ -78,11 +78,12 @@ pub fn count(player: &mut Player, isolated: &Plan) -> Result<Vec<Counted>, Error
 
     let Counting { counters: [statistics, occlusion], mut work, .. } = counting;
     if let Some(counter) = statistics {
-        for (&event, [primitives, vertices, fragments]) in
+        for (&event, [primitives, vertices, in_view, fragments]) in
             counter.events.iter().zip(counter.queries.results(&player.objects)?)
         {
             let work = &mut work[event].work;
             (work.primitives, work.vertices, work.fragments) = (Some(primitives), Some(vertices), Some(fragments));
+            work.primitives_in_view = Some(in_view);
         }
     }
     if let Some(counter) = occlusion {
@@ -226,25 +227,12 @@ impl Counting {
         stage: &StageShader,
         push_constants: &[u8],
     ) -> Result<(Shader, Option<u64>), Error> {
-        let (code, entry, constants) = (objects.source.bytes(stage.code)?, &stage.entry, stage.specialization);
-        let known = self.parsed(code);
-        let data = constants.map_or(Ok(&[][..]), |constants| objects.source.bytes(constants.pData()))?;
-        let push_constants = if known.costings.len() < MAX_COSTINGS { push_constants } else { &[] };
-        let key = identity(&[entry.as_bytes(), data, push_constants].concat());
+        let (known, entry) = (self.parsed(objects.source.bytes(stage.code)?), &stage.entry);
+        let inputs = stage.inputs(objects, if known.costings.len() < MAX_COSTINGS { push_constants } else { &[] })?;
+        let key = identity(format!("{entry} {inputs:?}").as_bytes());
         if let Some(&(_, shader, group_size)) = known.costings.iter().find(|costing| costing.0 == key) {
             return Ok((shader, group_size));
         }
-        let constant = |item: VkSpecializationMapEntry| {
-            Some((item.constantID(), u32::from_le_bytes(*data.get(item.offset() as usize..)?.first_chunk()?)))
-        };
-        let inputs = Inputs {
-            specialisation: constants
-                .into_iter()
-                .flat_map(|constants| constants.pMapEntries())
-                .filter_map(constant)
-                .collect(),
-            push_constants: push_constants.to_vec(),
-        };
         let module = known.module.as_ref();
         let shader = Shader { id: known.id, cost: module.and_then(|module| module.cost(entry, &inputs)) };
         let group_size = module.and_then(|module| module.group_size(entry, &inputs));

@@ -4,10 +4,15 @@ use crate::live::Live;
 use crate::text::{plural, time};
 use crate::{EventReport, Profile, Replay, Unit, limiter, sol};
 use retake_format::{EventKind, Note, NoteKind};
+use retake_replay::Measurements;
 use retake_replay::experiments::Experiments;
 use std::collections::BTreeMap;
 
 const MANY_DRAWS: usize = 200;
+/// So many of the costliest draws are looked at, and so many of those with this share of the time are explained.
+const CHECKED: usize = 10;
+const EXPLAINED: usize = 3;
+const NOTABLE_PERCENT: f64 = 5.0;
 /// A note names no more events.
 const NAMED: usize = 5;
 /// The events' sum may differ from the frame by this factor without remark.
@@ -25,8 +30,19 @@ pub fn findings(replay: &Replay) -> Vec<String> {
         let (index, unit) = (draw.index.unwrap_or(0), limiter.unit.name());
         let saving = limiter.saving_ns.map(|ns| format!(": without that work it would save {}", time(ns)));
         let (source, saving) = (limiter.source.name(), saving.unwrap_or_default());
-        findings
-            .push(format!("Draw {index}, the costliest, is limited by {unit} ({source}){saving}. {}", limiter.advice));
+        let cause = draw.cause.as_ref().map(|cause| format!(" {cause}")).unwrap_or_default();
+        let advice = limiter.advice;
+        findings.push(format!("Draw {index}, the costliest, is limited by {unit} ({source}){saving}.{cause} {advice}"));
+    }
+    // Draws with the same shaders would mostly repeat one another.
+    let mut told = Vec::from_iter(costliest.map(|draw| (&draw.shader, draw.limiting_unit())));
+    for draw in replay.costliest_draws().into_iter().take(CHECKED) {
+        let (kind, share) = ((&draw.shader, draw.limiting_unit()), replay.share(draw.gpu_ns.unwrap_or(0)));
+        let is_news = told.len() < EXPLAINED && share >= NOTABLE_PERCENT && !told.contains(&kind);
+        if let Some((cause, unit)) = draw.cause.as_ref().zip(kind.1).filter(|_| is_news) {
+            findings.push(format!("Draw {} is limited by {}. {cause}", draw.index.unwrap_or(0), unit.name()));
+            told.push(kind);
+        }
     }
     let others = replay.events.iter().filter(|event| event.index.is_none());
     let others_ns = others.fold(0_u64, |sum, event| sum.saturating_add(event.gpu_ns.unwrap_or(0)));
@@ -67,6 +83,8 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
     if let Some(detail) = beyond_peak(replay) {
         note(NoteKind::Approximate, "speed of light", &detail);
     }
+    doubts(replay).into_iter().for_each(|detail| note(NoteKind::Remark, "speed of light and experiments", &detail));
+    uncounted(replay, measured).for_each(|detail| note(NoteKind::Approximate, "counted work", &detail));
     failed_experiments(replay, &measured.experiments)
         .for_each(|detail| note(NoteKind::Approximate, "experiments", &detail));
     if !measured.outline.events.iter().any(|event| event.kind == EventKind::Draw) {
@@ -120,9 +138,38 @@ fn failed_experiments(replay: &Replay, experiments: &Experiments) -> impl Iterat
         }
     }
     failed.into_iter().map(|(experiment, (draws, reason))| {
-        let mut named: Vec<String> = draws.iter().take(NAMED).map(|draw| draw.title()).collect();
-        named.extend((draws.len() > NAMED).then(|| format!("and {} more", draws.len() - NAMED)));
         let (count, how) = (plural(draws.len() as u64, "draw"), limiter::describe(experiment));
-        format!("{count} could not be timed {how} ({}): {reason}", named.join(", "))
+        format!("{count} could not be timed {how} ({}): {reason}", named(&draws))
     })
+}
+
+fn named(draws: &[&EventReport]) -> String {
+    let mut named: Vec<String> = draws.iter().take(NAMED).map(|draw| draw.title()).collect();
+    named.extend((draws.len() > NAMED).then(|| format!("and {} more", draws.len() - NAMED)));
+    named.join(", ")
+}
+
+fn doubts(replay: &Replay) -> Option<String> {
+    let doubted: Vec<_> =
+        replay.costliest_draws().into_iter().take(CHECKED).filter(|draw| draw.doubt.is_some()).collect();
+    let (first, others) = doubted.split_first()?;
+    let also = if others.is_empty() { String::new() } else { format!(" They also differ on {}.", named(others)) };
+    Some(format!("they differ on {}. {}{also}", first.title(), first.doubt.as_ref()?))
+}
+
+/// A sentence for each reason why some work is missing from a speed of light.
+fn uncounted(replay: &Replay, measured: &Measurements) -> impl Iterator<Item = String> {
+    let mut reasons: BTreeMap<String, Vec<&EventReport>> = BTreeMap::new();
+    for (event, demands) in measured.demands.iter().filter_map(|(at, demands)| Some((replay.events.get(*at)?, demands)))
+    {
+        let unmeasured = event.demands.iter().filter(|demand| demand.percent.is_none());
+        let unmeasured = unmeasured.map(|demand| format!("no peak could be measured for {}", demand.text));
+        demands
+            .gaps
+            .iter()
+            .cloned()
+            .chain(unmeasured)
+            .for_each(|reason| reasons.entry(reason).or_default().push(event));
+    }
+    reasons.into_iter().map(|(reason, events)| format!("for {}, {reason}", named(&events)))
 }

@@ -4,7 +4,9 @@
 //! be missing, and a report then says so. Field names here are those of the JSON reports, and do not change.
 #![forbid(unsafe_code)]
 
+mod causes;
 pub mod counters;
+mod demands;
 pub mod diff;
 mod findings;
 pub mod gaps;
@@ -16,6 +18,7 @@ mod sol;
 pub mod text;
 mod totals;
 
+pub use demands::DemandReport;
 pub use limiter::{Limiter, Trial};
 pub use report::{EventReport, Profile, RangeReport, Replay, Report, ShaderGroup};
 pub use sol::{Sol, Source, Unit};

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 /// A smaller change is noise, however steady the repeats were.
 const LEAST_CHANGE: f64 = 0.08;
 /// An estimate names a limiter only from this speed of light on.
-const NEAR_PEAK: f64 = 60.0;
+pub(crate) const NEAR_PEAK: f64 = 60.0;
 const FAR_FROM_PEAK: f64 = 30.0;
 /// A draw with no more vertices, and no more pixels or invocations, is tiny.
 const TINY_VERTICES: u64 = 96;
@@ -39,7 +39,8 @@ pub struct Trial {
     pub experiment: Experiment,
     pub text: &'static str,
     pub gpu_ns: u64,
-    /// Against the unchanged draw; 0 if the difference is within noise.
+    /// Of the unchanged draw's time; 0 if the difference is within noise. A dispatch's experiments all leave out its
+    /// writes, and the others' savings come on top of that one's.
     pub saved_percent: f64,
 }
 
@@ -51,6 +52,10 @@ pub(crate) struct Evidence<'a> {
     pub work: &'a Work,
     pub trials: &'a [Trial],
     pub estimates: &'a Sol,
+    /// Whether any experiment that applies has failed.
+    pub has_failures: bool,
+    /// Whether the estimates come from its demands, rather than from rough counts.
+    pub is_counted: bool,
 }
 
 pub(crate) fn describe(experiment: Experiment) -> &'static str {
@@ -61,24 +66,34 @@ pub(crate) fn describe(experiment: Experiment) -> &'static str {
         Experiment::TinyTextures => "with tiny textures",
         Experiment::NoFetches => "with no texture fetches",
         Experiment::NoBlending => "with blending off",
+        Experiment::NoWrites => "with no memory writes",
+        Experiment::NoReads => "with no memory writes or reads",
+        Experiment::NoBarriers => "with no memory writes or barriers",
+        Experiment::FewerGroups => "with no memory writes and half of the groups",
     }
 }
 
 pub(crate) fn trials(results: &BTreeMap<Experiment, Timing>) -> Vec<Trial> {
     let Some(base) = results.get(&Experiment::Unchanged) else { return Vec::new() };
     let trial = |(&experiment, timing): (&Experiment, &Timing)| {
-        let saved_ns = base.gpu_ns.saturating_sub(timing.gpu_ns) as f64;
-        // Both are lower quartiles, and noise only adds time: so only the unchanged draw's can feign a saving.
-        let noise_ns = (base.spread_ns as f64 / 2.0).clamp(0.0, 0.4 * base.gpu_ns as f64);
+        let unwritten = results.get(&Experiment::NoWrites).filter(|_| experiment != Experiment::Unchanged);
+        let before = unwritten.filter(|_| experiment != Experiment::NoWrites).unwrap_or(base);
+        let saved_ns = before.gpu_ns.min(base.gpu_ns).saturating_sub(timing.gpu_ns) as f64;
+        // Both are lower quartiles, and noise only adds time: so only the first one's can feign a saving.
+        let noise_ns = (before.spread_ns as f64 / 2.0).clamp(0.0, 0.4 * base.gpu_ns as f64);
         let real = saved_ns > noise_ns.max(LEAST_CHANGE * base.gpu_ns as f64);
         let saved_percent = if real { percent(saved_ns, base.gpu_ns as f64) } else { 0.0 };
-        Trial { experiment, text: describe(experiment), gpu_ns: timing.gpu_ns, saved_percent }
+        let text = match (experiment, unwritten) {
+            (Experiment::NoFetches, Some(_)) => "with no memory writes or texture fetches",
+            _ => describe(experiment),
+        };
+        Trial { experiment, text, gpu_ns: timing.gpu_ns, saved_percent }
     };
     results.iter().map(trial).collect()
 }
 
 impl Evidence<'_> {
-    fn saved(&self, experiment: Experiment) -> Option<f64> {
+    pub fn saved(&self, experiment: Experiment) -> Option<f64> {
         self.trials.iter().find(|trial| trial.experiment == experiment).map(|trial| trial.saved_percent)
     }
 
@@ -89,14 +104,7 @@ impl Evidence<'_> {
     /// Each unit's percent of the draw's time. Empty without the experiments that tell them apart.
     pub fn shares(&self) -> BTreeMap<Unit, f64> {
         if self.kind == EventKind::Dispatch {
-            // Only its fetches can be taken away, and what is left may be arithmetic, memory or waiting.
-            let saved = [Experiment::NoFetches, Experiment::TinyTextures].into_iter().filter_map(|it| self.saved(it));
-            return saved
-                .reduce(f64::max)
-                .filter(|saved| *saved >= 50.0)
-                .map(|saved| (Unit::Texture, saved))
-                .into_iter()
-                .collect();
+            return self.shares_of_dispatch();
         }
         let Some(pixels) = self.saved(Experiment::NoPixels) else { return BTreeMap::new() };
         let (geometry, shader) = (self.geometry_unit(), self.saved(Experiment::ConstantFragment));
@@ -116,6 +124,17 @@ impl Evidence<'_> {
         shares.extend([(Unit::Texture, texture), (Unit::Fragment, fragment), (Unit::Blend, blend)]);
         *shares.entry(self.output_unit()).or_default() += (pixels - texture - fragment - blend).max(0.0);
         shares
+    }
+
+    /// What no experiment takes away is arithmetic, shared memory and starting the invocations.
+    fn shares_of_dispatch(&self) -> BTreeMap<Unit, f64> {
+        let Some(writes) = self.saved(Experiment::NoWrites) else { return BTreeMap::new() };
+        let memory = writes + self.saved(Experiment::NoReads).unwrap_or(0.0);
+        let texture = self.saved(Experiment::NoFetches).unwrap_or(0.0);
+        if self.has_failures && memory.max(texture) < 50.0 {
+            return BTreeMap::new();
+        }
+        [(Unit::Memory, memory), (Unit::Texture, texture), (Unit::Compute, (100.0 - memory - texture).max(0.0))].into()
     }
 
     /// Whose time is left under a 1×1 scissor.
@@ -148,7 +167,8 @@ impl Evidence<'_> {
             (unit, Some(share))
         } else if self.kind == EventKind::Dispatch {
             let fetching = self.estimate(Unit::Texture) > self.estimate(Unit::Compute).max(FAR_FROM_PEAK);
-            (if fetching { Unit::Memory } else { Unit::Compute }, None)
+            let rough = if fetching { Unit::Memory } else { Unit::Compute };
+            (highest.filter(|_| self.is_counted).map_or(rough, |(unit, _)| unit), None)
         } else {
             (highest.filter(|(_, sol)| *sol >= NEAR_PEAK)?.0, None)
         };
@@ -157,7 +177,11 @@ impl Evidence<'_> {
             unit,
             source: if share.is_some() { Source::Experiment } else { Source::Estimate },
             saving_ns: share.map(|share| (self.gpu_ns as f64 * share / 100.0) as u64),
-            advice: if is_stalled && !sol::is_lower_bound(self.work, unit) { STALLED } else { advice(unit) },
+            advice: if is_stalled && !self.is_counted && !sol::is_lower_bound(self.work, unit) {
+                STALLED
+            } else {
+                advice(unit)
+            },
         })
     }
 

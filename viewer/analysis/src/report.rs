@@ -1,11 +1,14 @@
 //! A profile, and the report that follows from it.
 
+use crate::causes;
+use crate::demands::{self, DemandReport};
 use crate::limiter::{self, Evidence, Limiter, Trial};
 use crate::live::{Live, SystemLoad};
 use crate::sol::{self, Sol, Source, Unit};
 use crate::totals::{Sums, Totals};
 use retake_format::live::Timeline;
 use retake_format::{Description, EventKind, Note, RangeKind};
+use retake_replay::demands::Task;
 use retake_replay::{Measurements, PictureCheck, Work};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -79,6 +82,12 @@ pub struct EventReport {
     pub sol: Sol,
     pub sol_source: BTreeMap<Unit, Source>,
     pub experiments: Vec<Trial>,
+    /// The thing behind the limiter, in sentences: which texture, which loop, how much overdraw.
+    pub cause: Option<String>,
+    /// If the speed of light and the experiments name different units, which to believe.
+    pub doubt: Option<String>,
+    /// The work behind `sol`. Only the costliest events have it; the others' speed of light is rough.
+    pub demands: Vec<DemandReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -190,16 +199,26 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
     let experiments = measured.experiments.results.get(&position).map(limiter::trials).unwrap_or_default();
     // The floor's own noise would swamp a shorter time, and a rate taken from it.
     let mut sol = sol::estimate(work, &measured.peaks, if gpu_ns > floor_ns / 2 { gpu_ns } else { 0 });
-    let evidence = Evidence { kind: event.kind, gpu_ns, floor_ns, work, trials: &experiments, estimates: &sol };
+    let demands = measured.demands.get(&position).filter(|_| gpu_ns > 0);
+    if let Some(demands) = demands {
+        sol.values_mut().for_each(|rough| *rough = 0.0);
+        sol.extend(demands::sol(demands, gpu_ns));
+    }
+    let evidence = Evidence {
+        kind: event.kind,
+        gpu_ns,
+        floor_ns,
+        work,
+        trials: &experiments,
+        estimates: &sol,
+        has_failures: measured.experiments.failures.contains_key(&position),
+        is_counted: demands.is_some(),
+    };
     let shares = evidence.shares();
     let limiter = timing.and_then(|_| evidence.limiter(&shares));
-    let mut sol_source: BTreeMap<Unit, Source> = sol.keys().map(|unit| (*unit, Source::Estimate)).collect();
-    for (unit, share) in shares.into_iter().filter(|(unit, _)| *unit != Unit::Overhead) {
-        if sol.get(&unit).is_none_or(|estimate| *estimate < share && sol::is_lower_bound(work, unit)) {
-            sol.insert(unit, crate::text::percent(share, 100.0));
-            sol_source.insert(unit, Source::Experiment);
-        }
-    }
+    let cause = limiter.zip(demands).and_then(|(limiter, demands)| causes::cause(&evidence, limiter, demands));
+    let doubt = limiter.and_then(|limiter| causes::doubt(&evidence, limiter, &shares));
+    let counted_bytes = demands.and_then(|demands| demands.items.iter().find(|demand| demand.task == Task::Bytes));
     let shaders = [work.vertex_shader, work.fragment_shader, work.compute_shader];
     let names: Vec<String> = shaders.iter().flatten().map(|shader| crate::shaders::name(shader.id)).collect();
     let samples = work.samples_passed.filter(|_| work.target_pixels > 0);
@@ -217,14 +236,17 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         primitives: work.primitives,
         fragments: work.fragments.or(work.samples_passed),
         invocations: work.invocations,
-        bytes: sol::bytes(work),
+        bytes: sol::bytes(work).max(counted_bytes.map(|demand| demand.amount as u64)),
         overdraw: samples.map(|samples| samples as f64 / work.target_pixels as f64),
         shader: (!names.is_empty()).then(|| names.join("+")),
         #[expect(deprecated, reason = "the JSON reports were released with this name")]
         bottleneck: limiter.map(|limiter| limiter.unit),
         limiter,
+        sol_source: sol.keys().map(|unit| (*unit, Source::Estimate)).collect(),
         sol,
-        sol_source,
+        cause,
+        doubt,
+        demands: demands.map(|demands| demands::reports(demands, gpu_ns)).unwrap_or_default(),
         experiments,
     }
 }

@@ -83,12 +83,12 @@ pub fn meter(ui: &mut Ui, name: &str, percent: f64, fill: [u8; 3]) -> egui::Resp
     response
 }
 
-/// A bar for each unit, the highest first, with a remark after the name.
-pub fn unit_meters(ui: &mut Ui, figures: &Sol, mark: impl Fn(Unit) -> &'static str) {
+/// A bar for each unit, the highest first.
+pub fn unit_meters(ui: &mut Ui, figures: &Sol) {
     let mut figures: Vec<_> = figures.iter().filter(|(_, percent)| **percent >= 0.5).collect();
     figures.sort_by(|a, b| b.1.total_cmp(a.1));
     for &(&unit, &percent) in &figures {
-        meter(ui, &format!("{}{}", unit.name(), mark(unit)), percent, palette::unit(Some(unit)));
+        meter(ui, unit.name(), percent, palette::unit(Some(unit)));
     }
     if figures.is_empty() {
         ui.weak("Nothing of note, or not known.");

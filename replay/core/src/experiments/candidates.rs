@@ -27,6 +27,8 @@ pub struct Candidate {
     pub event: usize,
     pub gpu_ns: u64,
     pub is_repeatable: bool,
+    /// Changed, a dispatch writes nothing, so it can run many times over even if it is not repeatable.
+    pub is_dispatch: bool,
     /// Of each experiment that still stands.
     readings: BTreeMap<Experiment, Vec<Option<u64>>>,
     failures: BTreeMap<Experiment, String>,
@@ -37,15 +39,16 @@ pub fn choose(frame: &Frame) -> Vec<Candidate> {
     let measured = frame.measured;
     let candidate = |(event, kind): (usize, EventKind)| {
         let is_repeatable = frame.repeatable.get(event) == Some(&true);
-        let applicable = Experiment::ALL.into_iter().filter(|it| applies(*it, kind, measured.work.get(event)));
+        let is_dispatch = kind == EventKind::Dispatch;
+        let all = if is_dispatch { Experiment::OF_DISPATCH } else { Experiment::ALL };
+        let applicable = all.into_iter().filter(|it| kind.is_draw() && applies(*it, measured.work.get(event)));
         let readings: BTreeMap<_, _> = applicable.map(|experiment| (experiment, Vec::new())).collect();
-        // A changed dispatch that wrote buffers could hand later draws counts that hang the device.
-        let is_safe = kind == EventKind::Draw || is_repeatable;
         let gpu_ns = measured.events.get(event).copied()??.gpu_ns;
-        (is_safe && readings.len() > 1).then(|| Candidate {
+        (readings.len() > 1).then(|| Candidate {
             event,
             gpu_ns,
             is_repeatable,
+            is_dispatch,
             readings,
             failures: BTreeMap::new(),
         })
@@ -63,15 +66,12 @@ pub fn choose(frame: &Frame) -> Vec<Candidate> {
 }
 
 /// For a draw or a dispatch, false only where it is known not to have the thing.
-fn applies(experiment: Experiment, kind: EventKind, work: Option<&Work>) -> bool {
+fn applies(experiment: Experiment, work: Option<&Work>) -> bool {
     let cost = work.and_then(|work| work.fragment_shader.or(work.compute_shader)?.cost);
     match experiment {
-        Experiment::Unchanged => kind.is_draw(),
-        Experiment::TinyTextures | Experiment::NoFetches => {
-            kind.is_draw() && cost.is_none_or(|cost| cost.fetches > 0.0)
-        }
-        Experiment::NoPixels | Experiment::ConstantFragment => kind == EventKind::Draw,
-        Experiment::NoBlending => kind == EventKind::Draw && work.is_none_or(|work| work.blending),
+        Experiment::TinyTextures | Experiment::NoFetches => cost.is_none_or(|cost| cost.fetches > 0.0),
+        Experiment::NoBlending => work.is_none_or(|work| work.blending),
+        _ => true,
     }
 }
 
@@ -83,6 +83,18 @@ impl Candidate {
         (0..rounds).flat_map(move |round| {
             self.readings.iter().rev().filter(move |(_, readings)| readings.len() <= round).map(|(it, _)| *it)
         })
+    }
+
+    /// Whether it takes only one trial in a pass.
+    pub fn runs_once(&self) -> bool {
+        !self.is_repeatable && !self.is_dispatch
+    }
+
+    /// All that one pass can hold of the trials that are missing, if it may take several.
+    pub fn in_one_pass(&self, rounds: usize, most: usize) -> Vec<Experiment> {
+        let can_repeat = |experiment: &Experiment| self.is_repeatable || *experiment != Experiment::Unchanged;
+        let last = (!self.is_repeatable && self.needs(Experiment::Unchanged, rounds)).then_some(Experiment::Unchanged);
+        self.missing(rounds).filter(can_repeat).take(most).chain(last).collect()
     }
 
     pub fn needs(&self, experiment: Experiment, rounds: usize) -> bool {

@@ -77,18 +77,18 @@ fn untried(batch: &[Candidate]) -> usize {
 /// The trials of the next pass in the order of their events, each with its draw's position in `batch`.
 ///
 /// A changed draw alters what later draws meet, so all that run once in a pass take the same experiment. Those that
-/// are repeatable run all of theirs in a pass in which the others are unchanged.
+/// can run many times take all of theirs in a pass in which the others are unchanged.
 fn next_pass(batch: &[Candidate], rounds: usize, left: Duration) -> Vec<(usize, Trial)> {
-    let shared = batch[0].missing(rounds).next().filter(|_| !batch[0].is_repeatable).unwrap_or(Experiment::Unchanged);
+    let shared = batch[0].missing(rounds).next().filter(|_| batch[0].runs_once()).unwrap_or(Experiment::Unchanged);
     let mut trials = Vec::new();
     for (owner, draw) in batch.iter().enumerate() {
         let trial = |experiment| (owner, Trial { event: draw.event, experiment });
-        if !draw.is_repeatable {
+        if draw.runs_once() {
             trials.extend(draw.needs(shared, rounds).then(|| trial(shared)));
         } else if shared == Experiment::Unchanged {
             // A pass cannot be stopped halfway, so it must not hold more than there is time for.
             let most = (left.as_nanos() / u128::from(draw.gpu_ns.max(1))).clamp(1, 1 << 16) as usize;
-            trials.extend(draw.missing(rounds).take(most).map(trial));
+            trials.extend(draw.in_one_pass(rounds, most).into_iter().map(trial));
         }
     }
     trials.sort_by_key(|(_, trial)| trial.event);
@@ -121,7 +121,9 @@ impl Forecast {
         let fits = |draw: &&Candidate| {
             let missing = draw.missing(rounds).count();
             // One trial in each pass takes the place of the event.
-            let (own_passes, repeats) = if draw.is_repeatable { (1, missing.saturating_sub(1)) } else { (missing, 0) };
+            let several = if draw.is_repeatable { 1 } else { rounds };
+            let own_passes = if draw.runs_once() { missing } else { several };
+            let repeats = missing.saturating_sub(own_passes);
             passes = passes.max(own_passes);
             last_event = last_event.max(draw.event);
             trials_ns += repeats as f64 * draw.gpu_ns as f64 + draw.untried() as f64 * compiling_ns;

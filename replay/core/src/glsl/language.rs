@@ -1,6 +1,6 @@
 //! GLSL's types, operators and built-in functions.
 
-use crate::ShaderCost;
+use crate::listing::Access;
 
 pub fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_alphabetic() || c == '_')
@@ -52,24 +52,13 @@ pub fn fold(operator: &str, left: f64, right: f64) -> Option<f64> {
     })
 }
 
-/// The cost of a call whose widest argument is `wide`, and the width of its result.
-pub fn built_in(name: &str, wide: f64) -> (ShaderCost, f64) {
-    let slow = ShaderCost::TRANSCENDENTAL;
-    let (arithmetic, width) = match name {
-        "textureSize" | "imageSize" | "textureQueryLevels" | "layout" => (0.0, 2.0),
-        _ if ["texture", "texelFetch", "shadow", "image", "subpassLoad"].iter().any(|f| name.starts_with(f)) => {
-            return (ShaderCost { fetches: 1.0, ..ShaderCost::default() }, 4.0);
-        }
-        "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "pow" | "exp" | "exp2"
-        | "log" | "log2" | "sqrt" | "inversesqrt" => (slow * wide, wide),
-        "dot" => (2.0 * wide, 1.0),
-        "length" | "distance" => (2.0 * wide + slow, 1.0),
-        "normalize" | "refract" => (3.0 * wide + slow, wide),
-        "ftransform" => (32.0, 4.0),
-        "mix" | "cross" | "mod" => (3.0 * wide, wide),
-        "clamp" | "fma" => (2.0 * wide, wide),
-        "smoothstep" | "reflect" | "inverse" => (6.0 * wide, wide),
-        _ => (wide, wide),
-    };
-    (ShaderCost { arithmetic, ..ShaderCost::default() }, width)
+/// How the function with this name fetches from a texture, if it does.
+pub fn fetch_access(name: &str) -> Option<Access> {
+    let samples = name.starts_with("texture") || name.starts_with("shadow");
+    match name {
+        _ if name.starts_with("texelFetch") => Some(Access::Texel),
+        _ if !samples || ["Size", "Query", "Samples"].iter().any(|word| name.contains(word)) => None,
+        _ if name.contains("Lod") || name.contains("Gather") => Some(Access::Level),
+        _ => Some(Access::Sample),
+    }
 }

@@ -2,6 +2,8 @@
 //!
 //! A macro with parameters becomes a function, which costs the same.
 
+use super::reader::{Reader, Text};
+use crate::listing::Stage;
 use std::collections::HashMap;
 
 const MAX_MACRO_DEPTH: usize = 16;
@@ -12,24 +14,41 @@ const PAIRS: [&str; 16] =
 
 type Macros<'a> = HashMap<&'a str, Vec<&'a str>>;
 
-/// Blanks out comments and joins continued lines.
+/// Blanks out comments and joins continued lines. Each line after those keeps its number.
 pub fn without_comments(source: &str) -> String {
-    let source = source.replace("\\\r\n", "").replace("\\\n", "");
-    let (mut rest, mut out) = (source.as_str(), String::new());
-    while let Some(slash) = rest.find('/') {
-        out.push_str(&rest[..slash]);
-        rest = &rest[slash..];
-        if rest.starts_with("//") {
-            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            out.push(' ');
-            rest = comment.split_once("*/").map_or("", |(_, after)| after);
-        } else {
-            out.push('/');
-            rest = &rest[1..];
-        }
+    let (mut rest, mut out, mut owed) = (source, String::new(), 0);
+    while let Some(at) = rest.find(['/', '\\', '\n']) {
+        out.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let skipped = match rest.as_bytes() {
+            [b'/', b'/', ..] => {
+                let mut ends = rest.match_indices('\n').map(|(end, _)| end);
+                ends.find(|end| !rest[..*end].trim_end_matches('\r').ends_with('\\')).unwrap_or(rest.len())
+            }
+            [b'/', b'*', ..] => {
+                out.push(' ');
+                rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
+            }
+            [b'\\', b'\n', ..] => 2,
+            [b'\\', b'\r', b'\n', ..] => 3,
+            _ => {
+                let times = if rest.starts_with('\n') { 1 + std::mem::take(&mut owed) } else { 1 };
+                out += &rest[..1].repeat(times);
+                rest = &rest[1..];
+                continue;
+            }
+        };
+        owed += rest[..skipped].matches('\n').count();
+        rest = &rest[skipped..];
     }
     out + rest
+}
+
+/// The version's line, and its words after `version`, in a source with no comments.
+pub fn version(source: &str) -> Option<(&str, &str)> {
+    source
+        .lines()
+        .find_map(|line| Some((line, line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("version")?)))
 }
 
 pub fn tokens(source: &str) -> Vec<&str> {
@@ -122,5 +141,6 @@ fn condition(words: &[&str], macros: &Macros, depth: usize) -> f64 {
         });
         plain.push(if name.is_some_and(|name| macros.contains_key(name)) { "1" } else { "0" });
     }
-    super::constant(&plain)
+    // Unknown names are 0.
+    Reader::new(&Text::new(""), &plain, Stage::Vertex, &|_| Some(0.0)).expression(0).number.unwrap_or(0.0)
 }

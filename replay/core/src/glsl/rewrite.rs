@@ -1,6 +1,6 @@
 //! Shaders for experiments. What comes out may fail to compile, and the experiment then fails by name.
 
-use super::preprocess::without_comments;
+use super::preprocess::{version, without_comments};
 
 /// A fetch's name is `texture` or `texelFetch`, and then any of these in order.
 const FETCH_SUFFIXES: [&str; 12] =
@@ -9,8 +9,7 @@ const FETCH_SUFFIXES: [&str; 12] =
 /// A shader of the same version as `source`, which writes one translucent colour to each of its outputs.
 pub fn constant_fragment(source: &str, outputs: usize) -> String {
     let source = without_comments(source);
-    let words =
-        source.lines().find_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("version"));
+    let words = version(&source).map(|(_, words)| words);
     let number: u32 = words.and_then(|words| words.split_whitespace().next()?.parse().ok()).unwrap_or(0);
     let version = words.map(|words| format!("#version {words}\n")).unwrap_or_default();
     if number < 130 {

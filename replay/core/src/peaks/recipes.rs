@@ -1,4 +1,4 @@
-//! What each workload draws, in GLSL that both APIs take.
+//! Workloads for callers of [`cached_or_measured`](super::cached_or_measured), in GLSL that both APIs take.
 //!
 //! A replayer defines `VERTEX` and `INSTANCE` as its API's indices, and `AT(…)` as `layout(…)` or as nothing.
 

@@ -2,9 +2,12 @@
 
 mod changes;
 mod clock;
-mod peaks;
 mod planted;
+mod probes;
 mod stopwatch;
+mod survey;
+mod textures;
+mod trace_buffer;
 mod trials;
 mod variants;
 mod work;
@@ -15,11 +18,15 @@ use crate::camera::Camera;
 use crate::player::Player;
 use changes::Changer;
 use clock::Clock;
+use probes::Probes;
 use retake_format::{Driver, Note, NoteKind, Outline, Picture};
 use retake_gl_schema::id;
 use retake_replay::Error;
-use retake_replay::peaks::Peaks;
-use retake_replay::player::{Counted, MeasurePeaks, Outcome, Planted, Timed, Timer, Trial};
+use retake_replay::demands::Survey;
+use retake_replay::peaks::Effort;
+use retake_replay::player::{Counted, Outcome, Planted, Timed, Timer, Trial};
+use retake_replay::probes::Probe;
+use std::collections::BTreeMap;
 use stopwatch::Technique;
 
 /// A player, with what measuring keeps from pass to pass.
@@ -29,6 +36,7 @@ pub struct TimedPlayer<'a> {
     techniques: &'static [Technique],
     clocks: Vec<Clock>,
     changer: Changer,
+    probes: Probes,
 }
 
 impl<'a> TimedPlayer<'a> {
@@ -36,7 +44,7 @@ impl<'a> TimedPlayer<'a> {
         let has_timestamps = player.contexts.all_have(id::glQueryCounter);
         let techniques = if has_timestamps { &Technique::CHEAPEST_FIRST[..] } else { &[Technique::WallClock] };
         let clocks = techniques.iter().copied().map(Clock::new).collect();
-        Self { player, techniques, clocks, changer: Changer::default() }
+        Self { player, techniques, clocks, changer: Changer::default(), probes: Probes::default() }
     }
 }
 
@@ -106,11 +114,16 @@ impl Timed for TimedPlayer<'_> {
         trials::time(&mut self.player, &mut self.clocks[timer.0], &mut self.changer, trials)
     }
 
-    fn with_workloads(&mut self, timer: Timer, measure: &mut MeasurePeaks) -> Result<Peaks, Error> {
-        let technique = self.techniques[timer.0];
-        self.player.contexts.in_twin(0, |twin| {
-            let mut workloads = peaks::Workloads::new(&twin.gl, technique);
-            measure(&mut |workload, scale| Ok(workloads.run(workload, scale)))
-        })?
+    fn survey(&mut self, events: &[usize]) -> Result<BTreeMap<usize, Survey>, Error> {
+        survey::survey(&mut self.player, &mut self.changer, &mut self.probes.sources, events)
+    }
+
+    fn time_probe(&mut self, timer: Timer, probe: &Probe, effort: Effort) -> Result<Option<f64>, Error> {
+        let contexts = &mut self.player.contexts;
+        // A texture is known only to the contexts that share it.
+        let owner = probe.setup().source.map(|number| self.probes.sources[number].context);
+        let (context, technique) = (owner.unwrap_or(contexts.binding().context), self.techniques[timer.0]);
+        contexts.switch_to_context(context)?;
+        contexts.in_twin(0, |twin| self.probes.time((&twin.gl, context), technique, probe, effort))?
     }
 }

@@ -1,6 +1,6 @@
 //! A pass in which chosen draws are timed with a change, each of which is undone at once.
 
-use super::changes::Changer;
+use super::changes::{Change, Changer};
 use super::clock::Clock;
 use crate::player::{Observer, Player};
 use retake_replay::Error;
@@ -42,13 +42,16 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn run(&mut self, player: &mut Player, trial: Trial) -> Result<Run, Error> {
-        let undo = match self.changer.apply(player, trial)? {
-            Ok(undo) => undo,
+        let Change { instead, undo } = match self.changer.apply(player, trial)? {
+            Ok(change) => change,
             Err(outcome) => return Ok(Run::NotMade(outcome)),
         };
         player.contexts.gl()?.take_error();
         self.clock.mark(player)?;
-        player.run_event(trial.event)?;
+        match instead {
+            Some(call) => _ = player.contexts.run(&call),
+            None => player.run_event(trial.event)?,
+        }
         self.clock.mark(player)?;
         let gl = player.contexts.gl()?;
         let error = gl.take_error().filter(|_| trial.experiment != Experiment::Unchanged);
@@ -63,13 +66,13 @@ impl Observer for Pass<'_> {
     }
 
     fn stands_in(&mut self, player: &mut Player, event: usize) -> Result<bool, Error> {
-        let mut has_drawn = false;
+        let (kind, mut has_drawn) = (player.script.work.outline.events[event].kind, false);
         while let Some(&trial) = self.trials.get(self.runs.len()).filter(|trial| trial.event == event) {
             let run = self.run(player, trial)?;
             has_drawn = match run {
                 // A display list may move the matrices, which must happen once.
                 Run::Timed { .. } if player.script.calls_lists(event) => true,
-                Run::Timed { error } => error.is_none() && trial.experiment != Experiment::NoPixels,
+                Run::Timed { error } => error.is_none() && trial.experiment.leaves_output(kind),
                 Run::NotMade(_) => false,
             };
             self.runs.push(run);

@@ -15,9 +15,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 /// In the order of their fields in [`Work`].
-const COUNTERS: [u32; 5] = [
+const COUNTERS: [u32; 6] = [
     GL_VERTEX_SHADER_INVOCATIONS,
     GL_PRIMITIVES_SUBMITTED,
+    GL_CLIPPING_OUTPUT_PRIMITIVES,
     GL_FRAGMENT_SHADER_INVOCATIONS,
     GL_SAMPLES_PASSED,
     GL_COMPUTE_SHADER_INVOCATIONS,
@@ -43,9 +44,9 @@ type Costed = (ShaderCost, Vec<(String, Option<f64>)>);
 struct Counter {
     work: Vec<Counted>,
     /// By context; 0 for a counter that the driver lacks.
-    queries: HashMap<u32, [u32; 5]>,
+    queries: HashMap<u32, [u32; 6]>,
     /// False too where the program has a query of its own running.
-    running: [bool; 5],
+    running: [bool; 6],
     costs: HashMap<u64, Costed>,
     repeatable: HashMap<Rc<str>, bool>,
 }
@@ -70,9 +71,17 @@ impl Observer for Counter {
         let (gl, calls_lists) = (player.contexts.gl()?, player.script.calls_lists(event));
         let (event, mut is_repeatable) = (&player.script.work.outline.events[event], false);
         let args = player.script.args(event.call);
-        let [vertices, primitives, fragments, samples_passed, invocations] =
+        let [vertices, primitives, primitives_in_view, fragments, samples_passed, invocations] =
             self.counts(gl, player.contexts.binding().context);
-        let mut work = Work { vertices, primitives, fragments, samples_passed, invocations, ..Work::default() };
+        let mut work = Work {
+            vertices,
+            primitives,
+            primitives_in_view,
+            fragments,
+            samples_passed,
+            invocations,
+            ..Work::default()
+        };
         match event.kind {
             EventKind::Draw => {
                 let (drawing, (pixels, bytes)) = (Drawing::current(player)?, target(player)?);
@@ -104,11 +113,11 @@ impl Observer for Counter {
 }
 
 impl Counter {
-    fn counts(&self, gl: &Gl, context: u32) -> [Option<u64>; 5] {
+    fn counts(&self, gl: &Gl, context: u32) -> [Option<u64>; 6] {
         let running = || (0..COUNTERS.len()).filter(|at| self.running[*at]);
         running().for_each(|at| gl.run_all([&call!(glEndQuery(COUNTERS[at]))]));
         // With a buffer bound there, the answer's address would be taken for an offset into it.
-        let (buffer, mut counts) = (gl.uint(GL_QUERY_BUFFER_BINDING), [None; 5]);
+        let (buffer, mut counts) = (gl.uint(GL_QUERY_BUFFER_BINDING), [None; 6]);
         gl.run_all([&call!(glBindBuffer(GL_QUERY_BUFFER, 0))]);
         for at in running() {
             let query = [self.queries[&context][at], GL_QUERY_RESULT];
@@ -144,7 +153,7 @@ impl Counter {
 }
 
 /// Whether any of the targets that are drawn to is blended.
-fn blends(gl: &Gl) -> bool {
+pub fn blends(gl: &Gl) -> bool {
     let is_blended = |target: u32| gl.is(&call!(glIsEnabledi(GL_BLEND, target))) == Some(true);
     gl.is_enabled(GL_BLEND) || (1..framebuffers::draw_buffers(gl).len() as u32).any(is_blended)
 }
@@ -198,7 +207,7 @@ fn fixed(gl: &Gl, assembly: u32, arithmetic: f64, fetches: f64) -> Option<Shader
     is_fixed.then(|| Shader { id: identity(format!("{assembly} {arithmetic} {fetches}").as_bytes()), cost: Some(cost) })
 }
 
-fn fixed_vertex(gl: &Gl) -> Option<Shader> {
+pub fn fixed_vertex(gl: &Gl) -> Option<Shader> {
     let is_on = |switch: &u32| gl.is_enabled(*switch);
     let lights = if is_on(&GL_LIGHTING) { (GL_LIGHT0..=GL_LIGHT7).filter(is_on).count() } else { 0 };
     fixed(gl, GL_VERTEX_PROGRAM_ARB, TRANSFORM + LIGHT * lights as f64, 0.0)

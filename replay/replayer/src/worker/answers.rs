@@ -68,8 +68,12 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
         }
         Question::Measure(options) => {
             let experiment_budget_ms = options.budget.as_millis().try_into().unwrap_or(u64::MAX);
-            let request =
-                MeasureRequest { experiment_budget_ms, fresh_peaks: options.fresh_peaks, ..Default::default() };
+            let request = MeasureRequest {
+                experiment_budget_ms,
+                fresh_peaks: options.fresh_peaks,
+                skips_demands: !options.demands,
+                ..Default::default()
+            };
             Reply::Measure(Box::new(session.measure(&request)?))
         }
         Question::Counters(events) => Reply::Counters(session.read_counters(events, super::gpm::open)?),

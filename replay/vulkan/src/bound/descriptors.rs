@@ -1,7 +1,10 @@
 //! The descriptors that one bind point sees.
 
-use crate::set_layouts::dynamic_descriptors;
+use crate::set_layouts::{dynamic_descriptors, set_layout};
+use crate::textures::Source;
+use ash::vk::ImageLayout;
 use retake_format::Call;
+use retake_spirv::binding_name;
 use retake_vulkan_schema::view::{BindDescriptorSets, PushDescriptorSet, VkWriteDescriptorSet, vkUpdateDescriptorSets};
 use retake_vulkan_schema::{Script, View};
 use std::collections::{BTreeMap, HashMap};
@@ -11,11 +14,12 @@ const MAX_ELEMENTS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub enum Descriptor {
-    /// A view, which is null in a sampler.
-    Image(u64),
+    /// Its view is null in a sampler.
+    Image(Source),
     Buffer {
         buffer: u64,
         offset: u64,
+        range: u64,
     },
 }
 
@@ -43,11 +47,19 @@ impl<'a> SetContents<'a> {
     /// Those of one set of a bind, with their dynamic offsets added.
     fn bound_by(&self, bind: BindDescriptorSets, position: usize) -> Option<Descriptors> {
         let (script, set) = (self.script?, bind.pDescriptorSets().get(position)?);
-        let mut descriptors = self.written.get(&set.0)?.clone();
+        let mut descriptors = self.written.get(&set.0).cloned().unwrap_or_default();
         let before = bind.pDescriptorSets().take(position).flat_map(|set| dynamic_descriptors(script, set)).count();
         for ((binding, element), dynamic) in dynamic_descriptors(script, set).zip(bind.pDynamicOffsets().skip(before)) {
             if let Some(Descriptor::Buffer { offset, .. }) = descriptors.get_mut(&(binding.binding(), element)) {
                 *offset = offset.saturating_add(dynamic.into());
+            }
+        }
+        for binding in set_layout(script, set).into_iter().flat_map(|layout| layout.pBindings()) {
+            for (element, sampler) in (0..MAX_ELEMENTS).zip(binding.pImmutableSamplers()) {
+                let alone = Descriptor::Image(Source { view: 0, sampler: 0, layout: ImageLayout::UNDEFINED });
+                if let Descriptor::Image(image) = descriptors.entry((binding.binding(), element)).or_insert(alone) {
+                    image.sampler = sampler.0;
+                }
             }
         }
         Some(descriptors)
@@ -89,7 +101,7 @@ impl<'a> Sets<'a> {
             };
             descriptors.into_iter().flatten().map(move |((binding, element), descriptor)| {
                 let index = if element > 0 { format!("[{element}]") } else { String::new() };
-                (format!("set {number}, binding {binding}{index}"), descriptor)
+                (binding_name(number, binding) + &index, descriptor)
             })
         };
         self.0.iter().flat_map(of_set).collect()
@@ -97,8 +109,14 @@ impl<'a> Sets<'a> {
 }
 
 fn write(descriptors: &mut Descriptors, write: VkWriteDescriptorSet) {
-    let images = write.pImageInfo().map(|info| Descriptor::Image(info.imageView().0));
-    let buffers = write.pBufferInfo().map(|info| Descriptor::Buffer { buffer: info.buffer().0, offset: info.offset() });
+    let images = write.pImageInfo().map(|info| {
+        Descriptor::Image(Source { view: info.imageView().0, sampler: info.sampler().0, layout: info.imageLayout() })
+    });
+    let buffers = write.pBufferInfo().map(|info| Descriptor::Buffer {
+        buffer: info.buffer().0,
+        offset: info.offset(),
+        range: info.range(),
+    });
     let places = (write.dstArrayElement()..MAX_ELEMENTS).map(|element| (write.dstBinding(), element));
     descriptors.extend(places.zip(images.chain(buffers)));
 }

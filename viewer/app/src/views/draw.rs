@@ -6,8 +6,8 @@ use crate::image::ImageView;
 use crate::task::Task;
 use crate::widgets::{self, card, headline, unit_meters};
 use eframe::egui::{Ui, vec2};
+use retake_analysis::EventReport;
 use retake_analysis::text::{bytes, count, label, time};
-use retake_analysis::{EventReport, Source};
 use retake_format::EventKind;
 use retake_replay::{Look, PictureCheck};
 use retake_replayer::Answer;
@@ -94,10 +94,13 @@ impl Inspector {
         });
         card(ui, "Limiter", |ui| limiter(ui, event));
         card(ui, "Speed of light, estimated", |ui| {
-            let tried = |unit| event.sol_source.get(&unit) == Some(&Source::Experiment);
-            unit_meters(ui, &event.sol, |unit| if tried(unit) { "*" } else { "" });
-            if event.sol.keys().copied().any(tried) {
-                ui.weak("* its share of the time, from an experiment");
+            unit_meters(ui, &event.sol);
+            for demand in event.demands.iter().filter(|demand| demand.percent >= Some(1.0)) {
+                let (percent, unit) = (demand.percent.unwrap_or(0.0), demand.unit.name());
+                ui.weak(format!("{percent:.0}% {unit}: {} {}", count(demand.amount), demand.text));
+            }
+            if event.demands.is_empty() && !event.sol.is_empty() {
+                ui.weak("Rough: only the costliest draws are traced, and get peaks of their own.");
             }
         });
         super::counters::show(ui, &replay.counters, event.event);
@@ -192,7 +195,8 @@ fn limiter(ui: &mut Ui, event: &EventReport) {
         let saving = limiter.saving_ns.map(|ns| format!("; up to {} to save", time(ns)));
         ui.label(format!("by {}{}", limiter.source.name(), saving.unwrap_or_default()));
     });
-    ui.label(limiter.advice);
+    let sentences = [event.cause.as_deref(), Some(limiter.advice), event.doubt.as_deref()];
+    sentences.into_iter().flatten().for_each(|sentence| _ = ui.label(sentence));
     for trial in &event.experiments {
         let saved = Some(trial.saved_percent).filter(|saved| *saved > 0.0).map(|saved| format!(": saves {saved:.0}%"));
         ui.weak(format!("{} {}{}", time(trial.gpu_ns), trial.text, saved.unwrap_or_default()));

@@ -29,8 +29,8 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
             if analysis.is_measured() {
                 left.columns_const(|[left, right]| {
                     let totals = &analysis.replay.totals;
-                    card(left, "Speed of light, estimated", |ui| unit_meters(ui, &totals.sol, |_| ""));
-                    card(right, "Time by limiter", |ui| unit_meters(ui, totals.time_by_limiter(), |_| ""));
+                    card(left, "Speed of light, estimated", |ui| unit_meters(ui, &totals.sol));
+                    card(right, "Time by limiter", |ui| unit_meters(ui, totals.time_by_limiter()));
                 });
             }
             if let Some(picture) = picture {

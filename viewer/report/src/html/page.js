@@ -121,10 +121,13 @@ function select(event, scroll = true) {
   const { limiter } = event, picture = data.thumbnails[event.index];
   const trial = ({ text, gpu_ns, saved_percent }) =>
     say(`${time(gpu_ns)} ${text}${saved_percent ? `: saves ${saved_percent.toFixed(0)}%` : ""}`);
+  const demand = ({ percent, unit, amount, text }) => say(`${percent.toFixed(0)}% ${unit}: ${count(amount)} ${text}`, "weak");
   selected.replaceChildren(make("h2", {}, `${title(event)} ${place(event)}`), make("div", { className: "columns" },
     make("div", {}, say(`${time(event.gpu_ns) || "Not timed"} ± ${time(event.spread_ns)}`, "verdict"),
-      limiter && say(["Limited by ", chip(limiter.unit), ` (${limiter.source}). ${limiter.advice}`]), event.experiments.map(trial)),
-    make("div", {}, meters(event.sol, event.sol_source)), counterLists(event), picture && make("img", { src: picture, alt: "The target after this draw" })));
+      limiter && say(["Limited by ", chip(limiter.unit), ` (${limiter.source}). ${event.cause ?? ""} ${limiter.advice}`]),
+      event.doubt && say(event.doubt), event.experiments.map(trial)),
+    make("div", {}, meters(event.sol, event.sol_source), event.demands.filter(({ percent }) => percent >= 1).map(demand)),
+    counterLists(event), picture && make("img", { src: picture, alt: "The target after this draw" })));
   selected.hidden = false;
   if (scroll) selected.scrollIntoView({ block: "nearest" });
 }
