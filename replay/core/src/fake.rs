@@ -134,7 +134,8 @@ impl Timed for Fake {
     }
 
     fn time_trials(&mut self, _: Timer, trials: &[Trial]) -> Result<Vec<Outcome>, Error> {
-        assert!(trials.windows(2).all(|two| two[0].event < two[1].event + usize::from(self.repeatable[two[1].event])));
+        let repeats = |event: usize| self.repeatable[event] || self.outline.events[event].kind == EventKind::Dispatch;
+        assert!(trials.windows(2).all(|two| two[0].event < two[1].event + usize::from(repeats(two[1].event))));
         let untried = (0..trials.last().unwrap().event).filter(|event| trials.iter().all(|it| it.event != *event));
         self.spend(self.rewind_ns + untried.map(|event| self.costs_ns[event]).sum::<u64>());
         self.passes.push(trials.to_vec());

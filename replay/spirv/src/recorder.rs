@@ -141,7 +141,10 @@ impl Recorder {
         let ticket = editor.value(Op::AtomicIAdd, uint, &[tickets, scope, zero, one]);
         let [scattered, taken] =
             [(Op::IMul, scatter), (Op::IAdd, one)].map(|(op, by)| editor.value(op, uint, &[ticket, by]));
-        let drawn = editor.value(Op::UMod, uint, &[scattered, taken]);
+        let half = editor.number(16);
+        let high = editor.value(Op::ShiftRightLogical, uint, &[scattered, half]);
+        let mixed = editor.value(Op::BitwiseXor, uint, &[scattered, high]);
+        let drawn = editor.value(Op::UMod, uint, &[mixed, taken]);
         let is_early = editor.value(Op::ULessThan, truth, &[ticket, records]);
         let slot = editor.value(Op::Select, uint, &[is_early, ticket, drawn]);
         let wins = editor.value(Op::ULessThan, truth, &[slot, records]);

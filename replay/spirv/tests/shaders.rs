@@ -1,6 +1,8 @@
 //! Shaders compiled by glslang; every variant must pass the Khronos validator.
 
 use retake_replay::experiments::Experiment;
+use retake_replay::listing::ShaderOp;
+use retake_replay::player::Outcome;
 use retake_spirv::{Inputs, Module};
 use std::process::Command;
 
@@ -30,7 +32,17 @@ fn run(tool: &str, arguments: &[&str], file: &str, contents: &[u8]) -> tempfile:
 }
 
 fn compile(file: &str, source: &str) -> Module {
-    let folder = run("glslangValidator", &["-V", "-o", "out"], file, source.as_bytes());
+    compile_for("vulkan1.0", file, source)
+}
+
+fn validated(environment: &str, words: Vec<u32>) -> Module {
+    let code: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    run("spirv-val", &["--target-env", environment], "a.spv", &code);
+    Module::parse(&code).unwrap()
+}
+
+fn compile_for(environment: &str, file: &str, source: &str) -> Module {
+    let folder = run("glslangValidator", &["--target-env", environment, "-o", "out"], file, source.as_bytes());
     Module::parse(&std::fs::read(folder.path().join("out")).unwrap()).unwrap()
 }
 
@@ -56,10 +68,7 @@ fn variants_are_valid_and_lack_what_they_should() {
         (Experiment::NoFetches, 0.0, true),
         (Experiment::TinyTextures, 51.0, true),
     ] {
-        let code: Vec<u8> =
-            shader.variant("main", experiment).unwrap().into_iter().flat_map(u32::to_le_bytes).collect();
-        run("spirv-val", &["--target-env", "vulkan1.0"], "a.spv", &code);
-        let cost = Module::parse(&code).unwrap().cost("main", &inputs()).unwrap();
+        let cost = validated("vulkan1.0", shader.variant("main", experiment).unwrap()).cost("main", &inputs()).unwrap();
         assert_eq!((cost.fetches, cost.arithmetic > 0.0), (fetches, computes), "{experiment:?}");
     }
 }
@@ -87,4 +96,85 @@ fn only_a_shader_that_accumulates_nothing_is_repeatable() {
     for statement in ["count += 1", "atomicAdd(count, 1)", "imageStore(image, ivec2(0), imageLoad(image, ivec2(0)))"] {
         assert!(!is_repeatable(statement), "{statement}");
     }
+}
+
+const COMPUTE: &str = "#version 450
+    layout(local_size_x = 8) in;
+    struct Thing { mat2 turn; vec3 place; int kinds[2]; };
+    layout(binding = 0) buffer Things { uint count; Thing things[]; };
+    layout(binding = 1, rgba8ui) uniform uimage2D image;
+    layout(binding = 2) uniform texture2D colours; layout(set = 1, binding = 3) uniform sampler filtering;
+    shared vec3 near[8];
+    void main() {
+        ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+        Thing thing = things[at.x];
+        near[at.x % 8] = thing.place + textureLod(sampler2D(colours, filtering), thing.turn[0], 0.0).x;
+        barrier();
+        if (at.y > 3) return;
+        things[atomicAdd(count, 1u)].place = near[7 - at.x % 8];
+        imageStore(image, at, imageLoad(image, at.yx));
+        LOOP
+    }";
+
+#[test]
+fn every_stage_can_be_traced() {
+    let stages = [
+        ("a.frag", FRAGMENT.to_owned()),
+        ("a.comp", COMPUTE.replace("LOOP", "switch (at.x) { case 1: count = 0u; case 2: break; default: return; }")),
+        (
+            "a.vert",
+            "#version 450\nvoid main() { for (int i = 0; i < gl_VertexIndex; i++) if (i > 3) continue; }".into(),
+        ),
+        ("a.tesc", "#version 450\nlayout(vertices = 3) out; void main() { barrier(); }".into()),
+        (
+            "a.geom",
+            "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }"
+                .into(),
+        ),
+        (
+            "b.frag",
+            "#version 450\nlayout(binding = 0) uniform sampler2DArray layers; layout(location = 0) out vec4 colour;
+            void main() { colour = texture(layers, gl_FragCoord.xyz); if (colour.a < 0.5) discard; }"
+                .into(),
+        ),
+    ];
+    for environment in ["vulkan1.1", "vulkan1.2"] {
+        for (file, source) in &stages {
+            let shader = compile_for(environment, file, source);
+            let traced = validated(environment, shader.traced(&shader.list("main", &inputs()).unwrap(), 4).unwrap());
+            assert!(traced.list("main", &inputs()).unwrap().listing.has(|it| it == ShaderOp::Atomic), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_changed_dispatch_writes_nothing_of_the_game_s_and_lacks_what_it_should() {
+    let shader = compile("a.comp", &COMPUTE.replace("LOOP", ""));
+    let listed = shader.list("main", &inputs()).unwrap();
+    let site = &listed.listing.sites[0];
+    assert_eq!(
+        (&*site.binding, site.sampler.as_deref(), site.is_scalar),
+        ("set 0, binding 2", Some("set 1, binding 3"), true)
+    );
+    for experiment in &Experiment::OF_DISPATCH[1..5] {
+        assert_eq!(experiment.refusal(&listed.listing), None);
+        let changed = validated("vulkan1.1", shader.changed_dispatch(&listed, *experiment, 2).unwrap());
+        let listing = changed.list("main", &inputs()).unwrap().listing;
+        // The sum is one number.
+        assert!(!listing.has(|it| it.writes_memory() && it != ShaderOp::BufferStore), "{experiment:?}");
+        for other in [Experiment::NoFetches, Experiment::NoReads, Experiment::NoBarriers] {
+            assert_eq!(other.refusal(&listing).is_some(), other == *experiment, "{other:?} after {experiment:?}");
+        }
+    }
+}
+
+#[test]
+fn a_dispatch_is_not_changed_if_memory_steers_its_loop() {
+    let is_refused = |code: &str| {
+        let listing = compile("a.comp", &COMPUTE.replace("LOOP", code)).list("main", &inputs()).unwrap().listing;
+        matches!(Experiment::NoReads.refusal(&listing), Some(Outcome::Failed(_)))
+    };
+    assert!(!is_refused("for (int i = 0; i < at.x; i++) near[i % 8] += 1.0;"));
+    assert!(is_refused("for (int i = 0; i < thing.kinds[0]; i++) near[i % 8] += 1.0;"));
+    assert!(is_refused("while (atomicAdd(count, 0u) != 7u) {}"));
 }

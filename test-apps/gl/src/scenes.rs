@@ -12,6 +12,7 @@ mod client_arrays_es;
 mod compressed_textures;
 mod compressed_textures_es;
 mod compute;
+mod counted_work;
 mod debug_groups;
 mod default_ati_shader;
 mod deleted_shaders;

@@ -5,6 +5,7 @@ mod cached_memory;
 mod call_storm;
 mod churn;
 mod compute;
+mod counted_work;
 mod debug_labels;
 mod depth_images;
 mod descriptor_indexing;

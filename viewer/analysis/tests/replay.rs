@@ -3,7 +3,9 @@
 use retake_analysis::diff::{Diff, Outcome};
 use retake_analysis::{Profile, Replay, Report, Source, Unit};
 use retake_format::{Api, Description, Event, EventKind, Range, RangeKind};
+use retake_replay::demands::{Demand, Demands, Fetches, Filter, Task, Texture};
 use retake_replay::experiments::Experiment;
+use retake_replay::listing::{Loop, ShaderOp, Stage};
 use retake_replay::peaks::Workload;
 use retake_replay::{Measurements, Shader, ShaderCost, Timing, Work};
 
@@ -87,12 +89,72 @@ fn shader_cost_puts_the_fragment_unit_on_top() {
 }
 
 #[test]
-fn an_experiment_stands_in_for_a_loop_of_unknown_length() {
+fn no_speed_of_light_comes_from_an_experiment_and_their_differing_is_said() {
     let mut measured = examined([0.01, 0.05, 1.0, 1.0, 1.0]);
-    measured.peaks.insert(Workload::FragmentArithmetic, 1e13);
+    measured.peaks.extend([(Workload::FragmentArithmetic, 1e13), (Workload::Pixels, 1e9)]);
     measured.work[0].fragment_shader.as_mut().unwrap().cost.as_mut().unwrap().unknown_loops = true;
+    let unexamined = Measurements { experiments: Default::default(), ..measured.clone() };
+    assert_eq!(Replay::of(&measured).events[0].sol, Replay::of(&unexamined).events[0].sol);
+    let said = notes(measured, "speed of light and experiments").concat();
+    assert!(said.contains("raster at 10%, but the experiments name fragment. Believe the experiments"), "{said}");
+}
+
+/// A draw of 10 ms, whose experiments name texture. Each demand takes so many milliseconds at its peak.
+fn demanding(overlaps: bool, demands: &[(Task, f64)]) -> Measurements {
+    let mut measured = examined([0.01, 0.07, 0.88, 0.32, 1.0]);
+    let demand = |(task, ms): &(Task, f64)| Demand {
+        stage: Some(Stage::Fragment),
+        task: task.clone(),
+        amount: ms * 1e6,
+        peak: Some(1e9),
+    };
+    measured
+        .demands
+        .insert(0, Demands { items: demands.iter().map(demand).collect(), overlaps, samples: 1, ..Default::default() });
+    measured
+}
+
+#[test]
+fn a_unit_s_kinds_of_work_add_up_unless_the_device_overlaps_them() {
+    let demands = [(ShaderOp::Plain, 3.0), (ShaderOp::Root, 1.0), (ShaderOp::Exponential, 1.0)]
+        .map(|(it, ms)| (Task::Operations(it), ms));
+    let sol = |overlaps| Replay::of(&demanding(overlaps, &demands)).events[0].sol[&Unit::Fragment];
+    assert_eq!([sol(false), sol(true)], [50.0, 30.0]);
+}
+
+#[test]
+fn the_cause_names_the_texture_the_loop_and_the_overdraw() {
+    let texture = Texture {
+        name: "grass\u{1b}".into(),
+        format: "RGBA8".into(),
+        size: [4096, 2048],
+        layers: 1,
+        bytes_per_texel: 4.0,
+        filter: Filter::Bilinear,
+        has_mipmaps: false,
+        anisotropy: 1,
+    };
+    let mut measured =
+        demanding(true, &[(Task::Fetches(Fetches { texture: Some(texture), footprint: Some([9.0, 8.0]) }), 7.0)]);
+    measured.work[0].target_pixels = 250_000;
+    let found = Loop { stage: Stage::Fragment, place: "line 12".into(), trips: 7.0, percent: 90.0 };
+    measured.demands.get_mut(&0).unwrap().loops.push(found);
     let draw = &Replay::of(&measured).events[0];
-    assert_eq!((draw.sol[&Unit::Fragment], draw.sol_source[&Unit::Fragment]), (95.0, Source::Experiment));
+    assert_eq!((draw.sol[&Unit::Texture], &draw.doubt), (70.0, &None));
+    let cause = draw.cause.as_ref().unwrap();
+    for words in
+        ["\"grass\u{fffd}\" (4096×2048 RGBA8, bilinear)", "spans 9 of its texels", "line 12 runs 7 times", "4.0 layers"]
+    {
+        assert!(cause.contains(words), "{cause}");
+    }
+}
+
+#[test]
+fn work_with_no_peak_is_named() {
+    let mut measured = demanding(true, &[(Task::Operations(ShaderOp::Atomic), 1.0)]);
+    measured.demands.get_mut(&0).unwrap().items[0].peak = None;
+    let said = notes(measured, "counted work");
+    assert_eq!(said, ["for 0 draw, no peak could be measured for atomic operations in the fragment shader"]);
 }
 
 #[test]
@@ -141,16 +203,20 @@ fn a_failed_experiment_is_named_with_its_draw_and_its_reason() {
 }
 
 #[test]
-fn a_dispatch_is_limited_by_texture_only_if_its_fetches_take_most_of_its_time() {
-    for (left_ns, unit, source) in
-        [(2 * MS, Unit::Texture, Source::Experiment), (8 * MS, Unit::Compute, Source::Estimate)]
-    {
+fn a_dispatch_s_savings_come_on_top_of_its_writes() {
+    // The milliseconds that are left with no fetches, no writes, no reads, no barriers, and fewer groups.
+    for (unit, left_ms) in [
+        (Unit::Texture, [2, 9, 9, 9, 5]),
+        (Unit::Memory, [3, 3, 3, 3, 2]),
+        (Unit::Memory, [7, 7, 4, 7, 4]),
+        (Unit::Compute, [7, 7, 7, 5, 4]),
+    ] {
         let mut measured = frame(&[(10 * MS, 1)]);
         measured.outline.events[0].kind = EventKind::Dispatch;
-        let times = [(Experiment::Unchanged, steady(10 * MS)), (Experiment::NoFetches, steady(left_ns))];
-        measured.experiments.results.insert(0, times.into());
+        let timings = [10].into_iter().chain(left_ms).map(|ms| steady(ms * MS));
+        measured.experiments.results.insert(0, Experiment::OF_DISPATCH.into_iter().zip(timings).collect());
         let limiter = Replay::of(&measured).events[0].limiter.unwrap();
-        assert_eq!((limiter.unit, limiter.source), (unit, source));
+        assert_eq!((limiter.unit, limiter.source), (unit, Source::Experiment), "{left_ms:?}");
     }
 }
 

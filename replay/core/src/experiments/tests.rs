@@ -69,16 +69,13 @@ fn a_failed_experiment_keeps_its_reason_and_costs_no_other() {
 }
 
 #[test]
-fn a_dispatch_is_changed_only_if_that_can_harm_nothing() {
-    let mut fake = Fake { repeatable: vec![false, true], ..Fake::of(&[MS, MS]) };
-    fake.outline.events.iter_mut().for_each(|event| event.kind = EventKind::Dispatch);
+fn a_dispatch_that_is_not_repeatable_runs_unchanged_only_once_in_a_pass_and_last() {
+    let mut fake = Fake::of(&[MS]);
+    fake.outline.events[0].kind = EventKind::Dispatch;
     let experiments = examined(&mut fake, 60_000);
-    assert_eq!(events(&experiments), [1]);
-    assert!(experiments.results[&1].keys().eq(&[
-        Experiment::Unchanged,
-        Experiment::TinyTextures,
-        Experiment::NoFetches
-    ]));
+    assert!(experiments.results[&0].keys().eq(&Experiment::OF_DISPATCH));
+    let unchanged = |pass: &Vec<Trial>| pass.iter().position(|trial| trial.experiment == Experiment::Unchanged);
+    assert!(fake.passes.iter().all(|pass| unchanged(pass) == Some(pass.len() - 1)), "{:?}", fake.passes);
 }
 
 proptest! {

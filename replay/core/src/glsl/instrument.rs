@@ -54,7 +54,7 @@ impl Source {
         let mut prelude = format!(
             "highp uint retake_record[{words}] = uint[]({zeros}); void retake_report(uint survives) {{ \
              retake_record[0] = survives; highp uint ticket = atomicAdd(retake_words[{first}], 1u); \
-             highp uint slot = ticket < {RECORDS}u ? ticket : ticket * {SCATTER}u % (ticket + 1u); \
+             highp uint n = ticket * {SCATTER}u, slot = ticket < {RECORDS}u ? ticket : (n ^ n >> 16) % (ticket + 1u); \
              if (slot < {RECORDS}u) {{ highp uint at = {first}u + 1u + slot * {words}u; "
         );
         prelude.extend((0..words).map(|word| format!("retake_words[at + {word}u] = retake_record[{word}]; ")));

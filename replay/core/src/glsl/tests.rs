@@ -1,4 +1,6 @@
 use super::*;
+use crate::experiments::Experiment;
+use crate::listing::{Listing, ShaderOp};
 
 fn cost(source: &str) -> (f64, f64, bool) {
     let cost = estimate(source, &|name| matches!(name, "steps" | "size.y").then_some(50.0));
@@ -69,5 +71,65 @@ fn any_text_gives_a_finite_cost() {
     let soups = (0..500).map(|_| (0..60).map(|_| word()).collect::<Vec<_>>().join(" "));
     for source in soups.chain(["(".repeat(100_000), "{".repeat(100_000), "#define A A A A A\nA".into()]) {
         assert!(cost(&source).0.is_finite());
+        let shader = Source::read(&source, Stage::Fragment, &|_| None);
+        _ = (shader.traced(DIALECT, true), shader.changed_dispatch(DIALECT, Experiment::NoReads, &|_| false));
     }
+}
+
+const DIALECT: Dialect = Dialect { is_es: false, has_fixed_function: true, binding: 7 };
+
+fn listing(source: &str) -> Listing {
+    Source::read(source, Stage::Fragment, &|_| None).listing
+}
+
+fn amount(listing: &Listing, wanted: ShaderOp) -> f64 {
+    let all = listing.blocks.iter().flat_map(|block| &block.operations);
+    all.filter(|(operation, _)| *operation == wanted).map(|(_, amount)| amount).sum()
+}
+
+#[test]
+fn only_accesses_that_differ_between_invocations_go_to_memory() {
+    let listing = listing(
+        "struct Bone { mat4 turn; float weight; }; layout(std430) readonly buffer B { int count; Bone bones[]; } b;
+        uniform U { vec4 table[8]; }; flat in int own;
+        void main() { int i = own * 2; c = b.bones[i].turn * table[i] * b.bones[i].weight + b.bones[b.count].turn[0] + table[1]; }",
+    );
+    let amounts =
+        [ShaderOp::WideBufferLoad, ShaderOp::BufferLoad, ShaderOp::IndexedUniform].map(|it| amount(&listing, it));
+    assert_eq!(amounts, [4.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_fetch_is_made_once_until_its_coordinates_change() {
+    let sites = |body: &str| listing(&format!("uniform sampler2D t; void main() {{ vec2 p; {body} }}")).sites.len();
+    assert_eq!(sites("a = texture(t, p).x; b = texture(t, p).y;"), 1);
+    assert_eq!(sites("a = texture(t, p); p.x += 1.0; b = texture(t, p);"), 2);
+    assert_eq!(sites("if (c) a = texture(t, p); else b = texture(t, p);"), 2);
+}
+
+#[test]
+fn a_loop_is_open_if_memory_steers_it() {
+    let is_open = |body: &str| {
+        listing(&format!("buffer B {{ int n; int next[]; }}; void main() {{ int own = gl_VertexID; {body} }}"))
+            .has_open_loop
+    };
+    assert!(!is_open("for (int i = own; i < n; i += 2) x += next[i]; for (uint s = 32u; s > 0u; s >>= 1) x++;"));
+    assert!(is_open("int last = next[own]; for (int i = 0; i < last; i++) x++;"));
+    assert!(is_open("while (own != 0) own = next[own];"));
+}
+
+#[test]
+fn a_loop_keeps_its_line_through_comments() {
+    let listing =
+        listing("/* one\ntwo */ // three \\\nstill\nvoid main() {\n  for (int i = 0; i < 9; i++) x = sin(x);\n}");
+    let found = listing.main_loop(Stage::Fragment, &listing.runs(None)).unwrap();
+    assert_eq!((&*found.place, found.trips), ("line 5", 9.0));
+}
+
+#[test]
+fn a_shader_that_cannot_write_a_trace_says_why() {
+    let traced = |source: &str| Source::read(source, Stage::Fragment, &|_| None).traced(DIALECT, true);
+    assert!(traced("#version 120\nvoid main() {}").unwrap().starts_with("#version 150 compatibility\n"));
+    assert!(traced("#version 100\nvoid main() {}").unwrap_err().contains("GLSL ES 1.00"));
+    assert!(traced("#define ALL void main() {}\nALL").unwrap_err().contains("macro"));
 }

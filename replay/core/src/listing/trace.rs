@@ -11,7 +11,8 @@ pub const RECORDS: u32 = 256;
 pub const MAX_RECORD_WORDS: u32 = 2048;
 /// The four slopes as floats, and then the texture's width and height.
 pub const SITE_WORDS: u32 = 6;
-/// A ticket past [`RECORDS`] takes the slot `ticket * SCATTER % (ticket + 1)`, if there is such a slot.
+/// A ticket past [`RECORDS`] takes the slot `(n ^ n >> 16) % (ticket + 1)`, where `n` is `ticket * SCATTER`, if there is
+/// such a slot. Without the shift, odd tickets would win only odd slots.
 pub const SCATTER: u32 = 2_654_435_761;
 /// A changed dispatch adds up what it would have written, and writes only if the sum is this.
 pub const UNLIKELY_SUM: u32 = 0x9e37_79b1;
