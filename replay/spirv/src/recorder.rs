@@ -121,10 +121,16 @@ impl Recorder {
             editor.module.annotations.push(Instruction::new(Op::Decorate, None, None, non_uniform(image)));
         }
         let is_layered = image_type.operands.get(3) == Some(&Operand::LiteralBit32(1));
-        let (sides, level) = (editor.vector(self.uint, 2 + u32::from(is_layered)), editor.number(0));
-        let size = editor.value(Op::ImageQuerySizeLod, sides, &[image, level]);
+        let (sides, zero) = (editor.vector(self.uint, 2 + u32::from(is_layered)), editor.number(0));
+        let size = editor.value(Op::ImageQuerySizeLod, sides, &[image, zero]);
         parts.extend([0, 1].map(|position| editor.part(self.uint, size, position)));
-        (word..).zip(parts).for_each(|(word, part)| self.set(editor, word, part));
+        let (truth, width) = (editor.kind(Op::TypeBool, Vec::new()), self.get(editor, word + 4));
+        let is_first = editor.value(Op::IEqual, truth, &[width, zero]);
+        for (word, part) in (word..).zip(parts) {
+            let old = self.get(editor, word);
+            let kept = editor.value(Op::Select, self.uint, &[is_first, part, old]);
+            self.set(editor, word, kept);
+        }
         Some(())
     }
 

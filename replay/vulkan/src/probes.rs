@@ -62,6 +62,10 @@ fn run(
     let Ok(bench) = prepared.inspect_err(|error| tracing::debug!(?probe, %error, "cannot set a probe up")) else {
         return Ok(None);
     };
+    // The only note that a copy can have says that its buffers did not fit in the GPU's own memory.
+    if matches!(probe, Probe::Copy(_)) && !player.objects.notes.is_empty() {
+        return Ok(None);
+    }
     record(player, bench.filling)?;
     effort.least_ns(|scale| {
         let (command, times) = probe.commands(scale);

@@ -1,6 +1,6 @@
 //! The work that a profile counts is the work that the `counted-work` scenes are known to do. No time is looked at.
 
-use scene_harness::{Sandbox, program, validation};
+use scene_harness::{Sandbox, program, test_gpu, validation};
 use serde_json::Value;
 
 /// The dispatch's invocations, the draw's pixels, and the triangles of the geometry shader.
@@ -88,4 +88,18 @@ fn vulkan_work_is_counted() {
     validation::enable(&mut sandbox);
     let (report, measured) = profile(&sandbox, "vulkan-scene", &[]);
     assert_counted(&report, &measured);
+}
+
+/// The test GPU's copies take the time that its model says, whatever this machine does.
+#[test]
+fn the_peak_of_memory_is_not_that_of_a_cache() {
+    for (scene, rig) in [("gl-scene", test_gpu::opengl as fn(&mut Sandbox, &str)), ("vulkan-scene", test_gpu::vulkan)] {
+        let mut sandbox = Sandbox::with_capture(&format!("cache-{scene}"), scene, "triangle");
+        let [cached, uncached] = ["cache=128", "-cache"].map(|traits| {
+            rig(&mut sandbox, traits);
+            let report = sandbox.retake("profile frame.rtk --budget 0 --fresh-peaks --json").json();
+            report["peaks"]["bytes"].as_f64().unwrap()
+        });
+        assert!(cached < 1.1 * uncached, "{cached} bytes a second with a cache, and {uncached} without");
+    }
 }

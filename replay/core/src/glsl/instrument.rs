@@ -65,6 +65,7 @@ impl Source {
                 format!(
                     " highp vec{width} retake_site(highp vec{width} at, highp ivec2 size, int word) {{ \
                      highp uvec4 slopes = floatBitsToUint(vec4(dFdx(at.xy), dFdy(at.xy))); \
+                     if (retake_record[word + 4] != 0u) return at; \
                      retake_record[word] = slopes.x; retake_record[word + 1] = slopes.y; \
                      retake_record[word + 2] = slopes.z; retake_record[word + 3] = slopes.w; \
                      retake_record[word + 4] = uint(size.x); retake_record[word + 5] = uint(size.y); return at; }}"

@@ -1,6 +1,7 @@
 //! What an instrumented shader writes, and what that says of the draw.
 //!
-//! Each invocation keeps a *record*: how often it ran each block, and the footprint of its last fetch at each site. As
+//! Each invocation keeps a *record*: how often it ran each block, and the footprint of its first fetch at each site,
+//! which is the one most likely to have had its neighbours beside it. As
 //! it ends it takes a ticket, and the ticket decides whether its record replaces one of those in the buffer. That is
 //! reservoir sampling, so the records are a fair sample however many invocations there are.
 
