@@ -27,6 +27,13 @@ pub enum Obstacle {
     Sandboxed,
 }
 
+impl Obstacle {
+    /// Whether the shims still load into the programs that this one starts. Steam starts games through a 32-bit helper.
+    pub fn spares_children(self) -> bool {
+        matches!(self, Self::Is32Bit | Self::Static)
+    }
+}
+
 /// What the file itself shows. A bare name is looked for on `PATH`.
 pub fn obstacle(program: &Path) -> Option<Obstacle> {
     let path = find(program)?;

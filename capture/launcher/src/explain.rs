@@ -92,7 +92,9 @@ impl Evidence<'_> {
         let started =
             [vec![self.program.name().into()], journal::read(&self.config.folder, journal::STARTING)].concat();
         let mut blocked = self.unreached.found.clone();
-        blocked.extend(started.into_iter().filter_map(|path| executable::obstacle(&path).map(|why| (path, why))));
+        let obstacles = started.into_iter().filter_map(|path| executable::obstacle(&path).map(|why| (path, why)));
+        // If something has rendered, one that was not seen to render itself was only a step on the way.
+        blocked.extend(obstacles.filter(|(_, why)| shims.is_empty() || !why.spares_children()));
         lines.extend(blocked.iter().take(MAX_NAMED).map(|(path, why)| format!("{} {why}", path.display())));
 
         if blocked.is_empty() || !loaded.is_empty() {

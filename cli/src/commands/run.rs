@@ -120,7 +120,10 @@ pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
 
 pub fn say_obstacle(launch: &Launch) {
     if let Some((program, obstacle)) = launch.command.first().zip(launch.obstacle()) {
-        say!("{} {obstacle}", program.display());
+        match obstacle.spares_children() {
+            true => say!("{} cannot load the shims itself; waiting for a program that it starts", program.display()),
+            false => say!("{} {obstacle}", program.display()),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 pub fn add(suite: &mut Suite) {
     suite.add("explain-programs-that-cannot-load", programs_that_cannot_load);
+    suite.add("explain-a-32-bit-wrapper", wrapper);
     suite.add("explain-sandboxes", sandboxes);
     suite.add("explain-what-was-seen", what_was_seen);
     suite.add("explain-leftover-processes", leftover_processes);
@@ -22,6 +23,15 @@ fn programs_that_cannot_load(sandbox: &mut Sandbox) {
     {
         capture(sandbox, command).exits(1).says(kind);
         capture(sandbox, &format!("env {command}")).exits(1).says(kind);
+    }
+}
+
+fn wrapper(sandbox: &mut Sandbox) {
+    compile(sandbox, "reaper", "reaper", "-m32 -static -nostdlib");
+    build_game(sandbox);
+    let missed = sandbox.start_retake("run --frame 50", &words("./reaper ./game")).finish();
+    for run in [capture(sandbox, "./reaper ./game").ok(), missed.exits(1).says("frame 50 was not reached")] {
+        assert!(!run.stderr.contains("64-bit build"), "false advice from {run}");
     }
 }
 
