@@ -48,6 +48,12 @@ pub struct Description {
     pub incomplete: Option<Incomplete>,
 }
 
+impl Description {
+    /// The attachment with the name that the program was started by, where that is not `program`. Drivers choose their
+    /// settings for a game by it. Under Wine it is the name of the Windows program.
+    pub const INVOKED_AS: &str = "invoked-as";
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Incomplete {
     pub reason: String,

@@ -37,7 +37,7 @@ pub struct Contexts {
 
 impl Contexts {
     pub fn new(script: &Script, device: Option<&str>) -> Result<Self, Error> {
-        let device = Device::choose(device)?;
+        let device = Device::choose(device, &script.stream.capture.description().driver)?;
         let (placeholder, _) = device.create_surface(&Level { colour: [8; 4], ..Level::default() }, false)?;
         let (by_id, surfaces, binding, notes) = Default::default();
         let mut contexts = Self { driver: device.driver.clone(), device, by_id, surfaces, placeholder, binding, notes };

@@ -37,41 +37,48 @@ pub fn load(command: &'static Command) -> usize {
 pub struct Device {
     egl: &'static Library,
     display: egl::Display,
+    is_software: bool,
     pub driver: Driver,
 }
 
-/// The handles of `EGL_EXT_device_enumeration`, hardware first.
-fn enumerate(egl: &Library) -> Option<Vec<*mut c_void>> {
+/// The handles of `EGL_EXT_device_enumeration`, hardware first, each with whether it is software.
+fn enumerate(egl: &Library) -> Option<Vec<(bool, *mut c_void)>> {
     type QueryDevices = extern "C" fn(i32, *mut *mut c_void, *mut i32) -> u32;
     type QueryString = extern "C" fn(*mut c_void, i32) -> *const c_char;
     let (mut devices, mut count) = (vec![null_mut(); MAX_DEVICES], 0);
     // SAFETY: these are the extension's signatures, and the strings are static.
-    unsafe {
+    let mut devices: Vec<_> = unsafe {
         let query =
             std::mem::transmute::<extern "system" fn(), QueryDevices>(egl.get_proc_address("eglQueryDevicesEXT")?);
         let string =
             std::mem::transmute::<extern "system" fn(), QueryString>(egl.get_proc_address("eglQueryDeviceStringEXT")?);
         query(MAX_DEVICES as i32, devices.as_mut_ptr(), &mut count);
-        devices.truncate(count as usize);
-        devices.sort_by_key(|device| {
-            let extensions = string(*device, egl::EXTENSIONS);
+        let is_software = |device: *mut c_void| {
+            let extensions = string(device, egl::EXTENSIONS);
             !extensions.is_null() && CStr::from_ptr(extensions).to_string_lossy().contains("EGL_MESA_device_software")
-        });
-    }
+        };
+        devices.into_iter().take(count as usize).map(|device| (is_software(device), device)).collect()
+    };
+    devices.sort_by_key(|(is_software, _)| *is_software);
     Some(devices).filter(|devices| !devices.is_empty())
+}
+
+/// A device's name without the versions of the kernel and the compiler, which Mesa adds in brackets.
+fn model(driver: &Driver) -> &str {
+    driver.device.split(" (").next().unwrap_or_default()
 }
 
 impl Device {
     /// The devices that can make a context, the best first. Each is opened only when it is reached.
     pub fn all() -> Result<impl Iterator<Item = Self>, Error> {
         let egl = library()?;
-        let (platform, natives) =
-            enumerate(egl).map_or((PLATFORM_SURFACELESS, vec![null_mut()]), |devices| (PLATFORM_DEVICE, devices));
-        Ok(natives.into_iter().filter_map(move |native| {
+        let (platform, natives) = enumerate(egl)
+            .map_or((PLATFORM_SURFACELESS, vec![(false, null_mut())]), |devices| (PLATFORM_DEVICE, devices));
+        Ok(natives.into_iter().filter_map(move |(is_software, native)| {
             // SAFETY: the native display is what this platform takes.
             let display = unsafe { egl.get_platform_display(platform, native, &[egl::ATTRIB_NONE]) }.ok()?;
             egl.initialize(display).inspect_err(|error| tracing::warn!(%error, "an EGL device does not start")).ok()?;
-            let mut device = Self { egl, display, driver: Driver::default() };
+            let mut device = Self { egl, display, is_software, driver: Driver::default() };
             let probe = |es: bool| device.create_context(&Profile { es, version: 20, ..Profile::default() }, None);
             let context = probe(false).or_else(|_| probe(true));
             let context = context.inspect_err(|error| tracing::warn!(%error, "an EGL device is passed over")).ok()?;
@@ -83,8 +90,16 @@ impl Device {
         }))
     }
 
-    pub fn choose(wanted: Option<&str>) -> Result<Self, Error> {
-        let mut devices: Vec<Self> = Self::all()?.take(if wanted.is_some() { MAX_DEVICES } else { 1 }).collect();
+    /// With none wanted, the GPU that the capture was made on, or else the best. A laptop may list its slower one first.
+    pub fn choose(wanted: Option<&str>, captured: &Driver) -> Result<Self, Error> {
+        let mut devices: Vec<Self> = Vec::new();
+        for device in Self::all()? {
+            let is_rival = devices.first().is_none_or(|best| best.is_software == device.is_software);
+            if wanted.is_none() && is_rival && model(&device.driver) == model(captured) {
+                return Ok(device);
+            }
+            devices.push(device);
+        }
         let names: Vec<String> = devices.iter().map(|device| device.driver.device.clone()).collect();
         tracing::debug!(?names, wanted, "EGL devices");
         Ok(devices.swap_remove(choose_device(&names, wanted)?))

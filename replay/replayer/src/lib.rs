@@ -11,6 +11,7 @@ mod api;
 mod cache;
 mod compilers;
 mod error;
+mod first_load;
 mod link;
 mod local;
 mod machine;

@@ -47,12 +47,21 @@ pub struct Process {
 
 impl Process {
     pub fn start(program: &Path, subject: Option<&Subject>) -> Result<Self, Error> {
+        Self::start_with(program, subject, worker::variables())
+    }
+
+    /// It can be asked only about the machine.
+    pub fn start_unconfined(program: &Path) -> Result<Self, Error> {
+        Self::start_with(program, None, vec![(worker::NO_CONFINEMENT, "1".into())])
+    }
+
+    fn start_with(program: &Path, subject: Option<&Subject>, variables: Vec<(&str, PathBuf)>) -> Result<Self, Error> {
         let patience = patience()?;
         let failed = || Error::failed(format!("cannot start the replay process, {}", program.display()));
         // No driver prints to standard input.
         let (ours, theirs) = UnixStream::pair().map_err(failed())?;
         let mut command = Command::new(program);
-        command.arg0("retake").args([FLAG, VERSION]).envs(worker::variables());
+        command.arg0("retake").args([FLAG, VERSION]).envs(variables);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::piped());
         command.envs(log_filter().map(|filter| (LOG_VARIABLE, filter)));
         if let Some(subject) = subject {

@@ -6,7 +6,7 @@ use crate::link::{End, OnPicture};
 use crate::local::{Process, Subject};
 use crate::protocol::{Answer, Question, Reply, replied};
 use crate::ssh::{Connection, Host, Ssh};
-use crate::{Error, Watch, worker};
+use crate::{Error, Watch, first_load, worker};
 use retake_format::{Api, Driver};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -102,8 +102,12 @@ impl State {
                     Some(Err(_)) => *process = None,
                     Some(Ok(())) | None => {}
                 }
-                let start =
-                    || Process::start(&program.clone().map_or_else(worker::own_program, Ok)?, subject.map(|it| &**it));
+                let start = || {
+                    let (program, subject) =
+                        (program.clone().map_or_else(worker::own_program, Ok)?, subject.map(|it| &**it));
+                    first_load::ensure(&program, subject, question, watch)?;
+                    Process::start(&program, subject)
+                };
                 let mut running = process.take().map_or_else(start, Ok)?;
                 self.loaded = subject.cloned();
                 let answer = match running.link.ask(question, watch, on_picture) {

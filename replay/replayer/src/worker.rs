@@ -6,13 +6,13 @@ mod confine;
 mod gpm;
 mod last_words;
 
-pub(crate) use confine::variables;
+pub(crate) use confine::{NO_CONFINEMENT, variables};
 
 use crate::Error;
 use crate::protocol::VERSION;
 use client::Client;
-use retake_format::Capture;
-use std::ffi::OsString;
+use retake_format::{Capture, Description};
+use std::ffi::{CString, OsString, c_char};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -55,6 +55,7 @@ fn serve(arguments: &[OsString]) -> ! {
         match capture? {
             // It lives as long as the process, whose other threads read it too.
             Some(capture) => {
+                take_name_of_game(&capture)?;
                 answers::about_capture(Box::leak(Box::new(capture)), device.as_deref(), client, &questions)
             }
             None => answers::about_machine(is_confined, client, &questions),
@@ -64,6 +65,20 @@ fn serve(arguments: &[OsString]) -> ! {
         Ok(()) => client::leave(),
         Err(error) => client.die(error),
     }
+}
+
+/// Mesa chooses its workarounds and tuning for a game by the C library's name for the process. What `ps` shows stays.
+fn take_name_of_game(capture: &Capture) -> Result<(), Error> {
+    unsafe extern "C" {
+        static mut program_invocation_name: *mut c_char;
+        static mut program_invocation_short_name: *mut c_char;
+    }
+    let name = capture.attachment(Description::INVOKED_AS)?.unwrap_or(capture.description().program.as_bytes());
+    if let Ok(name) = CString::new(name).map(CString::into_raw) {
+        // SAFETY: the string is never freed, and no driver is loaded yet to read it.
+        unsafe { (program_invocation_name, program_invocation_short_name) = (name, name) };
+    }
+    Ok(())
 }
 
 /// A software driver allocates and frees its bins in every pass. If the C library gave them back to the kernel each

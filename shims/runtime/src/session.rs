@@ -96,6 +96,10 @@ impl Session {
         };
         let begin = Message::Begin { client: self.client.clone(), api, driver, first_frame: self.frame() };
         let mut recording = Recording::begin(socket, Arc::clone(&self.page), &begin);
+        // Some programs write their arguments after their name.
+        if let Some(name) = invoked_as().filter(|name| name.split(' ').next() != Some(&self.client.program)) {
+            recording.attach(retake_format::Description::INVOKED_AS, name.as_bytes());
+        }
         if self.config.lookup_only && self.client.layer == Layer::Gl {
             let detail = "any command that the program links to directly, rather than looks up, is missing";
             recording.note(Note::new(NoteKind::Approximate, "--lookup-only", detail));
@@ -181,6 +185,16 @@ fn tell(socket: &Path, client: &Client, message: Option<&Message>, payload: &[u8
 fn compile_keymap(socket: &Path, client: &Client, text: &[u8]) -> io::Result<Keymap> {
     let connection = tell(socket, client, Some(&Message::CompileKeymap), text)?;
     serde_json::from_reader::<_, Result<Keymap, String>>(BufReader::new(connection))?.map_err(io::Error::other)
+}
+
+/// The last part of the path that the program was started by. Wine changes it as it runs.
+fn invoked_as() -> Option<String> {
+    unsafe extern "C" {
+        static program_invocation_name: *const std::ffi::c_char;
+    }
+    // SAFETY: the C library keeps a terminated string there.
+    let path = unsafe { program_invocation_name.as_ref().map(|first| std::ffi::CStr::from_ptr(first)) }?;
+    path.to_string_lossy().rsplit(['/', '\\']).next().map(str::to_owned)
 }
 
 /// With no page there is no way to the launcher, so this goes to the program's standard error.

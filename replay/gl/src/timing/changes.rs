@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn undoing_keeps_each_target_s_blending_and_each_viewport_s_scissor() {
-        let device = Device::choose(None).unwrap();
+        let device = Device::choose(None, &Default::default()).unwrap();
         device.make_current(device.create_context(&Profile::default(), None).unwrap(), None, None).unwrap();
         // SAFETY: the context is current.
         let gl = &unsafe { Gl::new(egl::load) };

@@ -10,7 +10,7 @@ use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-const SWITCH: &str = "RETAKE_NO_CONFINEMENT";
+pub const NO_CONFINEMENT: &str = "RETAKE_NO_CONFINEMENT";
 /// Variables with these beginnings choose drivers, layers and their files.
 const DRIVER_VARIABLES: [&str; 10] =
     ["LD_", "VK_", "VULKAN_", "__EGL_", "__GL", "LIBGL_", "MESA_", "GBM_", "DRIRC_", "XDG_DATA_DIRS"];
@@ -22,7 +22,7 @@ const SCRATCH: &str = "retake-replay";
 
 /// Holds for the calling thread and those that it starts. Returns whether it is in force.
 pub fn confine() -> Result<bool, RulesetError> {
-    if variable(SWITCH).is_some() {
+    if variable(NO_CONFINEMENT).is_some() {
         return Ok(false);
     }
     let home = std::env::home_dir().filter(|home| home.parent().is_some());
@@ -50,7 +50,7 @@ pub fn confine() -> Result<bool, RulesetError> {
 
 /// Variables for the worker that move what drivers write to where it may write.
 pub fn variables() -> Vec<(&'static str, PathBuf)> {
-    if variable(SWITCH).is_some() {
+    if variable(NO_CONFINEMENT).is_some() {
         return Vec::new();
     }
     let unset = CACHE_VARIABLES.into_iter().filter(|name| variable(name).is_none());
