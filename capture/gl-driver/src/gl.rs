@@ -206,6 +206,12 @@ impl Gl {
         }
     }
 
+    /// Makes a driver that gathers a pass start on it. Unlike `glFlush`, this shows nothing in a window's front buffer.
+    pub fn end_pass(&self) {
+        let fence = self.run(&call!(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
+        self.run(&call!(glDeleteSync(fence)));
+    }
+
     pub fn driver(&self) -> Driver {
         let string = |name: u32| self.string(&call!(glGetString(name)));
         Driver { vendor: string(GL_VENDOR), device: string(GL_RENDERER), version: string(GL_VERSION) }

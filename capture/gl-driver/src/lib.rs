@@ -16,5 +16,5 @@ pub mod state;
 pub mod subroutines;
 pub mod uniforms;
 
-pub use gl::Gl;
+pub use gl::{Gl, MAX_ANSWER};
 pub use profile::Profile;

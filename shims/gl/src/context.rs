@@ -20,6 +20,8 @@ pub struct Context {
     pub layers: shadow::layers::Layers,
     pub condition: Option<shadow::condition::Condition>,
     pub marks: live::Marks,
+    /// The window that it was last found to draw to the back buffer of.
+    pub window_on_back: Option<usize>,
     /// The calls since `glBegin`. Nothing may be asked of the driver until `glEnd`, so they wait here.
     pub primitive: Option<Vec<Call>>,
 }
@@ -41,6 +43,7 @@ impl Context {
             layers,
             condition,
             marks,
+            window_on_back: None,
             primitive,
         }
     }

@@ -10,6 +10,9 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::sync::{LazyLock, Mutex};
 
+/// For a program that cannot do without its binaries.
+const KEEP_BINARIES: &str = "RETAKE_KEEP_PROGRAM_BINARIES";
+
 /// The driver's indices of the extensions that the program may see.
 #[derive(Default)]
 pub struct Extensions(Vec<u32>);
@@ -35,6 +38,12 @@ pub fn changes_integer(pname: u32) -> bool {
 pub fn before(extensions: &Extensions, command: &Command, words: &mut Words) {
     if command.id == id::glGetStringi && words[0] as u32 == GL_EXTENSIONS {
         words[1] = extensions.0.get(words[1] as u32 as usize).copied().unwrap_or(u32::MAX).into();
+    }
+    // Some programs load their cached binaries though no format is offered. An empty one fails as one from an older
+    // driver does, with no error, and the program then compiles its sources.
+    if command.canonical == id::glProgramBinary && std::env::var_os(KEEP_BINARIES).is_none_or(|value| value.is_empty())
+    {
+        words[3] = 0;
     }
 }
 

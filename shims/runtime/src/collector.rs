@@ -286,15 +286,19 @@ impl Collector {
 
     /// Stores the measured frames, if there are any, in a capture.
     pub fn attach(&self, recording: &mut Recording) {
-        let mut timeline = self.take(u64::MAX);
+        self.attach_settled(recording, u64::MAX);
+    }
+
+    /// The same for the settled frames alone (see [`Collector::take`]). Returns whether there were any.
+    pub fn attach_settled(&self, recording: &mut Recording, settled_ns: u64) -> bool {
+        let mut timeline = self.take(settled_ns);
         // As a note of the capture's own, it is shown at once.
         if lock(&self.shared).lacks_query_results {
             timeline.iter_mut().for_each(|timeline| timeline.notes.retain(|note| *note != no_query_results()));
             recording.note(no_query_results());
         }
-        if let Some(json) = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
-            recording.attach(ATTACHMENT, &json);
-        }
+        let json = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok());
+        json.map(|json| recording.attach(ATTACHMENT, &json)).is_some()
     }
 
     /// Sends the settled frames (see [`Collector::take`]) to `retake monitor`: the first at once, then ten times a
@@ -366,7 +370,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn thread_cpu_ns() -> u64 {
+pub fn thread_cpu_ns() -> u64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` is a valid place to write.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };

@@ -18,7 +18,7 @@ pub mod spool;
 mod wayland;
 pub mod wire;
 
-pub use collector::{Collector, Entered};
+pub use collector::{Collector, Entered, thread_cpu_ns};
 pub use config::{Boundary, CONFIG_VARIABLE, Config, Layer, ListEntry};
 pub use page::Page;
 pub use recording::{Recording, thread_number};

@@ -74,8 +74,11 @@ fn swap<T>(name: &'static str, drawable: usize, real: impl FnOnce() -> T) -> T {
     let entered = live::enter();
     let result = real();
     entered.inspect(|entered| live::leave_swap(*entered, name));
-    if ends_frame == Some(true) {
-        with_shim(|shim| shim.end_frame(Boundary::Present));
-    }
+    with_shim(|shim| {
+        shim.mark_after_swap();
+        if ends_frame == Some(true) {
+            shim.end_frame(Boundary::Present);
+        }
+    });
     result
 }

@@ -1,19 +1,28 @@
 //! Measures the running program: how long each call takes, and when the GPU works.
 
+pub mod batches;
+mod gpu_clock;
 mod marks;
 pub mod probe;
+mod swaps;
 
 pub use marks::Marks;
 
 use probe::DriverBehaviour;
 use retake_format::live::SpanKind;
+use retake_format::{Note, NoteKind};
+use retake_gl_schema::abi::Words;
 use retake_gl_schema::{COMMAND_COUNT, COMMANDS, Class, Command, Kind, Role, Trait, id};
-use retake_runtime::{Collector, Entered};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use retake_runtime::{Collector, Entered, now_ns};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
 
 pub static COLLECTOR: Collector = Collector::new();
 pub static MEASURING: AtomicBool = AtomicBool::new(false);
+/// When the present run of measured frames began.
+pub static MEASURING_SINCE_NS: AtomicU64 = AtomicU64::new(u64::MAX);
+/// Set when the frames measured so far have proved untrue.
+pub static DROPPING: AtomicBool = AtomicBool::new(false);
 /// `None` inside where the GPU cannot be measured.
 pub static BEHAVIOUR: OnceLock<Option<DriverBehaviour>> = OnceLock::new();
 static KINDS: LazyLock<Vec<SpanKind>> = LazyLock::new(|| COMMANDS.iter().map(kind_of).collect());
@@ -43,6 +52,23 @@ pub fn is_measuring() -> bool {
     MEASURING.load(Relaxed)
 }
 
+/// Also between two frames, when another thread may flush what it drew in the first.
+pub fn marks_flushes() -> bool {
+    measuring_since_ns() != u64::MAX
+}
+
+fn measuring_since_ns() -> u64 {
+    MEASURING_SINCE_NS.load(Relaxed)
+}
+
+fn drop_frames() {
+    DROPPING.store(true, Relaxed);
+}
+
+pub fn approximate(detail: &str) {
+    COLLECTOR.note(Note::new(NoteKind::Approximate, "GPU idle time", detail));
+}
+
 /// Whether timestamps may have to go around this call.
 pub fn is_marked(command: &Command) -> bool {
     !matches!(kind(command), SpanKind::Other | SpanKind::Compile) || command.canonical == id::glBindFramebuffer
@@ -52,9 +78,19 @@ pub fn enter() -> Option<Entered> {
     is_measuring().then(|| COLLECTOR.enter())
 }
 
-pub fn leave(entered: Entered, command: &'static Command) {
-    let end_ns = COLLECTOR.leave(entered, command.id, command.name, kind(command));
-    let draws = match kind(command) {
+/// Makes a call of the program's, and times it if this frame is measured.
+pub fn timed<T>(command: &'static Command, words: &Words, call: impl FnOnce() -> T) -> T {
+    let Some(entered) = enter() else { return call() };
+    let cpu_ns = swaps::before_call(command, kind(command), words);
+    let result = call();
+    let waited = cpu_ns.is_some_and(|cpu_ns| swaps::waited_for_display(now_ns() - entered.start_ns, cpu_ns));
+    leave(entered, command, if waited { SpanKind::Present } else { kind(command) });
+    result
+}
+
+fn leave(entered: Entered, command: &'static Command, kind: SpanKind) {
+    let end_ns = COLLECTOR.leave(entered, command.id, command.name, kind);
+    let draws = match kind {
         SpanKind::Other => end_ns - entered.start_ns > GATHERED_DRAW_NS && command.role != Role::Query,
         kind => kind == SpanKind::Draw,
     };
@@ -65,6 +101,7 @@ pub fn leave(entered: Entered, command: &'static Command) {
 
 pub fn leave_swap(entered: Entered, name: &'static str) {
     COLLECTOR.leave(entered, COMMAND_COUNT as u32, name, SpanKind::Present);
+    swaps::swapped();
 }
 
 pub fn behaviour() -> Option<DriverBehaviour> {

@@ -95,7 +95,7 @@ pub fn observe(gl: &Gl, shadow: &mut Shadow, call: &Call) {
         }
         id::glProgramBinary => {
             shadow.programs.entry(args.uint(0)).or_default().linked =
-                Some(Linked { binary: Some(call.clone()), ..Linked::default() });
+                (args.count(3) > 0).then(|| Linked { binary: Some(call.clone()), ..Linked::default() });
         }
         _ => {
             for (_, name) in args.objects() {

@@ -1,6 +1,6 @@
 //! The exported OpenGL functions. Each jumps through one of two tables, and swapping them is a single store.
 
-use super::intercept;
+use super::{front_buffer, intercept};
 use retake_gl_schema::abi::{MAX_PARAMS, Registers, Returned, gather};
 use retake_gl_schema::{COMMAND_COUNT, Command, id, with_all_commands};
 use std::arch::naked_asm;
@@ -44,7 +44,12 @@ pub fn watch_everything(everything: bool) {
 }
 
 pub fn bypass(command: &Command, function: usize) {
-    let function = if command.id == id::glGetIntegerv { get_integers as *mut () } else { function as *mut () };
+    let function = match command.id {
+        id::glGetIntegerv => get_integers as *mut (),
+        id::glDrawBuffer => front_buffer::draw_buffer as *mut (),
+        id::glDrawBuffers => front_buffer::draw_buffers as *mut (),
+        _ => function as *mut (),
+    };
     IDLE[command.id as usize].store(function, Relaxed);
 }
 

@@ -4,7 +4,6 @@ use super::{Shim, with_shim};
 use crate::record::Capture;
 use crate::{live, platform, reentry};
 use retake_format::{Api, Note, NoteKind};
-use retake_gl_schema::constants::*;
 use retake_gl_schema::{COMMANDS, Command, Role, id};
 use retake_runtime::{Boundary, Phase};
 use std::sync::LazyLock;
@@ -37,7 +36,7 @@ fn draws(command: &Command) -> bool {
     command.role.is_work() && command.role != Role::Transfer
 }
 
-fn is_flush(command: &Command) -> bool {
+pub fn is_flush(command: &Command) -> bool {
     matches!(command.id, id::glFlush | id::glFinish)
 }
 
@@ -72,30 +71,20 @@ impl Shim {
         let Some(current) = self.current() else { return };
         let (api, driver) = (if current.gl.profile.es { Api::OpenGlEs } else { Api::OpenGl }, current.gl.driver());
         self.capture = self.session.start_recording(api, driver).map(Capture::new);
-        if let Some(capture) = &mut self.capture {
-            live::COLLECTOR.attach(&mut capture.recording);
-        }
+        self.attach_timeline();
     }
 
     pub fn after_flush(&mut self, command: &Command) {
         let off_screen = !self.frames.presents;
         let (boundary, has_work, drew) =
             (self.session.config().boundary, self.frames.phase.is_some(), self.frames.drew);
-        let Some(current) = self.current().filter(|current| has_work && !current.context.is_in_primitive()) else {
+        let Some(mut current) = self.current().filter(|current| has_work && !current.context.is_in_primitive()) else {
             return;
-        };
-        let gl = current.gl;
-        let draws_to_front = || {
-            let has_objects = gl.has(id::glBindFramebuffer);
-            matches!(gl.known_uint(GL_DRAW_BUFFER), GL_FRONT | GL_FRONT_LEFT | GL_FRONT_AND_BACK | GL_LEFT)
-                && (!has_objects || gl.known_uint(GL_DRAW_FRAMEBUFFER_BINDING) == 0)
         };
         let ends_frame = match boundary {
             // With no surface there is no swap to wait for, and reading back is how such a program presents.
             Boundary::Auto if off_screen => drew && (is_flush(command) || current.binding.draw == 0),
-            Boundary::Auto => {
-                is_flush(command) && current.context.recipe.has_front_buffer() && !gl.profile.es && draws_to_front()
-            }
+            Boundary::Auto => is_flush(command) && current.draws_to_front(),
             Boundary::Flush | Boundary::Submit => is_flush(command),
             Boundary::Present | Boundary::Exit => false,
         };
@@ -123,7 +112,7 @@ impl Shim {
         }
         self.begin_frame();
         self.take_picture(Some(drawable));
-        self.mark_flush();
+        self.mark_before_swap();
         self.frames.phase.is_some() && self.session.config().boundary != Boundary::Exit
     }
 
@@ -171,7 +160,7 @@ impl Shim {
     /// Call while the thread's context is still whole, before it is released or destroyed: a frame that ends at exit
     /// has no later chance of a picture.
     pub fn before_release(&mut self) {
-        self.mark_flush();
+        self.mark_release();
         if self.ends_at_exit() && live::is_measuring() {
             self.settle_marks();
         }

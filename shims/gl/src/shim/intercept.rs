@@ -1,6 +1,6 @@
 //! The path of every call that does not go straight to the driver.
 
-use super::{Shim, entry, frames, with_shim};
+use super::{Shim, entry, frames, front_buffer, with_shim};
 use crate::reentry::{inside, is_inside};
 use crate::shadow::{condition, layers, orphans, shaders};
 use crate::{hide, live, real, shadow};
@@ -15,7 +15,7 @@ pub static ONLY_TIMING: AtomicBool = AtomicBool::new(false);
 
 fn is_always_intercepted(command: &Command) -> bool {
     static TABLE: LazyLock<Vec<bool>> = LazyLock::new(|| {
-        let watchers = [shadow::watches, hide::watches, frames::watches];
+        let watchers = [shadow::watches, hide::watches, frames::watches, front_buffer::watches];
         let watched = |command: &Command| watchers.iter().any(|watches| watches(command));
         COMMANDS.iter().map(|command| matches!(command.role, Role::Unsupported(_)) || watched(command)).collect()
     });
@@ -40,6 +40,7 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
     if guard::is_switched_off() {
         entry::watch_everything(false);
     }
+    front_buffer::observe(command, &words);
     let always = is_always_intercepted(command);
     if !always {
         entry::bypass(command, function);
@@ -48,9 +49,7 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
     inside(|| {
         let only_timed = ONLY_TIMING.load(Relaxed) && is_ordinary && !live::is_marked(command);
         let follow_up = if only_timed { None } else { with_shim(|shim| shim.before(command, &mut words)) };
-        let entered = live::enter();
-        let mut returned = forward(&words);
-        entered.inspect(|entered| live::leave(*entered, command));
+        let mut returned = live::timed(command, &words, || forward(&words));
         if follow_up == Some(true) {
             returned.integer =
                 with_shim(|shim| shim.after(command, &words, returned.integer)).unwrap_or(returned.integer);
@@ -66,7 +65,8 @@ impl Shim {
         if let Role::Unsupported(_) = command.role {
             self.unsupported_calls.insert(command.id);
         }
-        let marked = live::is_measuring() && live::is_marked(command);
+        let may_mark = live::is_measuring() || (frames::is_flush(command) && live::marks_flushes());
+        let marked = may_mark && live::is_marked(command);
         if marked {
             self.mark_before(command);
         }

@@ -5,6 +5,7 @@
 mod current;
 pub mod entry;
 mod frames;
+mod front_buffer;
 mod intercept;
 mod measuring;
 

@@ -8,6 +8,8 @@ use retake_gl_schema::{Part, Value, call, id};
 
 const READ_BY_SHADERS: [u32; 4] =
     [GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TEXTURE_BUFFER];
+/// Mesa keeps these in cached system memory.
+const FOR_PIXELS: [u32; 2] = [GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER];
 
 impl Recorder<'_> {
     /// Read in the program's own context: nothing that it takes is compiled into a list or seen by a query.
@@ -31,7 +33,7 @@ impl Recorder<'_> {
 
         // Drivers place a buffer, and llvmpipe decides whether to wait for its readers, by the target that it is made on.
         let target = match how {
-            Use::For(target) if READ_BY_SHADERS.contains(&target) => target,
+            Use::For(target) if READ_BY_SHADERS.contains(&target) || FOR_PIXELS.contains(&target) => target,
             _ => GL_ARRAY_BUFFER,
         };
         let bind = || call!(glBindBuffer(GL_ARRAY_BUFFER, name));
@@ -44,11 +46,10 @@ impl Recorder<'_> {
                 & !(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
             call!(glMapBufferRange(GL_ARRAY_BUFFER, mapping.offset, mapping.length, access))
         });
+        // Left bound, it would turn the pointers of later textures into offsets.
+        let unbind = FOR_PIXELS.contains(&target).then(|| call!(glBindBuffer(target, 0)));
+        let making = [generate(id::glGenBuffers, name), call!(glBindBuffer(target, name)), allocation];
         let contents = [bind(), call!(glBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes))].into_iter().chain(map);
-        Some(
-            recipe
-                .with(Part::Storage, [generate(id::glGenBuffers, name), call!(glBindBuffer(target, name)), allocation])
-                .with(Part::Contents, contents),
-        )
+        Some(recipe.with(Part::Storage, making.into_iter().chain(unbind)).with(Part::Contents, contents))
     }
 }

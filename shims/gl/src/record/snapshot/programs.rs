@@ -43,7 +43,7 @@ impl Recorder<'_> {
         let linked = self.shadow.programs.get(&name).and_then(|known| known.linked.as_ref());
         storage.extend(linked.map(|linked| link_calls(gl, name, linked)).unwrap_or_default());
         if linked.is_some_and(|linked| linked.binary.is_some()) {
-            let detail = "it was loaded as a binary, which only the same driver takes; clear the game's shader cache to avoid that";
+            let detail = "it was loaded as a binary, which only the same driver takes; unset RETAKE_KEEP_PROGRAM_BINARIES to avoid that";
             self.capture.recording.note(Note::new(NoteKind::Approximate, "glProgramBinary", detail));
         }
         let mut recipe = Recipe::default();
