@@ -13,6 +13,7 @@ mod rewrite;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod version;
 
 pub use instrument::{Dialect, Source};
 pub use rewrite::{constant_fragment, is_repeatable, without_fetches};

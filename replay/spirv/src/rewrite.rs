@@ -1,6 +1,6 @@
 //! A fragment shader with one thing taken away. Its interface stays, so it fits the same pipeline and descriptors.
 
-use crate::editor::Editor;
+use crate::editor::{Editor, ids};
 use crate::{Module, id, is_fetch, is_float};
 use retake_replay::experiments::Experiment;
 use rspirv::dr::{Instruction, Operand};
@@ -69,9 +69,16 @@ impl Editor<'_> {
     }
 
     fn shrink_fetch(&mut self, fetch: &Instruction) -> Option<()> {
-        let (coordinates, kind, _) = self.original.coordinates(fetch)?;
+        let (coordinates, kind, count) = self.original.coordinates(fetch)?;
         let (factor, mut fetch) = (self.filled(kind, SHRINK), fetch.clone());
-        fetch.operands[1] = Operand::IdRef(self.value(Op::FMul, kind, &[coordinates, factor]));
+        let mut small = self.value(Op::FMul, kind, &[coordinates, factor]);
+        // The last is the divisor of the others.
+        if fetch.class.opname.contains("Proj") {
+            let picks = (0..count).map(|at| Operand::LiteralBit32(if at + 1 == count { count + at } else { at }));
+            small =
+                self.value_with(Op::VectorShuffle, kind, ids(&[small, coordinates]).into_iter().chain(picks).collect());
+        }
+        fetch.operands[1] = Operand::IdRef(small);
         self.code.push(fetch);
         Some(())
     }

@@ -45,7 +45,7 @@ impl Observer for Pass<'_> {
             let mut has_drawn = false;
             if let Some(event) = sole_event(unit).filter(|event| self.events.binary_search(event).is_ok()) {
                 let mut survey = self.describe(recorder.objects, event)?;
-                if survey.stages.iter().any(SurveyedStage::wants_trace) {
+                if survey.stages.iter().any(|stage| stage.wants_trace) {
                     match traced(recorder.objects, &bound, &units[..position], &survey) {
                         Ok(change) => {
                             self.trace(recorder, unit, event, &survey, change)?;
@@ -85,7 +85,8 @@ impl Pass<'_> {
                     let group_size =
                         module.group_size(&shader.entry, &inputs).filter(|_| listed.stage == Stage::Compute);
                     survey.group_size = survey.group_size.or(group_size.and_then(|size| size.try_into().ok()));
-                    survey.stages.push(SurveyedStage { stage: listed.stage, listing: listed.listing, trace: None });
+                    let has_statistics = objects.device.offers.has(field::pipelineStatisticsQuery);
+                    survey.stages.push(SurveyedStage::new(listed.stage, listed.listing, has_statistics));
                 }
                 Err(error) => survey.gaps.push(format!("a shader is not counted: {error}")),
             }
@@ -118,7 +119,7 @@ impl Pass<'_> {
         change: trace_buffer::Change,
     ) -> Result<(), Error> {
         let (buffer, position) = (trace_buffer::buffer(recorder.objects)?, unit[0].position);
-        let traced = survey.stages.iter().enumerate().filter(|(_, stage)| stage.wants_trace());
+        let traced = survey.stages.iter().enumerate().filter(|(_, stage)| stage.wants_trace);
         let places =
             Vec::from_iter(traced.filter_map(|(at, it)| Some((at, trace::place(&it.listing, it.stage).ok()?))));
         let resets = places
@@ -150,7 +151,7 @@ fn traced(
     earlier: &[Unit],
     survey: &Survey,
 ) -> Result<trace_buffer::Change, Error> {
-    let wanted = Vec::from_iter(survey.stages.iter().filter(|stage| stage.wants_trace()));
+    let wanted = Vec::from_iter(survey.stages.iter().filter(|stage| stage.wants_trace));
     for stage in &wanted {
         trace::place(&stage.listing, stage.stage).map_err(Error::Request)?;
         let feature = match stage.stage {

@@ -103,3 +103,16 @@ fn the_peak_of_memory_is_not_that_of_a_cache() {
         assert!(cached < 1.1 * uncached, "{cached} bytes a second with a cache, and {uncached} without");
     }
 }
+
+#[test]
+fn shaders_too_old_for_buffers_and_fixed_function_are_traced() {
+    for scene in ["triangle --profile es2", "texture-environment"] {
+        let sandbox = Sandbox::with_capture("counted-old", "gl-scene", scene);
+        sandbox.retake("profile frame.rtk --budget 0 --save frame.rtp").ok();
+        let demands = sandbox.json("frame.rtp")["measurements"]["demands"].take();
+        let demands = Vec::from_iter(demands.as_object().unwrap().values());
+        assert!(demands.iter().all(|demands| demands["gaps"] == serde_json::json!([])), "{demands:#?}");
+        let mut items = demands.iter().flat_map(|demands| demands["items"].as_array().unwrap());
+        assert!(items.any(|item| item["task"]["fetches"]["footprint"].is_array()), "{scene}: {demands:#?}");
+    }
+}

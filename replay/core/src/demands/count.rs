@@ -39,14 +39,17 @@ struct Event<'a> {
 impl Event<'_> {
     /// That passed the depth and stencil tests.
     fn pixels(&self) -> Option<f64> {
-        Some(self.work.samples_passed? as f64 / f64::from(self.survey.target.samples.max(1)))
+        let counted = self.work.samples_passed.map(|all| all as f64 / f64::from(self.survey.target.samples.max(1)));
+        // OpenGL ES does not count them.
+        let fragments = self.survey.stages.iter().find(|shader| shader.stage == Stage::Fragment);
+        counted.or(fragments.and_then(|shader| shader.trace.as_ref()).map(|it| it.invocations as f64 * it.surviving()))
     }
 
     /// That reach the rasteriser. No driver counts those that face away, which are taken to be half.
     fn triangles(&self) -> f64 {
         let in_view = self.work.primitives_in_view.or(self.work.primitives).or(self.work.vertices.map(|all| all / 3));
         let facing = in_view.unwrap_or(0) as f64 / if self.survey.culls { 2.0 } else { 1.0 };
-        facing.min(self.work.fragments.or(self.work.samples_passed).unwrap_or(0) as f64)
+        facing.min(self.work.fragments.map(|count| count as f64).or(self.pixels()).unwrap_or(0.0))
     }
 
     /// With the helpers at the triangles' edges. Some drivers count fragments before the depth test, so their figure
@@ -73,7 +76,7 @@ impl Event<'_> {
     }
 
     fn shader(&self, shader: &SurveyedStage, tally: &mut Tally) {
-        let SurveyedStage { stage, listing, trace } = shader;
+        let SurveyedStage { stage, listing, trace, .. } = shader;
         let has_effect = listing.decides_coverage || listing.has(ShaderOp::writes_memory);
         if *stage == Stage::Fragment && self.survey.target.colours.is_empty() && !has_effect {
             return;
@@ -127,7 +130,7 @@ impl Event<'_> {
         let shaded = self.with_helpers(pixels);
         tally.add(None, Task::Pixels, shaded, Probe::Pixels(Target { blends: false, ..target.clone() }));
         if target.blends {
-            tally.add(None, Task::BlendedPixels, pixels, Probe::Pixels(target.clone()));
+            tally.add(None, Task::BlendedPixels, shaded, Probe::Pixels(target.clone()));
         }
         // The samples of a pixel are stored once while they are equal.
         let written = pixels.min(work.target_pixels as f64) * f64::from(work.target_bytes_per_sample);

@@ -23,6 +23,7 @@ pub struct Survey {
 pub struct SurveyedStage {
     pub stage: Stage,
     pub listing: Listing,
+    pub wants_trace: bool,
     pub trace: Option<Trace>,
 }
 
@@ -72,9 +73,10 @@ impl Filter {
 }
 
 impl SurveyedStage {
-    /// Only a trace counts the invocations of the stages that not every driver has statistics for.
-    pub fn wants_trace(&self) -> bool {
-        self.listing.is_unsure() || !matches!(self.stage, Stage::Vertex | Stage::Fragment)
+    /// Pipeline statistics count the invocations of two stages, and only a trace those of the others.
+    pub fn new(stage: Stage, listing: Listing, has_statistics: bool) -> Self {
+        let is_counted = has_statistics && matches!(stage, Stage::Vertex | Stage::Fragment);
+        Self { stage, wants_trace: listing.is_unsure() || !is_counted, listing, trace: None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! A shader that has been read, and the copies of it that write a trace or leave a dispatch's work out.
 
 use super::reader::{Edit, Purpose, Reader, Text};
+use super::version::Version;
 use super::{Uniforms, preprocess, without_fetches};
 use crate::experiments::Experiment;
 use crate::listing::trace::{self, RECORDS, SCATTER, UNLIKELY_SUM};
@@ -11,8 +12,6 @@ pub const PLAIN_TYPES: [&str; 15] = [
     "float", "vec2", "vec3", "vec4", "int", "ivec2", "ivec3", "ivec4", "uint", "uvec2", "uvec3", "uvec4", "mat2",
     "mat3", "mat4",
 ];
-const EXTENSIONS: [&str; 4] =
-    ["shader_storage_buffer_object", "shader_image_load_store", "shading_language_420pack", "shader_bit_encoding"];
 
 /// What the context takes.
 #[derive(Clone, Copy, Debug)]
@@ -103,17 +102,17 @@ impl Source {
 
     /// In OpenGL ES, the shaders of a program must be of one version.
     pub fn beside_traced(&self, dialect: Dialect) -> Result<String, String> {
-        if dialect.is_es { raise_version(&self.text, dialect) } else { Ok(self.text.clone()) }
+        if Version::of(&self.text, dialect).is_es { self.edited(dialect, "", &[]) } else { Ok(self.text.clone()) }
     }
 
     fn edited(&self, dialect: Dialect, prelude: &str, purposes: &[Purpose]) -> Result<String, String> {
         let has_exit = self.edits.iter().any(|edit| edit.purpose == Purpose::Exit);
         let mut done = self.first_code.filter(|_| has_exit).ok_or("its main function is hidden in a macro")?;
-        let mut out = format!(
-            "{}layout(std430, binding = {}) buffer RetakeTrace {{ highp uint retake_words[]; }}; {prelude}\n",
-            &self.text[..done],
-            dialect.binding
-        );
+        let (version, binding) = (Version::of(&self.text, dialect), dialect.binding);
+        let buffer =
+            format!("layout(std430, binding = {binding}) buffer RetakeTrace {{ highp uint retake_words[]; }};");
+        let buffer = if purposes.is_empty() { "" } else { &buffer };
+        let mut out = format!("{}{}{buffer} {prelude}\n", &self.text[..done], version.declarations(self.stage));
         // An edit inside text that another has replaced is dropped.
         for edit in self.edits.iter().filter(|edit| purposes.contains(&edit.purpose)) {
             if let Some(kept) = self.text.get(done..edit.replaced.start) {
@@ -121,7 +120,7 @@ impl Source {
                 done = edit.replaced.end.max(edit.replaced.start);
             }
         }
-        raise_version(&(out + &self.text[done..]), dialect)
+        Ok(version.raise(&(out + &self.text[done..]), self.stage, dialect))
     }
 }
 
@@ -145,23 +144,4 @@ fn helpers(kind: &str) -> String {
     format!(
         " void retake_keep(highp {kind} it) {{ {kept}; }} highp {kind} retake_{kind}(int i) {{ return {kind}({made}); }}"
     )
-}
-
-/// To the least that has storage buffers. Older shaders mean the same under it.
-fn raise_version(text: &str, dialect: Dialect) -> Result<String, String> {
-    let (line, words) = preprocess::version(text).unwrap_or_default();
-    let number: u32 = words.split_whitespace().next().and_then(|number| number.parse().ok()).unwrap_or(100);
-    let mut header = match number {
-        ..300 if dialect.is_es || (number == 100 && !line.is_empty()) => {
-            return Err("GLSL ES 1.00 cannot write to a buffer".into());
-        }
-        _ if words.trim_end().ends_with("es") => format!("#version {} es\n", number.max(310)),
-        ..150 if dialect.has_fixed_function => "#version 150 compatibility\n".into(),
-        ..150 => "#version 150\n".into(),
-        _ => format!("#version {words}\n"),
-    };
-    if !header.ends_with("es\n") {
-        header.extend(EXTENSIONS.map(|name| format!("#extension GL_ARB_{name} : enable\n")));
-    }
-    Ok(header + &text.replacen(line, "", 1))
 }

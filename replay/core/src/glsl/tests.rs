@@ -127,9 +127,9 @@ fn a_loop_keeps_its_line_through_comments() {
 }
 
 #[test]
-fn a_shader_that_cannot_write_a_trace_says_why() {
+fn a_shader_is_raised_to_write_a_trace_or_says_why_it_cannot() {
     let traced = |source: &str| Source::read(source, Stage::Fragment, &|_| None).traced(DIALECT, true);
     assert!(traced("#version 120\nvoid main() {}").unwrap().starts_with("#version 150 compatibility\n"));
-    assert!(traced("#version 100\nvoid main() {}").unwrap_err().contains("GLSL ES 1.00"));
+    assert!(traced("#version 100\nvoid main() {}").unwrap().starts_with("#version 310 es\n"));
     assert!(traced("#define ALL void main() {}\nALL").unwrap_err().contains("macro"));
 }

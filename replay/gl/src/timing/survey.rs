@@ -72,10 +72,8 @@ impl Observer for Pass<'_> {
             survey.group_size = size.map(|size| size[..3].iter().product());
         }
         let shaders = read(&drawing);
-        let listed = |(stage, shader): &(Stage, glsl::Source)| SurveyedStage {
-            stage: *stage,
-            listing: shader.listing.clone(),
-            trace: None,
+        let listed = |(stage, shader): &(Stage, glsl::Source)| {
+            SurveyedStage::new(*stage, shader.listing.clone(), !gl.profile.es)
         };
         survey.stages = shaders.iter().map(listed).collect();
         if shaders.is_empty() && fixed_vertex.is_none() || gl.is_enabled(GL_FRAGMENT_PROGRAM_ARB) {
@@ -83,7 +81,7 @@ impl Observer for Pass<'_> {
         }
 
         let mut has_drawn = false;
-        if survey.stages.iter().any(SurveyedStage::wants_trace) {
+        if survey.stages.iter().any(|stage| stage.wants_trace) {
             match self.trace(player, event, &drawing, &shaders, &mut survey)? {
                 Ok(()) => has_drawn = true,
                 Err(reason) => survey.untraced(&reason),
@@ -93,7 +91,7 @@ impl Observer for Pass<'_> {
             let mut listing = Listing::default();
             // Its operations are multiplications with additions.
             listing.blocks[0].operations.push((ShaderOp::Plain, cost.arithmetic / 2.0));
-            SurveyedStage { stage: Stage::Vertex, listing, trace: None }
+            SurveyedStage::new(Stage::Vertex, listing, true)
         }));
         self.surveys.insert(event, survey);
         Ok(has_drawn)
@@ -120,7 +118,7 @@ impl Pass<'_> {
                 let has_effect = listing.decides_coverage || listing.has(ShaderOp::writes_memory);
                 let tests_early =
                     !has_effect && ![GL_ALPHA_TEST, GL_SAMPLE_ALPHA_TO_COVERAGE].iter().any(|it| gl.is_enabled(*it));
-                let text = if surveyed.wants_trace() {
+                let text = if surveyed.wants_trace {
                     shader.traced(dialect, tests_early)
                 } else {
                     shader.beside_traced(dialect)
@@ -150,12 +148,12 @@ impl Pass<'_> {
         if let Some(error) = error {
             return Ok(Err(format!("the traced draw raised error {error:#x}")));
         }
-        for stage in survey.stages.iter_mut().filter(|stage| stage.wants_trace()) {
+        for stage in survey.stages.iter_mut().filter(|stage| stage.wants_trace) {
             let place = trace::place(&stage.listing, stage.stage).ok();
             let bytes = place.and_then(|place| buffers::read(gl, buffer, place.start as usize, place.len()));
             stage.trace = bytes.map(|bytes| Trace::read(&stage.listing, &bytes));
         }
-        if survey.stages.iter().any(|stage| stage.wants_trace() && stage.trace.is_none()) {
+        if survey.stages.iter().any(|stage| stage.wants_trace && stage.trace.is_none()) {
             survey.untraced("the driver would not read it back");
         }
         Ok(Ok(()))
