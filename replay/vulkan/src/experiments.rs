@@ -62,8 +62,9 @@ impl ExperimentPass<'_> {
         change.apply.into_iter().try_for_each(|call| recorder.call(call, position))?;
         self.stopwatch.time(recorder, self.method, self.outcomes.len(), |recorder| recorder.run(&unit));
         change.undo.into_iter().try_for_each(|call| recorder.call(call, position))?;
-        // The next trial must not overlap this one, which may write the same images.
-        if is_dispatch {
+        // The next trial may write the same images. And a driver that defers work would take the last timestamp with the
+        // next draw, unless a render pass object parts them.
+        if is_dispatch || self.method == Method::Isolated {
             recorder.job.barrier();
         }
         Ok(Outcome::Unread)
