@@ -58,6 +58,8 @@ pub struct Marks {
     called_ns: u64,
     /// When the last interval that was read was flushed, and when it ended.
     last_read: (u64, u64),
+    /// The time spent on starting deferred passes, which the program's own flush would have taken.
+    pub sending_ns: u64,
     spare: Vec<u32>,
     clock: GpuClock,
     batches: Batches,
@@ -131,6 +133,7 @@ impl Marks {
             gl.end_pass();
             interval.end = self.stamp(gl);
             gl.end_pass();
+            self.sending_ns += now_ns() - interval.issued_ns;
         }
         self.waiting.push_back(interval);
         self.this_frame += 1;

@@ -51,7 +51,7 @@ impl Shim {
         if current.context.list.is_none() && current.gl.has(id::glQueryCounter) {
             let start_ns = now_ns();
             work(&mut current.context.marks, current.gl, behaviour);
-            COLLECTOR.add_overhead(now_ns() - start_ns);
+            COLLECTOR.add_overhead(now_ns() - start_ns - std::mem::take(&mut current.context.marks.sending_ns));
         }
     }
 
