@@ -5,15 +5,19 @@ mod registry;
 
 use std::{env, fs, path::PathBuf, process::Command};
 
+const PLANTED: &str = "../../cli/planted/shaders";
+
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     registry::write(&out);
     let mut arms = String::new();
-    for (folder, head) in [("shaders", "shaders/common.glsl"), ("../kit/shaders", "../kit/shaders/planted.glsl")] {
+    for (folder, head) in [("shaders", "shaders/common.glsl"), (PLANTED, &format!("{PLANTED}/planted.glsl"))] {
         println!("cargo::rerun-if-changed={folder}");
         let head = fs::read_to_string(head).unwrap();
         let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|kind| kind != "glsl")) {
+        for path in
+            paths.filter(|path| path.extension().is_some_and(|kind| kind == "vert" || kind == "frag" || kind == "comp"))
+        {
             let name = path.file_name().unwrap().to_str().unwrap();
             let (source, binary) = (out.join(name), out.join(format!("{name}.spv")));
             fs::write(&source, format!("#version 450\n{head}#line 1\n{}", fs::read_to_string(&path).unwrap())).unwrap();

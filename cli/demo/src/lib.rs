@@ -2,9 +2,12 @@
 //!
 //! [`frame`] describes it once, as data. Each API's module draws that description, off screen, as an ordinary program
 //! that knows nothing of Retake.
+//!
+//! [`planted`] is a second scene, for `retake doctor --accuracy`.
 
 mod frame;
 pub mod opengl;
+pub mod planted;
 pub mod vulkan;
 
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 #[allow(clippy::all, dead_code, unsafe_op_in_unsafe_fn, unused_imports, unnecessary_transmutes)]
-mod gl {
+pub(crate) mod gl {
     include!(concat!(env!("OUT_DIR"), "/gl.rs"));
 }
 
@@ -21,21 +21,14 @@ mod egl {
 
 /// Draws and presents `frames` frames.
 pub fn play(frames: u32) -> Result<(), Error> {
-    load()?;
-    let surface = Surface::open().ok_or(Error::Unavailable("EGL has no device with OpenGL 3.3".into()))?;
+    let surface = Surface::open(&Wanted { device: None, version: [3, 3], size: SIZE })?;
     let passes = PASSES.iter().enumerate().map(|(index, pass)| Prepared::new(pass, index + 1 == PASSES.len()));
     let passes = passes.collect::<Result<Vec<_>, _>>()?;
     for frame in 0..frames {
         passes.iter().for_each(|pass| pass.draw(&passes, frame::time(frame)));
         // SAFETY: the surface is current. A pbuffer's swap does not wait, so without the finish frames would pile up.
-        let error = unsafe {
-            gl::Finish();
-            egl::SwapBuffers(surface.display, surface.pbuffer);
-            gl::GetError()
-        };
-        if error != gl::NO_ERROR {
-            return Err(Error::Failed(format!("OpenGL error {error:#x} in frame {frame}")));
-        }
+        unsafe { gl::Finish() };
+        surface.present()?;
     }
     Ok(())
 }
@@ -53,26 +46,46 @@ fn load() -> Result<(), Error> {
     Ok(())
 }
 
-struct Surface {
+pub(crate) struct Wanted<'a> {
+    /// Its whole name; by default, the first that will do.
+    pub device: Option<&'a str>,
+    pub version: [u32; 2],
+    pub size: [u32; 2],
+}
+
+pub(crate) struct Surface {
     display: *const c_void,
     pbuffer: *const c_void,
 }
 
 impl Surface {
-    /// On the first device that will do, made current.
-    fn open() -> Option<Self> {
+    /// Loads the bindings, and makes the surface current.
+    pub fn open(wanted: &Wanted) -> Result<Self, Error> {
+        load()?;
         let (mut devices, mut count) = ([null(); 16], 0);
         if egl::QueryDevicesEXT::is_loaded() {
             // SAFETY: the array has room for as many devices as are asked for.
             unsafe { egl::QueryDevicesEXT(devices.len() as i32, devices.as_mut_ptr(), &mut count) };
         }
         let listed = devices[..count as usize].iter().map(|device| (egl::PLATFORM_DEVICE_EXT, device.cast_mut()));
-        listed
-            .chain([(egl::PLATFORM_SURFACELESS_MESA, null_mut())])
-            .find_map(|(platform, device)| Self::on(platform, device))
+        let mut all = listed.chain([(egl::PLATFORM_SURFACELESS_MESA, null_mut())]);
+        all.find_map(|(platform, device)| Self::on(platform, device, wanted)).ok_or_else(|| {
+            let (device, [major, minor]) = (wanted.device.unwrap_or("device"), wanted.version);
+            Error::Unavailable(format!("EGL has no {device} with OpenGL {major}.{minor}"))
+        })
     }
 
-    fn on(platform: u32, device: *mut c_void) -> Option<Self> {
+    /// Ends a frame, and fails if it raised an error.
+    pub fn present(&self) -> Result<(), Error> {
+        // SAFETY: the surface is current.
+        let error = unsafe {
+            egl::SwapBuffers(self.display, self.pbuffer);
+            gl::GetError()
+        };
+        if error == gl::NO_ERROR { Ok(()) } else { Err(Error::Failed(format!("OpenGL error {error:#x}"))) }
+    }
+
+    fn on(platform: u32, device: *mut c_void, wanted: &Wanted) -> Option<Self> {
         let list = |pairs: &[[u32; 2]]| {
             pairs.as_flattened().iter().chain(&[egl::NONE]).map(|&word| word as i32).collect::<Vec<_>>()
         };
@@ -81,8 +94,9 @@ impl Surface {
             [egl::RENDERABLE_TYPE, egl::OPENGL_BIT],
             [egl::BUFFER_SIZE, 24],
         ]);
-        let version = list(&[[egl::CONTEXT_MAJOR_VERSION, 3], [egl::CONTEXT_MINOR_VERSION, 3]]);
-        let size = list(&[[egl::WIDTH, SIZE[0]], [egl::HEIGHT, SIZE[1]]]);
+        let version =
+            list(&[[egl::CONTEXT_MAJOR_VERSION, wanted.version[0]], [egl::CONTEXT_MINOR_VERSION, wanted.version[1]]]);
+        let size = list(&[[egl::WIDTH, wanted.size[0]], [egl::HEIGHT, wanted.size[1]]]);
         let (mut config, mut count, mut vertex_array) = (null(), 0, 0);
         // SAFETY: the lists are terminated, and EGL answers a null handle from an earlier failure with another failure.
         unsafe {
@@ -96,6 +110,12 @@ impl Surface {
                 || pbuffer.is_null()
                 || egl::MakeCurrent(display, pbuffer, pbuffer, context) != egl::TRUE
             {
+                return None;
+            }
+            let renderer = gl::GetString(gl::RENDERER).cast::<c_char>().as_ref().map(|name| CStr::from_ptr(name));
+            if wanted.device.is_some_and(|name| renderer.is_none_or(|own| own.to_string_lossy() != name)) {
+                egl::MakeCurrent(display, null(), null(), null());
+                egl::DestroyContext(display, context);
                 return None;
             }
             gl::GenVertexArrays(1, &mut vertex_array);
@@ -190,13 +210,27 @@ fn target(pass: &Pass) -> (u32, u32) {
 }
 
 fn program(draw: &Draw, variant: i32) -> Result<(u32, i32), Error> {
+    let [vertex, fragment] = &draw.shaders;
+    let stages = [(gl::VERTEX_SHADER, vertex.glsl), (gl::FRAGMENT_SHADER, fragment.glsl)];
+    let program = link(&draw.name.to_string_lossy(), 330, &stages)?;
+    // SAFETY: the names are terminated.
+    unsafe {
+        gl::UseProgram(program);
+        gl::Uniform1i(gl::GetUniformLocation(program, c"second".as_ptr()), 1);
+        gl::Uniform1i(gl::GetUniformLocation(program, c"variant".as_ptr()), variant);
+        Ok((program, gl::GetUniformLocation(program, c"time".as_ptr())))
+    }
+}
+
+/// A program of `stages`, which are kinds of shader with their sources.
+pub(crate) fn link(name: &str, glsl_version: u32, stages: &[(u32, &str)]) -> Result<u32, Error> {
     let (mut linked, mut log, mut length) = (0, [0u8; 2000], 0);
-    // SAFETY: each source and the log go with their lengths, and the names are terminated.
+    // SAFETY: each source and the log go with their lengths.
     unsafe {
         let program = gl::CreateProgram();
-        for (kind, source) in [gl::VERTEX_SHADER, gl::FRAGMENT_SHADER].into_iter().zip(&draw.shaders) {
+        for &(kind, glsl) in stages {
             let shader = gl::CreateShader(kind);
-            let source = format!("#version 330 core\n{}", source.glsl);
+            let source = format!("#version {glsl_version} core\n{glsl}");
             gl::ShaderSource(shader, 1, &source.as_ptr().cast(), &(source.len() as i32));
             gl::CompileShader(shader);
             gl::AttachShader(program, shader);
@@ -206,11 +240,8 @@ fn program(draw: &Draw, variant: i32) -> Result<(u32, i32), Error> {
         if linked == 0 {
             gl::GetProgramInfoLog(program, log.len() as i32, &mut length, log.as_mut_ptr().cast());
             let log = String::from_utf8_lossy(&log[..length as usize]);
-            return Err(Error::Failed(format!("the shaders of {:?} do not link: {log}", draw.name)));
+            return Err(Error::Failed(format!("the shaders of {name:?} do not link: {log}")));
         }
-        gl::UseProgram(program);
-        gl::Uniform1i(gl::GetUniformLocation(program, c"second".as_ptr()), 1);
-        gl::Uniform1i(gl::GetUniformLocation(program, c"variant".as_ptr()), variant);
-        Ok((program, gl::GetUniformLocation(program, c"time".as_ptr())))
+        Ok(program)
     }
 }

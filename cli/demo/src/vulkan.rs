@@ -2,6 +2,7 @@
 //!
 //! Objects live until the program ends, so every handle that is passed to Vulkan is valid.
 
+pub(crate) mod objects;
 mod pass;
 mod spirv;
 
@@ -20,9 +21,7 @@ impl From<vk::Result> for Error {
 
 /// Draws and submits `frames` frames.
 pub fn play(frames: u32) -> Result<(), Error> {
-    // SAFETY: this loads the system's Vulkan loader, and `entry` outlives every use of it.
-    let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::Unavailable(error.to_string()))?;
-    let gpu = Gpu::open(&entry)?;
+    let mut gpu = Gpu::open(None)?;
     let mut passes = Vec::new();
     for pass in PASSES {
         passes.push(Prepared::new(&gpu, pass, &passes)?);
@@ -30,18 +29,25 @@ pub fn play(frames: u32) -> Result<(), Error> {
     Ok((0..frames).try_for_each(|frame| gpu.draw(&passes, frame))?)
 }
 
-struct Gpu {
-    device: ash::Device,
+pub(crate) struct Gpu {
+    pub device: ash::Device,
     labels: ext::debug_utils::Device,
     memory: vk::PhysicalDeviceMemoryProperties,
     marks_frames: bool,
     queue: vk::Queue,
     pool: vk::CommandPool,
-    commands: vk::CommandBuffer,
+    /// The one that is being recorded.
+    pub commands: vk::CommandBuffer,
+    /// A second one, for while the first is running.
+    spare: vk::CommandBuffer,
 }
 
 impl Gpu {
-    fn open(entry: &ash::Entry) -> Result<Self, Error> {
+    /// The device with this whole name; by default, the first that can draw.
+    pub fn open(name: Option<&str>) -> Result<Self, Error> {
+        // SAFETY: this loads the system's Vulkan loader, which stays loaded.
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| Error::Unavailable(error.to_string()))?;
+        let entry = Box::leak(Box::new(entry));
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_1);
         let names = [ext::debug_utils::NAME.as_ptr()];
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);
@@ -58,8 +64,14 @@ impl Gpu {
                 families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS))? as u32,
             ))
         };
-        let found = devices.into_iter().find_map(drawing);
-        let (physical, family) = found.ok_or(Error::Unavailable("no Vulkan device can draw".into()))?;
+        let is_named = |physical: &vk::PhysicalDevice| {
+            // SAFETY: see above.
+            let own = unsafe { instance.get_physical_device_properties(*physical) };
+            name.is_none_or(|name| own.device_name_as_c_str().is_ok_and(|own| own.to_string_lossy() == name))
+        };
+        let found = devices.into_iter().filter(is_named).find_map(drawing);
+        let none = || Error::Unavailable(format!("no {} can draw", name.unwrap_or("Vulkan device")));
+        let (physical, family) = found.ok_or_else(none)?;
 
         // SAFETY: see above.
         let offered = unsafe { instance.enumerate_device_extension_properties(physical) }?;
@@ -76,12 +88,14 @@ impl Gpu {
             let device = instance.create_device(physical, &info, None)?;
             let pool =
                 device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None)?;
-            let one = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            let two = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(2);
+            let two = device.allocate_command_buffers(&two)?;
             Ok(Self {
                 labels: ext::debug_utils::Device::new(&instance, &device),
                 memory: instance.get_physical_device_memory_properties(physical),
                 queue: device.get_device_queue(family, 0),
-                commands: device.allocate_command_buffers(&one)?[0],
+                commands: two[0],
+                spare: two[1],
                 marks_frames,
                 pool,
                 device,
@@ -89,28 +103,44 @@ impl Gpu {
         }
     }
 
-    fn draw(&self, passes: &[Prepared], frame: u32) -> VkResult<()> {
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the frame before has finished with the command buffer.
-        unsafe {
-            self.device.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())?;
-            self.device.begin_command_buffer(self.commands, &once)?;
-        }
+    fn draw(&mut self, passes: &[Prepared], frame: u32) -> VkResult<()> {
+        self.begin()?;
         passes.iter().for_each(|pass| pass.record(self, frame::time(frame)));
+        self.submit(Some((frame, passes[passes.len() - 1].image)))?;
+        self.wait()
+    }
 
+    /// Starts to record `commands`. There may be two submits between waits.
+    pub fn begin(&mut self) -> VkResult<()> {
+        std::mem::swap(&mut self.commands, &mut self.spare);
+        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the last wait has reset the command buffer.
+        unsafe { self.device.begin_command_buffer(self.commands, &once) }
+    }
+
+    /// Submits `commands`. `ends` is the number and the picture of a frame that they end.
+    pub fn submit(&self, ends: Option<(u32, vk::Image)>) -> VkResult<()> {
+        let (frame, picture) = ends.unwrap_or_default();
         let mut boundary = vk::FrameBoundaryEXT::default()
             .flags(vk::FrameBoundaryFlagsEXT::FRAME_END)
             .frame_id(frame.into())
-            .images(from_ref(&passes[passes.len() - 1].image));
+            .images(from_ref(&picture));
         let mut submit = vk::SubmitInfo::default().command_buffers(from_ref(&self.commands));
-        if self.marks_frames {
+        if self.marks_frames && ends.is_some() {
             submit = submit.push_next(&mut boundary);
         }
         // SAFETY: the command buffer is being recorded, and only this thread uses the queue.
         unsafe {
             self.device.end_command_buffer(self.commands)?;
-            self.device.queue_submit(self.queue, &[submit], vk::Fence::null())?;
-            self.device.queue_wait_idle(self.queue)
+            self.device.queue_submit(self.queue, &[submit], vk::Fence::null())
+        }
+    }
+
+    pub fn wait(&self) -> VkResult<()> {
+        // SAFETY: only this thread uses the queue, and once it is idle nothing uses the command buffers.
+        unsafe {
+            self.device.queue_wait_idle(self.queue)?;
+            self.device.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())
         }
     }
 

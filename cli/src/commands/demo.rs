@@ -17,8 +17,8 @@ const UNAVAILABLE: u8 = 69;
 const CAPTURED_FRAME: u32 = 8;
 const EXPERIMENT_SECONDS: &str = "8";
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Api {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Api {
     #[value(alias = "opengl")]
     Gl,
     Vulkan,
@@ -26,7 +26,7 @@ enum Api {
 
 impl Api {
     /// On the command line and in file names, and in prose.
-    fn names(self) -> (&'static str, &'static str) {
+    pub fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Gl => ("opengl", "OpenGL"),
             Self::Vulkan => ("vulkan", "Vulkan"),

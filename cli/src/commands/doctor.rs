@@ -1,20 +1,35 @@
 //! `retake doctor`: what works on this machine, what does not, and the cure. Everything is tried, nothing is assumed.
 
+mod accuracy;
 mod graphics;
 
+pub use accuracy::scene;
+
+use super::demo::Api;
 use crate::status::describe;
 use crate::text::{self, printable};
 use anyhow::{Context, ensure};
 use retake_launcher::{Shims, check_x11_hotkey};
 use retake_replayer::{Machine, unwatched};
 use serde::Serialize;
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Also check draw times, idle time and limiters against a scene whose truth is known; takes up to two minutes
+    #[arg(long)]
+    accuracy: bool,
+    /// Check only this API
+    #[arg(long, ignore_case = true)]
+    api: Option<Api>,
+    /// Check only the devices whose names hold this, in any case
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -36,6 +51,15 @@ struct Check {
     status: Status,
     detail: String,
     cure: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error_percent: Option<f64>,
+}
+
+struct Finding {
+    passed: bool,
+    detail: String,
+    /// How far a figure is from the truth, in either direction.
+    error_percent: Option<f64>,
 }
 
 /// The checks so far. Each is printed as it is made, unless JSON is wanted.
@@ -54,27 +78,49 @@ impl Checks {
         otherwise: Status,
         cure: &'static str,
     ) -> bool {
-        let (status, cure) = if found.is_ok() { (Status::Ok, None) } else { (otherwise, Some(cure)) };
-        let detail = found.unwrap_or_else(|error| describe(&error));
+        let (passed, detail) = (found.is_ok(), found.unwrap_or_else(|error| describe(&error)));
+        self.add_finding(name, device, Finding { passed, detail, error_percent: None }, otherwise, cure);
+        passed
+    }
+
+    fn add_finding(
+        &mut self,
+        name: &str,
+        device: Option<&str>,
+        finding: Finding,
+        otherwise: Status,
+        cure: &'static str,
+    ) {
+        let Finding { passed, detail, error_percent } = finding;
+        let (status, cure) = if passed { (Status::Ok, None) } else { (otherwise, Some(cure)) };
         if !self.json {
             let mark = ["ok", "warning", "FAILED"][status as usize];
             let cure = cure.map_or(String::new(), |cure| format!("{:25}cure: {cure}\n", ""));
             write!(io::stdout(), "{mark:<9}{name:<16}{}\n{cure}", printable(&detail)).ok();
         }
-        self.made.push(Check { name: name.to_owned(), device: device.map(str::to_owned), status, detail, cure });
-        status == Status::Ok
+        self.made.push(Check {
+            name: name.to_owned(),
+            device: device.map(str::to_owned),
+            status,
+            detail,
+            cure,
+            error_percent,
+        });
     }
 }
 
-pub fn execute(Arguments { json }: Arguments) -> anyhow::Result<ExitCode> {
-    let mut checks = Checks { made: Vec::new(), json };
+pub fn execute(Arguments { accuracy, api, device, json }: Arguments) -> anyhow::Result<ExitCode> {
+    let (start, mut checks) = (Instant::now(), Checks { made: Vec::new(), json });
     let cure = "set RETAKE_RUNTIME_DIR to a folder of your own that is not mounted noexec";
     checks.add("Shims", None, shims(), Status::Failed, cure);
     let cure =
         "use Linux 5.13 or later with Landlock on, and unset RETAKE_NO_CONFINEMENT; or replay only what you trust";
     checks.add("Confinement", None, confinement(), Status::Warning, cure);
     displays(&mut checks);
-    graphics::check(&mut checks)?;
+    let working = graphics::check(&mut checks, api, device.as_deref())?;
+    if accuracy {
+        accuracy::check(&mut checks, &working, start)?;
+    }
 
     let ok = checks.made.iter().all(|check| check.status != Status::Failed);
     if json {
@@ -83,6 +129,24 @@ pub fn execute(Arguments { json }: Arguments) -> anyhow::Result<ExitCode> {
         )?;
     }
     Ok(ExitCode::from(u8::from(!ok)))
+}
+
+/// Runs another `retake`, and returns its standard output.
+fn run_retake(arguments: &[&OsStr]) -> anyhow::Result<Vec<u8>> {
+    let ended = Command::new(std::env::current_exe()?).args(arguments).stdin(Stdio::null()).output()?;
+    if !ended.status.success() {
+        let said = [&ended.stdout, &ended.stderr].map(|bytes| String::from_utf8_lossy(bytes)).concat();
+        let said = said.replace("retake: ", "").lines().map(str::trim).collect::<Vec<_>>().join("; ");
+        let ending = format!("`retake {}` {}", arguments[0].display(), retake_host::describe_end(ended.status));
+        anyhow::bail!(if said.is_empty() {
+            ending
+        } else if ended.status.code().is_some() {
+            said
+        } else {
+            format!("{said}; {ending}")
+        });
+    }
+    Ok(ended.stdout)
 }
 
 fn shims() -> anyhow::Result<String> {

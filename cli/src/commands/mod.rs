@@ -49,6 +49,8 @@ pub enum Command {
     DemoScene(demo::SceneArguments),
     /// Check what works on this machine, and say what would cure the rest
     Doctor(doctor::Arguments),
+    #[command(name = doctor::scene::SUBCOMMAND, hide = true)]
+    PlantedScene(doctor::scene::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(manual::Arguments),
     /// Print the manual page, for `man -l -`
@@ -73,6 +75,7 @@ impl Command {
             Self::Demo(arguments) => demo::execute(arguments),
             Self::DemoScene(arguments) => demo::play_scene(arguments),
             Self::Doctor(arguments) => doctor::execute(arguments),
+            Self::PlantedScene(arguments) => doctor::scene::execute(arguments),
             Self::Completions(arguments) => manual::completions(arguments),
             Self::Man => manual::man(),
             #[cfg(feature = "viewer")]

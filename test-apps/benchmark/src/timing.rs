@@ -30,7 +30,7 @@ pub fn run(planted: &Planted) -> bool {
         let (error, is_long) = (reported / alone - 1.0, alone > SHORT_MS);
         let right = if is_long { error.abs() <= TOLERANCE } else { reported <= SHORT_MS * (1.0 + TOLERANCE) };
         let error = if is_long { format!("{:+.0}%", error * 100.0) } else { String::new() };
-        let name = format!("{:?}", truth.cost).to_lowercase();
+        let name = truth.cost.to_string();
         println!("{name:<10}{alone:>10.2}{reported:>13.2}{error:>8}{}", if right { "" } else { "  WRONG" });
         judged.push((is_long, right));
     }

@@ -6,7 +6,8 @@ use scene_harness::Sandbox;
 use std::collections::HashMap;
 
 /// Each holds sources, their SPIR-V and the `compile.sh` that makes it.
-const FOLDERS: [&str; 3] = ["capture/vulkan-transfer/shaders", "replay/core/shaders", "replay/vulkan/shaders"];
+const FOLDERS: [&str; 4] =
+    ["capture/vulkan-transfer/shaders", "cli/planted/shaders", "replay/core/shaders", "replay/vulkan/shaders"];
 
 #[test]
 fn committed_spirv_matches_its_source() {

@@ -1,5 +1,7 @@
 //! Colours, shapes and texels that depend only on their arguments, so that every run draws the same.
 
+pub use retake_planted::noise;
+
 /// An opaque colour. Neighbouring numbers give clearly different ones.
 pub fn hue(number: u32) -> [f32; 4] {
     let wave = |phase: f32| 0.55 + 0.45 * (number as f32 * 2.4 + phase).sin();
@@ -38,14 +40,4 @@ pub fn grainy(side: u32, seed: u32) -> Vec<[u8; 4]> {
         [(x + seed + grain) as u8, (y + grain) as u8, ((x + y) / 2 + grain) as u8, 255]
     };
     (0..).zip(noise((side * side) as usize, seed)).map(texel).collect()
-}
-
-/// Bytes that do not compress.
-pub fn noise(length: usize, seed: u32) -> Vec<u8> {
-    let mut state = u64::from(seed);
-    let mut next = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 56) as u8
-    };
-    (0..length).map(|_| next()).collect()
 }

@@ -1,71 +1,13 @@
-//! Frames with planted costs: which draws, how much work each does, and their true times.
-//!
-//! Both APIs draw the same plan with the same shaders, those in `shaders/`.
+//! The command line of the planted scenes: which of `retake-planted`'s draws a frame has, and how much work each does.
+
+pub use retake_planted::{COMPUTE_SHADER, Cost, Draw, GROUPS, SIZE, TEXTURE_SIDE, texels};
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
+use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-pub const SIZE: [u32; 2] = [512, 512];
-/// The side of the noise texture that [`Cost::Texture`] reads.
-pub const TEXTURE_SIDE: u32 = 2048;
-/// [`Cost::Compute`] runs this many groups, and each writes 64 floats.
-pub const GROUPS: u32 = 512;
-const TINY_DRAWS: usize = 500;
-pub const SHADER_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
-
-/// The RGBA texels for [`Cost::Texture`]. They repeat at an odd length, which keeps captures small.
-pub fn texels() -> Vec<u8> {
-    let length = (4 * TEXTURE_SIDE * TEXTURE_SIDE) as usize;
-    let mut texels = crate::content::noise(65_537, 1).repeat(length / 65_537 + 1);
-    texels.truncate(length);
-    texels
-}
-
-/// What limits a draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cost {
-    /// Arithmetic on many vertices, whose triangles are culled.
-    Vertex,
-    /// Many triangles of a few pixels each.
-    Raster,
-    /// Arithmetic on every pixel.
-    Fragment,
-    /// Scattered reads of a large texture.
-    Texture,
-    /// Many blended layers of one colour.
-    Blend,
-    /// A dispatch of arithmetic.
-    Compute,
-    /// Hundreds of tiny draws, with a change of constants between them.
-    Overhead,
-    /// One tiny draw.
-    Trivial,
-}
-
-impl Cost {
-    /// The vertex and fragment shader, by file name in `shaders/`. A dispatch has neither, and uses `planted.comp`.
-    pub fn shaders(self) -> Option<[&'static str; 2]> {
-        Some(match self {
-            Self::Vertex => ["planted-heavy.vert", "planted-flat.frag"],
-            Self::Raster | Self::Overhead | Self::Trivial => ["planted-tiny.vert", "planted-flat.frag"],
-            Self::Fragment => ["planted-screen.vert", "planted-arithmetic.frag"],
-            Self::Texture => ["planted-screen.vert", "planted-scattered.frag"],
-            Self::Blend => ["planted-screen.vert", "planted-flat.frag"],
-            Self::Compute => return None,
-        })
-    }
-}
-
-/// One draw or dispatch.
-#[derive(Clone, Copy)]
-pub struct Draw {
-    pub cost: Cost,
-    pub vertices: u32,
-    /// The shaders' constants: how often their loops run, and a number that varies the picture.
-    pub constants: [i32; 2],
-}
+const TINY_DRAWS: f64 = 500.0;
 
 #[derive(clap::Args, Clone)]
 pub struct Plan {
@@ -113,52 +55,27 @@ impl Plan {
         let mut draws = Vec::new();
         for (position, &cost) in self.costs.iter().enumerate() {
             let factor = self.load * if self.scaled == Some(position) { self.scale } else { 1.0 };
-            let work = |usual: usize| ((usual as f64 * factor).round() as u32).max(1);
-            let (triangles, rounds, repeats) = match cost {
-                Cost::Vertex => (work(10_000), 400, 1),
-                Cost::Raster => (work(60_000), 0, 1),
-                Cost::Fragment => (1, work(100), 1),
-                Cost::Texture => (1, work(4), 1),
-                Cost::Blend => (work(20), 0, 1),
-                Cost::Compute => (0, work(400), 1),
-                Cost::Overhead => (1, 0, work(TINY_DRAWS)),
-                Cost::Trivial => (1, 0, 1),
-            };
-            for _ in 0..repeats {
-                draws.push(Draw { cost, vertices: 3 * triangles, constants: [rounds as i32, draws.len() as i32] });
+            let repeats = if cost == Cost::Overhead { (TINY_DRAWS * factor).round() as u32 } else { 1 };
+            for _ in 0..repeats.max(1) {
+                draws.push(Draw { cost, work: cost.usual_work(), seed: draws.len() as u32 }.scaled(factor));
             }
         }
         draws
     }
 
     /// With `--truth`, prints each draw's time and ends the program. `finish` performs its draws and waits for them.
-    ///
-    /// A time is the median wall time of `finish` with that draw, less that with none.
     pub fn tell_truth(&self, mut finish: impl FnMut(&[Draw])) {
-        const ROUNDS: usize = 15;
         if !self.truth {
             return;
         }
         let draws = self.draws();
-        finish(&draws);
-        let batches: Vec<&[Draw]> = draws.chunks(1).chain([&[][..]]).collect();
-        let mut times = vec![Vec::new(); batches.len()];
-        // Interleaved, so that a disturbance touches one sample of many draws and not all samples of one.
-        for _ in 0..ROUNDS {
-            for (batch, times) in batches.iter().zip(&mut times) {
-                let start = Instant::now();
-                finish(batch);
-                times.push(start.elapsed());
-            }
-        }
-        let mut medians: Vec<Duration> =
-            times.iter_mut().map(|times| *times.select_nth_unstable(ROUNDS / 2).1).collect();
-        let floor = medians.pop().unwrap();
-        let truth = |(draw, time): (&Draw, Duration)| Truth {
-            cost: draw.cost,
-            ns: time.saturating_sub(floor).as_nanos() as u64,
-        };
-        println!("{}", serde_json::json!(draws.iter().zip(medians).map(truth).collect::<Vec<_>>()));
+        let Ok(times) = retake_planted::true_times(&draws, &mut |run| {
+            let start = Instant::now();
+            finish(run);
+            Ok::<_, Infallible>(start.elapsed())
+        });
+        let truth = |(draw, time): (&Draw, Duration)| Truth { cost: draw.cost, ns: time.as_nanos() as u64 };
+        println!("{}", serde_json::json!(draws.iter().zip(times).map(truth).collect::<Vec<_>>()));
         std::process::exit(0);
     }
 

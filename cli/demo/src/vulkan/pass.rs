@@ -2,7 +2,7 @@
 //!
 //! Every `unsafe` block here passes Vulkan complete descriptions, which borrow what they point to, and live handles.
 
-use super::{Gpu, spirv};
+use super::{Gpu, objects::extent, spirv};
 use crate::Error;
 use crate::frame::{Draw, PASSES, Pass};
 use ash::{prelude::VkResult, vk};
@@ -32,10 +32,10 @@ impl Prepared {
         } else {
             (Format::R16G16B16A16_SFLOAT, Usage::SAMPLED, Layout::SHADER_READ_ONLY_OPTIMAL)
         };
-        let (image, view) = attachment(gpu, pass, format, usage | Usage::COLOR_ATTACHMENT)?;
+        let (image, view) = gpu.image(pass.size, format, usage | Usage::COLOR_ATTACHMENT)?;
         let mut views = vec![view];
         if pass.has_depth {
-            views.push(attachment(gpu, pass, DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)?.1);
+            views.push(gpu.image(pass.size, DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)?.1);
         }
         let render_pass = render_pass(gpu, pass, format, after)?;
         let info = vk::FramebufferCreateInfo::default().render_pass(render_pass).attachments(&views).layers(1);
@@ -52,7 +52,7 @@ impl Prepared {
         let far = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue::default().depth(1.0) };
         let clears = [vk::ClearValue::default(), far];
         let begin = vk::RenderPassBeginInfo::default().render_pass(self.render_pass).framebuffer(self.framebuffer);
-        let begin = begin.render_area(extent(self.pass).into()).clear_values(&clears);
+        let begin = begin.render_area(extent(self.pass.size).into()).clear_values(&clears);
         let constants = [time.to_ne_bytes(), self.pass.variant.to_ne_bytes()];
         gpu.marked(self.pass.name, || unsafe {
             device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
@@ -67,81 +67,11 @@ impl Prepared {
     }
 
     fn pipeline(&self, gpu: &Gpu, draw: &Draw) -> Result<vk::Pipeline, Error> {
-        let mut stages = Vec::new();
-        let [vertex, fragment] = &draw.shaders;
-        for (stage, code) in [
-            (vk::ShaderStageFlags::VERTEX, spirv::compile(vertex, naga::ShaderStage::Vertex)?),
-            (vk::ShaderStageFlags::FRAGMENT, spirv::compile(fragment, naga::ShaderStage::Fragment)?),
-        ] {
-            let module =
-                unsafe { gpu.device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None) }?;
-            stages.push(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"));
-        }
-        let [width, height] = self.pass.size.map(|side| side as f32);
-        let (viewports, scissors) =
-            ([vk::Viewport::default().width(width).height(height).max_depth(1.0)], [extent(self.pass).into()]);
-        let blends = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(draw.glows)
-            .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE)
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let states = (
-            vk::PipelineVertexInputStateCreateInfo::default(),
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST),
-            vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors),
-            vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0),
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1),
-            vk::PipelineDepthStencilStateCreateInfo::default()
-                .depth_test_enable(true)
-                .depth_write_enable(!draw.glows)
-                .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL),
-            vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends),
-        );
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .layout(self.layout)
-            .render_pass(self.render_pass)
-            .stages(&stages)
-            .vertex_input_state(&states.0)
-            .input_assembly_state(&states.1)
-            .viewport_state(&states.2)
-            .rasterization_state(&states.3)
-            .multisample_state(&states.4)
-            .depth_stencil_state(&states.5)
-            .color_blend_state(&states.6);
-        let made = unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-        made.map(|pipelines| pipelines[0]).map_err(|(_, result)| result.into())
+        let vertex = spirv::compile(&draw.shaders[0], naga::ShaderStage::Vertex)?;
+        let fragment = spirv::compile(&draw.shaders[1], naga::ShaderStage::Fragment)?;
+        let blending = draw.glows.then_some([vk::BlendFactor::ONE; 2]);
+        Ok(gpu.pipeline(self.layout, self.render_pass, self.pass.size, [&vertex, &fragment], blending)?)
     }
-}
-
-fn extent(pass: &Pass) -> vk::Extent2D {
-    vk::Extent2D { width: pass.size[0], height: pass.size[1] }
-}
-
-fn attachment(
-    gpu: &Gpu,
-    pass: &Pass,
-    format: vk::Format,
-    usage: vk::ImageUsageFlags,
-) -> VkResult<(vk::Image, vk::ImageView)> {
-    let device = &gpu.device;
-    let info = vk::ImageCreateInfo { format, usage, mip_levels: 1, array_layers: 1, ..Default::default() };
-    let info =
-        info.image_type(vk::ImageType::TYPE_2D).extent(extent(pass).into()).samples(vk::SampleCountFlags::TYPE_1);
-    let image = unsafe { device.create_image(&info, None) }?;
-    let needs = unsafe { device.get_image_memory_requirements(image) };
-    let local = |index: &u32| {
-        gpu.memory.memory_types[*index as usize].property_flags.contains(vk::MemoryPropertyFlags::DEVICE_LOCAL)
-    };
-    let kind = (0..32).filter(|index| needs.memory_type_bits >> index & 1 == 1).find(local);
-    let allocation = vk::MemoryAllocateInfo::default()
-        .allocation_size(needs.size)
-        .memory_type_index(kind.ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?);
-    unsafe { device.bind_image_memory(image, device.allocate_memory(&allocation, None)?, 0) }?;
-
-    let aspect = if format == DEPTH { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-    let subresource_range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
-    let view = vk::ImageViewCreateInfo { image, format, subresource_range, ..Default::default() };
-    Ok((image, unsafe { device.create_image_view(&view.view_type(vk::ImageViewType::TYPE_2D), None) }?))
 }
 
 fn render_pass(gpu: &Gpu, pass: &Pass, format: vk::Format, after: vk::ImageLayout) -> VkResult<vk::RenderPass> {
@@ -177,24 +107,8 @@ fn inputs(gpu: &Gpu, views: impl Iterator<Item = vk::ImageView>) -> VkResult<(vk
         (0..).zip(views).map(|(binding, view)| (binding, vk::DescriptorType::SAMPLED_IMAGE, readable.image_view(view)));
     let contents: Vec<_> = images.chain([(2, vk::DescriptorType::SAMPLER, readable.sampler(sampler))]).collect();
 
-    let one = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(vk::ShaderStageFlags::FRAGMENT);
-    let bindings: Vec<_> =
-        contents.iter().map(|&(binding, kind, _)| one.binding(binding).descriptor_type(kind)).collect();
-    let sizes: Vec<_> = contents.iter().map(|&(_, ty, _)| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
-    let constants = [vk::PushConstantRange::default().stage_flags(STAGES).size(8)];
-    unsafe {
-        let layouts = [device
-            .create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings), None)?];
-        let pool = device
-            .create_descriptor_pool(&vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes), None)?;
-        let set = device.allocate_descriptor_sets(
-            &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts),
-        )?[0];
-        for (binding, kind, content) in &contents {
-            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(*binding).descriptor_type(*kind);
-            device.update_descriptor_sets(&[write.image_info(from_ref(content))], &[]);
-        }
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(&constants);
-        Ok((device.create_pipeline_layout(&info, None)?, set))
-    }
+    let writes = contents.iter().map(|(binding, kind, content)| {
+        vk::WriteDescriptorSet::default().dst_binding(*binding).descriptor_type(*kind).image_info(from_ref(content))
+    });
+    gpu.inputs(STAGES, &writes.collect::<Vec<_>>())
 }

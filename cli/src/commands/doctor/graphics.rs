@@ -1,7 +1,7 @@
 //! Each API's round trip: the built-in scene is captured once, then replayed and timed on every device.
 
-use super::{Checks, Status};
-use crate::commands::demo::SCENE_SUBCOMMAND;
+use super::{Checks, Status, run_retake};
+use crate::commands::demo::{self, SCENE_SUBCOMMAND};
 use crate::commands::replay;
 use crate::progress::ProgressBar;
 use crate::{files, text};
@@ -11,24 +11,35 @@ use retake_replay::Method;
 use retake_replay::timing::TOLERANCE;
 use retake_replayer::{Machine, MeasureOptions, ReplayOptions, Replayer};
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 /// Each API, the scene's name for it, and what to install.
-const APIS: [(Api, &str, &str); 2] = [
-    (Api::OpenGl, "opengl", "install EGL and a driver; on Debian: libegl1 libegl-mesa0 libgl1-mesa-dri"),
-    (Api::Vulkan, "vulkan", "install the loader and a driver; on Debian: libvulkan1 mesa-vulkan-drivers"),
+const APIS: [(Api, demo::Api, &str); 2] = [
+    (Api::OpenGl, demo::Api::Gl, "install EGL and a driver; on Debian: libegl1 libegl-mesa0 libgl1-mesa-dri"),
+    (Api::Vulkan, demo::Api::Vulkan, "install the loader and a driver; on Debian: libvulkan1 mesa-vulkan-drivers"),
 ];
 const UPDATE: &str = "try a newer driver; for one that lies in your home folder, set RETAKE_NO_CONFINEMENT=1";
 
-pub(super) fn check(checks: &mut Checks) -> anyhow::Result<()> {
-    let folder = tempfile::tempdir()?;
-    for (api, scene, install) in APIS {
-        let (devices, found) = match devices(api) {
+/// Returns the devices that replayed truly.
+pub(super) fn check(
+    checks: &mut Checks,
+    only_api: Option<demo::Api>,
+    only_device: Option<&str>,
+) -> anyhow::Result<Vec<(demo::Api, String)>> {
+    let (folder, mut working, mut is_any_named) = (tempfile::tempdir()?, Vec::new(), false);
+    let part = only_device.unwrap_or_default().trim().to_lowercase();
+    for (api, scene_api, install) in APIS.into_iter().filter(|row| only_api.is_none_or(|only| only == row.1)) {
+        let (mut devices, found) = match devices(api) {
             Ok(devices) => (devices.clone(), Ok(text::count(devices.len(), "device"))),
             Err(error) => (Vec::new(), Err(error)),
         };
+        devices.retain(|driver| driver.device.to_lowercase().contains(&part));
+        // A device is chosen by its name, so of twins only the first can be reached.
+        devices.dedup();
+        is_any_named |= !devices.is_empty();
+        let (scene, _) = scene_api.names();
         let file = folder.path().join(format!("{scene}.rtk"));
         if !checks.add(&format!("{api} driver"), None, found, Status::Failed, install)
+            || devices.is_empty()
             || !checks.add(&format!("{api} capture"), None, capture(scene, &file), Status::Failed, UPDATE)
         {
             continue;
@@ -38,10 +49,15 @@ pub(super) fn check(checks: &mut Checks) -> anyhow::Result<()> {
             if checks.add(&format!("{api} replay"), Some(device), verify(&replayer, &file), Status::Failed, UPDATE) {
                 let cure = "close other programs and try again; until it passes, distrust this device's per-draw times";
                 checks.add(&format!("{api} timing"), Some(device), time(&replayer), Status::Warning, cure);
+                working.push((scene_api, device.clone()));
             }
         }
     }
-    Ok(())
+    if let Some(name) = only_device.filter(|_| !is_any_named) {
+        let none = Err(anyhow::anyhow!("no device is named \"{name}\""));
+        checks.add("Device", None, none, Status::Failed, "leave out --device to see the names");
+    }
+    Ok(working)
 }
 
 fn devices(api: Api) -> anyhow::Result<Vec<Driver>> {
@@ -52,15 +68,9 @@ fn devices(api: Api) -> anyhow::Result<Vec<Driver>> {
 
 fn capture(scene: &str, file: &Path) -> anyhow::Result<String> {
     let own = std::env::current_exe()?;
-    let mut run = Command::new(&own);
-    run.args(["run", "--frame", "1", "--timeout", "60", "-o"]).arg(file).arg("--").arg(&own);
-    let ended = run.args([SCENE_SUBCOMMAND, scene, "2"]).stdin(Stdio::null()).output()?;
-    let said = [&ended.stdout, &ended.stderr].map(|bytes| String::from_utf8_lossy(bytes)).concat();
-    ensure!(
-        ended.status.success(),
-        "{}",
-        said.replace("retake: ", "").lines().map(str::trim).collect::<Vec<_>>().join("; ")
-    );
+    let options = ["run", "--frame", "1", "--timeout", "60", "-o"].map(AsRef::as_ref);
+    let game = [SCENE_SUBCOMMAND, scene, "2"].map(AsRef::as_ref);
+    run_retake(&[&options[..], &[file.as_os_str(), "--".as_ref(), own.as_os_str()], &game].concat())?;
     let capture = files::open_capture(file)?;
     let draws = text::count(retake_replayer::outline(&capture)?.draws().count(), "draw");
     Ok(format!("{draws} of the built-in scene, on {}", capture.description().driver.device))

@@ -5,15 +5,10 @@ use scene_kit::planted::{self, Cost, Draw};
 
 pub const SCENE: Scene = Scene { size: planted::SIZE, max_bytes: 4 << 20, ..Scene::new(Profile::Core, 7, start) };
 
-fn source(file: &str) -> String {
-    let read = |file| std::fs::read_to_string(format!("{}/{file}", planted::SHADER_FOLDER)).unwrap();
-    read("planted.glsl") + &read(file)
-}
-
 unsafe fn start(app: &App) -> DrawFrame {
     let program = |cost: Cost| match cost.shaders() {
-        Some([vertex, fragment]) => app.program(&source(vertex), &source(fragment)),
-        None => link(app.unlinked(&[(gl::COMPUTE_SHADER, &source("planted.comp"))])),
+        Some([vertex, fragment]) => app.program(vertex.glsl, fragment.glsl),
+        None => link(app.unlinked(&[(gl::COMPUTE_SHADER, planted::COMPUTE_SHADER.glsl)])),
     };
     let programs: Vec<_> = app.plan.kinds().into_iter().map(|cost| (cost, program(cost))).collect();
     if app.plan.kinds().contains(&Cost::Texture) {
@@ -28,7 +23,8 @@ unsafe fn start(app: &App) -> DrawFrame {
     let perform = move |draws: &[Draw], frame: u32| {
         for draw in draws {
             gl::UseProgram(programs.iter().find(|(cost, _)| *cost == draw.cost).unwrap().1);
-            gl::Uniform2i(0, draw.constants[0], draw.constants[1] + frame as i32);
+            let [rounds, seed] = draw.constants(frame);
+            gl::Uniform2i(0, rounds, seed);
             if draw.cost == Cost::Blend {
                 gl::Enable(gl::BLEND)
             } else {
@@ -36,7 +32,7 @@ unsafe fn start(app: &App) -> DrawFrame {
             }
             match draw.cost {
                 Cost::Compute => gl::DispatchCompute(planted::GROUPS, 1, 1),
-                _ => gl::DrawArrays(gl::TRIANGLES, 0, draw.vertices as i32),
+                _ => gl::DrawArrays(gl::TRIANGLES, 0, draw.vertices() as i32),
             }
         }
     };

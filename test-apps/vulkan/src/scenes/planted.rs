@@ -18,8 +18,11 @@ impl Renderer {
     unsafe fn new(gpu: &'static Gpu) -> Self {
         let plan = &gpu.options.plan;
         let pipeline = |cost: Cost| match cost.shaders() {
-            Some(shaders) => gpu.build(PipelineState { blends: cost == Cost::Blend, ..gpu.pipeline_state(shaders) }),
-            None => gpu.compute_pipeline("planted.comp"),
+            Some(shaders) => gpu.build(PipelineState {
+                blends: cost == Cost::Blend,
+                ..gpu.pipeline_state(shaders.map(|shader| shader.file))
+            }),
+            None => gpu.compute_pipeline(planted::COMPUTE_SHADER.file),
         };
         let set = gpu.set(&[Bound::Storage(gpu.buffer(&vec![[0f32; 64]; planted::GROUPS as usize]).handle)]);
         if plan.kinds().contains(&Cost::Texture) {
@@ -57,12 +60,12 @@ impl Renderer {
                 self.pipelines.iter().find(|(cost, _)| *cost == draw.cost).unwrap().1,
             );
             gpu.cmd_bind_descriptor_sets(*commands, point, gpu.layout, 0, &[self.set], &[]);
-            commands.constants(&[draw.constants[0], draw.constants[1] + frame as i32]);
+            commands.constants(&draw.constants(frame));
             if is_dispatch(draw) {
                 gpu.cmd_dispatch(*commands, planted::GROUPS, 1, 1);
                 commands.barrier();
             } else {
-                gpu.cmd_draw(*commands, draw.vertices, 1, 0, 0);
+                gpu.cmd_draw(*commands, draw.vertices(), 1, 0, 0);
             }
         };
         if draws.first().is_none_or(is_dispatch) {
