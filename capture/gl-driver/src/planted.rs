@@ -36,48 +36,85 @@ impl Draw {
     pub const PIXELS: Self = Self { hidden: false, ..Self::EMPTY };
     pub const VERTICES: Self = Self { vertices: 3 << 10, ..Self::EMPTY };
 
+    /// So many triangles off screen.
+    pub fn hidden(triangles: u32) -> Self {
+        Self { vertices: 3 * triangles, ..Self::EMPTY }
+    }
+
     pub fn times(self, factor: u32) -> Self {
         Self { instances: factor * self.instances, ..self }
     }
 }
 
-/// The program and the target, which are bound for as long as this lives.
-pub struct Bench<'a> {
-    gl: &'a Gl,
+/// The program and the target. They belong to the context that made them.
+pub struct Objects {
     program: u32,
     hidden_location: u64,
-    /// A framebuffer, its image, and a vertex array.
-    objects: [u32; 3],
+    framebuffer: u32,
+    image: u32,
+    array: u32,
 }
 
-impl<'a> Bench<'a> {
+impl Objects {
     /// `None` before OpenGL 3.3 or ES 3.0.
-    pub fn new(gl: &'a Gl) -> Option<Self> {
+    pub fn new(gl: &Gl) -> Option<Self> {
         let program = link(gl, VERTEX, FRAGMENT);
         gl.succeeds(&call!(glUseProgram(program))).then_some(())?;
         let [framebuffer, array] = [id::glGenFramebuffers, id::glGenVertexArrays].map(|maker| gl.generate(maker));
         gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, framebuffer)));
-        let objects = [framebuffer, crate::framebuffers::attach_canvas(gl, SIDE), array];
-        gl.run_all(&(gl.uint(GL_VERTEX_ARRAY_BINDING) == 0).then(|| call!(glBindVertexArray(array))));
+        let image = crate::framebuffers::attach_canvas(gl, SIDE);
+        let hidden_location = gl.run(&call!(glGetUniformLocation(program, "hidden")));
+        Some(Self { program, hidden_location, framebuffer, image, array })
+    }
+
+    pub fn bind(&self, gl: &Gl) {
+        gl.run_all(&(gl.uint(GL_VERTEX_ARRAY_BINDING) == 0).then(|| call!(glBindVertexArray(self.array))));
         gl.run_all(&[
+            call!(glUseProgram(self.program)),
+            call!(glBindFramebuffer(GL_FRAMEBUFFER, self.framebuffer)),
             call!(glViewport(0, 0, SIDE, SIDE)),
             // Adding, so that no driver can drop a layer for being covered.
             call!(glEnable(GL_BLEND)),
             call!(glBlendFunc(GL_ONE, GL_ONE)),
         ]);
-        Some(Self { gl, program, hidden_location: gl.run(&call!(glGetUniformLocation(program, "hidden"))), objects })
+    }
+
+    /// While they are bound.
+    pub fn draw(&self, gl: &Gl, draw: Draw) {
+        gl.run(&call!(glUniform1i(self.hidden_location, draw.hidden)));
+        gl.run(&call!(glDrawArraysInstanced(GL_TRIANGLES, 0, draw.vertices, draw.instances)));
+    }
+
+    pub fn unbind(&self, gl: &Gl) {
+        gl.run_all(&(gl.uint(GL_VERTEX_ARRAY_BINDING) == self.array).then(|| call!(glBindVertexArray(0))));
+        gl.run_all(&[call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)), call!(glDisable(GL_BLEND)), call!(glUseProgram(0))]);
+    }
+}
+
+/// [`Objects`] that are bound for as long as this lives, and then deleted.
+pub struct Bench<'a> {
+    gl: &'a Gl,
+    objects: Objects,
+}
+
+impl<'a> Bench<'a> {
+    /// `None` before OpenGL 3.3 or ES 3.0.
+    pub fn new(gl: &'a Gl) -> Option<Self> {
+        Some(Self { gl, objects: Objects::new(gl).inspect(|objects| objects.bind(gl))? })
     }
 
     pub fn draw(&self, draw: Draw) {
-        self.gl.run(&call!(glUniform1i(self.hidden_location, draw.hidden)));
-        self.gl.run(&call!(glDrawArraysInstanced(GL_TRIANGLES, 0, draw.vertices, draw.instances)));
+        self.objects.draw(self.gl, draw);
     }
 }
 
 impl Drop for Bench<'_> {
     fn drop(&mut self) {
-        let deleters = [id::glDeleteFramebuffers, id::glDeleteRenderbuffers, id::glDeleteVertexArrays];
-        deleters.into_iter().zip(self.objects).for_each(|(deleter, name)| self.gl.delete(deleter, name));
-        self.gl.run_all(&[call!(glDisable(GL_BLEND)), call!(glUseProgram(0)), call!(glDeleteProgram(self.program))]);
+        let (gl, objects) = (self.gl, &self.objects);
+        objects.unbind(gl);
+        gl.delete(id::glDeleteFramebuffers, objects.framebuffer);
+        gl.delete(id::glDeleteRenderbuffers, objects.image);
+        gl.delete(id::glDeleteVertexArrays, objects.array);
+        gl.run_all([&call!(glDeleteProgram(objects.program))]);
     }
 }

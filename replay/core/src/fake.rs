@@ -25,6 +25,18 @@ pub struct Fake {
     pub instance_ns: u64,
     /// Whether the first timer charges each draw to the next one.
     pub defers: bool,
+    /// How much of a draw the first timer charges to the one before it.
+    pub overlap_ns: u64,
+    /// What each reading of an event holds beyond the floor and the event.
+    pub wake_ns: u64,
+    /// How long its clock takes to rise from two fifths under load, and to fall back when idle.
+    pub ramp_ns: Option<u64>,
+    /// How long the clock has been rising.
+    pub risen_ns: u64,
+    /// What other programs multiply its times by, at each moment.
+    pub slowness: Box<dyn Fn(Duration) -> f64>,
+    pub is_rewound: bool,
+    pub is_kept_busy: bool,
     pub clock_is_dead: bool,
     /// An event whose timestamps fail.
     pub unread: Option<usize>,
@@ -44,8 +56,15 @@ impl Fake {
             repeatable: vec![false; costs_ns.len()],
             rewind_ns: 0,
             compile_ns: 0,
-            instance_ns: MS,
+            instance_ns: 400_000,
             defers: false,
+            overlap_ns: 0,
+            wake_ns: 0,
+            ramp_ns: None,
+            risen_ns: 0,
+            slowness: Box::new(|_| 1.0),
+            is_rewound: false,
+            is_kept_busy: false,
             clock_is_dead: false,
             unread: None,
             refused: None,
@@ -60,8 +79,27 @@ impl Fake {
         self.elapsed += Duration::from_nanos(ns);
     }
 
+    /// How long the device takes over work that costs this much at its best.
+    fn work(&mut self, cost_ns: u64) -> u64 {
+        let clock = self.ramp_ns.map_or(1.0, |ramp_ns| 0.4 + 0.6 * self.risen_ns as f64 / ramp_ns as f64);
+        let ns = (cost_ns as f64 * (self.slowness)(self.elapsed) / clock).round() as u64;
+        self.risen_ns = (self.risen_ns + ns).min(self.ramp_ns.unwrap_or(0));
+        self.spend(ns);
+        ns
+    }
+
+    fn begin_pass(&mut self) {
+        if !std::mem::take(&mut self.is_rewound) {
+            self.pause(Duration::from_nanos(self.rewind_ns));
+        }
+    }
+
     fn read(&mut self, mut costs_ns: Vec<u64>, timer: Option<Timer>) -> Vec<Option<u64>> {
-        self.spend(costs_ns.iter().sum());
+        costs_ns.iter_mut().for_each(|ns| *ns = self.work(*ns));
+        for later in (1..costs_ns.len()).filter(|_| timer == Some(Timer(0))) {
+            let hidden_ns = costs_ns[later].min(self.overlap_ns);
+            (costs_ns[later - 1], costs_ns[later]) = (costs_ns[later - 1] + hidden_ns, costs_ns[later] - hidden_ns);
+        }
         if self.defers && timer == Some(Timer(0)) {
             costs_ns.rotate_right(1);
         }
@@ -114,21 +152,41 @@ impl Timed for Fake {
     fn time_planted(&mut self, draws: &[Planted], passes: &[Option<Timer>]) -> Result<Vec<Vec<Option<u64>>>, Error> {
         let cost = |draw: &Planted| match *draw {
             Planted::Empty => 0,
-            Planted::Pixels(instances) | Planted::Vertices(instances) => u64::from(instances) * self.instance_ns,
+            Planted::Pixels(instances) => u64::from(instances) * self.instance_ns,
+            Planted::Triangles(triangles) => u64::from(triangles) * self.instance_ns / 1000,
         };
         let costs_ns: Vec<u64> = draws.iter().map(cost).collect();
         Ok(passes.iter().map(|timer| self.read(costs_ns.clone(), *timer)).collect())
     }
 
+    fn time_reference(&mut self, timer: Timer, instances: u32) -> Result<Option<u64>, Error> {
+        Ok(self.read(vec![u64::from(instances) * self.instance_ns], Some(timer))[0])
+    }
+
+    fn rewind(&mut self) -> Result<(), Error> {
+        self.begin_pass();
+        self.is_rewound = true;
+        Ok(())
+    }
+
+    fn keep_busy(&mut self, instance: Option<Duration>) {
+        self.is_kept_busy = instance.is_some();
+    }
+
     fn time_frame(&mut self, _: Timer) -> Result<Option<u64>, Error> {
-        let ns = self.costs_ns.iter().sum();
-        self.spend(self.rewind_ns + ns);
-        Ok(Some(ns))
+        self.begin_pass();
+        Ok(Some(self.work(self.costs_ns.iter().sum())))
     }
 
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {
-        self.spend(self.rewind_ns);
-        let mut readings = self.read(self.costs_ns.clone(), Some(timer));
+        self.time_copies(timer, &vec![1; self.costs_ns.len()])
+    }
+
+    fn time_copies(&mut self, timer: Timer, copies: &[u32]) -> Result<Vec<Option<u64>>, Error> {
+        assert!(copies.iter().zip(&self.repeatable).all(|(copies, is_repeatable)| *copies == 1 || *is_repeatable));
+        self.begin_pass();
+        let costs_ns = self.costs_ns.iter().zip(copies).map(|(ns, copies)| ns * u64::from(*copies) + self.wake_ns);
+        let mut readings = self.read(costs_ns.collect(), Some(timer));
         self.unread.into_iter().for_each(|event| readings[event] = None);
         Ok(readings)
     }
@@ -137,7 +195,8 @@ impl Timed for Fake {
         let repeats = |event: usize| self.repeatable[event] || self.outline.events[event].kind == EventKind::Dispatch;
         assert!(trials.windows(2).all(|two| two[0].event < two[1].event + usize::from(repeats(two[1].event))));
         let untried = (0..trials.last().unwrap().event).filter(|event| trials.iter().all(|it| it.event != *event));
-        self.spend(self.rewind_ns + untried.map(|event| self.costs_ns[event]).sum::<u64>());
+        self.spend(untried.map(|event| self.costs_ns[event]).sum());
+        self.begin_pass();
         self.passes.push(trials.to_vec());
         Ok(trials.iter().map(|trial| self.run(*trial)).collect())
     }
@@ -152,5 +211,10 @@ impl Timed for Fake {
 
     fn now(&self) -> Instant {
         self.epoch + self.elapsed
+    }
+
+    fn pause(&mut self, time: Duration) {
+        self.elapsed += time;
+        self.risen_ns = self.risen_ns.saturating_sub(time.as_nanos() as u64);
     }
 }

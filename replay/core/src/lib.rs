@@ -23,10 +23,12 @@ pub mod picture;
 pub mod player;
 pub mod probes;
 mod progress;
+mod reference;
 mod request;
 mod self_test;
 mod session;
 pub mod shaders;
+mod short_draws;
 pub mod timing;
 mod work;
 

@@ -1,21 +1,28 @@
 //! The measuring driver: the self-test, the times, the work, the experiments and the peaks, in that order.
 
 use crate::experiments::{self, Frame};
-use crate::peaks::Prober;
+use crate::peaks::{Prober, cache};
 use crate::player::{Timed, Timer};
-use crate::timing::{TOLERANCE, summarise_column, wants_another_pass};
-use crate::{Error, MeasureRequest, Measurements, Progress, demands, self_test};
+use crate::reference::Reference;
+use crate::timing::{TOLERANCE, interval, wants_another_pass};
+use crate::{Error, MeasureRequest, Measurements, Method, Progress, demands, self_test, short_draws};
 use retake_format::{Note, NoteKind};
 use std::cell::RefCell;
 use std::time::Duration;
 
 /// Everything but the picture check, on a player that has been warmed up.
 pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Progress) -> Result<Measurements, Error> {
-    let (timer, method) = self_test::run(player, progress)?;
+    let tested = self_test::run(player, progress)?;
+    let (timer, method) = (tested.timer, tested.method.clone());
     tracing::info!(?method, "chose a timer");
     let mut measured =
         Measurements { driver: player.driver(), outline: player.outline().clone(), method, ..Default::default() };
-    let pass_time = time(player, timer, &mut measured, progress)?;
+    let mut reference = Reference::new(player, &tested)?;
+    let pass_time = time(player, timer, &mut reference, &mut measured, progress)?;
+    // A device with no name cannot be told from another.
+    let memory = cache::path(player.api(), &measured.driver).filter(|_| !measured.driver.device.is_empty());
+    let memory = memory.map(|peaks| peaks.with_extension("reference"));
+    measured.allow_for_slowdown(reference.slowdown_percent(memory, request.fresh_peaks));
     tracing::info!(frame = ?measured.frame, measured.repeats, ?pass_time, "timed the frame");
 
     if request.only_times {
@@ -25,10 +32,15 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
     let repeatable: Vec<bool>;
     (measured.work, repeatable) =
         player.count_work()?.into_iter().map(|event| (event.work, event.is_repeatable)).unzip();
+    short_draws::retime(player, (&tested, &mut reference), &mut measured, (&repeatable, pass_time), progress)?;
 
     let (frame, shared) =
         (Frame { measured: &measured, repeatable: &repeatable, pass_time }, RefCell::new(&mut *player));
-    let (now, play) = (|| shared.borrow().now(), |trials: &[_]| shared.borrow_mut().time_trials(timer, trials));
+    let now = || shared.borrow().now();
+    let play = |trials: &[_]| {
+        reference.warm_up(*shared.borrow_mut())?;
+        shared.borrow_mut().time_trials(timer, trials)
+    };
     measured.experiments = experiments::examine(&frame, request, progress, now, play)?;
 
     let mut prober = Prober::new(player, timer, request, progress)?;
@@ -42,18 +54,33 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
 
 fn with_notes(player: &dyn Timed, mut measured: Measurements) -> Measurements {
     measured.notes = player.notes();
-    let error = measured.method.self_test_error_percent;
-    if error > 100.0 * TOLERANCE {
-        let detail = format!("no timer passed the self-test, whose best was {error:.0}% off: is the machine busy?");
-        measured.notes.push(Note::new(NoteKind::Approximate, "draw times", detail));
-    }
+    measured.notes.extend(doubts(&measured.method));
     measured
+}
+
+/// Why the times may be wrong.
+fn doubts(method: &Method) -> impl Iterator<Item = Note> {
+    let beyond = |percent: Option<f64>| percent.filter(|percent| *percent > 100.0 * TOLERANCE);
+    let long = beyond(Some(method.self_test_error_percent)).map(|error| {
+        ("draw times", format!("no timer passed the self-test, whose best was {error:.0}% off: is the machine busy?"))
+    });
+    let short = beyond(method.short_error_percent).map(|error| {
+        ("short draws", format!("the best timer was {error:.0}% off for one of the self-test's draws of 10 to 80 µs"))
+    });
+    let slow = beyond(method.slowdown_percent).map(|percent| {
+        let detail = format!(
+            "a reference workload took {percent:.0}% longer than at this device's best, and the spreads allow for that: is the machine busy, hot or saving power?"
+        );
+        ("slow device", detail)
+    });
+    [long, short, slow].into_iter().flatten().map(|(subject, detail)| Note::new(NoteKind::Approximate, subject, detail))
 }
 
 /// Fills in the times, and returns how long the quickest pass over the whole frame took by the wall clock.
 fn time(
     player: &mut dyn Timed,
     timer: Timer,
+    reference: &mut Reference,
     measured: &mut Measurements,
     progress: &Progress,
 ) -> Result<Duration, Error> {
@@ -62,14 +89,18 @@ fn time(
         progress.step("timing draws", frames.len(), frames.len().max(4) + 1)?;
         // Taking turns gives the frame and its draws the same share of whatever else the machine is doing.
         let before = player.now();
+        reference.warm_up(player)?;
         frames.push(player.time_frame(timer)?);
         quickest = quickest.min(player.now() - before);
+        reference.warm_up(player)?;
         passes.push(player.time_events(timer)?);
+        let taken = player.now() - before;
+        reference.watch(player, taken)?;
     }
     measured.repeats = frames.len();
     measured.frame =
-        summarise_column(frames, 0).ok_or_else(|| Error::Driver("its clock gave no true time for the frame".into()))?;
-    let event = |event: usize| summarise_column(passes.iter().map(|pass| pass[event]), measured.method.floor_ns);
+        interval(frames, 0).ok_or_else(|| Error::Driver("its clock gave no true time for the frame".into()))?;
+    let event = |event: usize| interval(passes.iter().map(|pass| pass[event]), measured.method.floor_ns);
     measured.events = (0..measured.outline.events.len()).map(event).collect();
     Ok(quickest)
 }
@@ -99,7 +130,44 @@ mod tests {
     #[test]
     fn a_slow_frame_is_repeated_less() {
         let repeats = |frame_ns| measured(&mut Fake::of(&[frame_ns])).repeats;
-        assert_eq!([MS, 500 * MS, 5000 * MS].map(repeats), [25, 5, 3]);
+        assert_eq!([MS, 500 * MS, 5000 * MS].map(repeats), [15, 5, 3]);
+    }
+
+    fn microseconds(measured: &Measurements) -> Vec<u64> {
+        measured.events.iter().map(|timing| (timing.unwrap().gpu_ns + 500) / 1000).collect()
+    }
+
+    #[test]
+    fn short_draws_are_not_charged_for_their_neighbours() {
+        let measured = measured(&mut Fake { overlap_ns: 30_000, ..Fake::of(&[MS, 10_000, 50_000, 5_000]) });
+        assert_eq!(microseconds(&measured), [1000, 10, 50, 5]);
+    }
+
+    #[test]
+    fn copies_free_a_short_draw_of_what_is_paid_once_for_each_reading() {
+        let fake = Fake { defers: true, wake_ns: 80_000, ..Fake::of(&[20_000, 20_000, 4 * MS]) };
+        let measured = measured(&mut Fake { repeatable: vec![true, false, true], ..fake });
+        assert_eq!((microseconds(&measured), measured.method.copied_draws), (vec![20, 100, 4080], 1));
+    }
+
+    #[test]
+    fn a_clock_that_falls_while_a_pass_is_rewound_is_raised_again() {
+        let fake = || Fake { ramp_ns: Some(20 * MS), rewind_ns: 50 * MS, ..Fake::of(&[100_000, 10_000]) };
+        assert!(fake().time_events(Timer(0)).unwrap()[0] > Some(200_000));
+        let mut fake = fake();
+        let measured = measured(&mut fake);
+        assert!(matches!(microseconds(&measured)[..], [100..=105, 10..=11]), "{:?}", measured.events);
+        assert!(fake.is_kept_busy && measured.notes.is_empty(), "{:?}", measured.notes);
+    }
+
+    #[test]
+    fn a_steady_slowdown_widens_the_spread_to_reach_the_truth() {
+        let slowness = Box::new(|elapsed: Duration| if elapsed.as_millis() < 600 { 1.0 } else { 2.34 });
+        let measured = measured(&mut Fake { slowness, rewind_ns: 600 * MS, ..Fake::of(&[1000 * MS]) });
+        let frame = measured.frame;
+        assert_eq!([frame.gpu_ns, frame.gpu_ns - frame.spread_ns].map(|ns| (ns + MS / 2) / MS), [2340, 1000]);
+        assert_eq!(measured.notes[0].subject, "slow device");
+        assert_eq!(measured.without_slowdown().frame.spread_ns, 0);
     }
 
     #[test]

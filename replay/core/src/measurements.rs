@@ -41,7 +41,7 @@ pub struct Measurements {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timing {
     pub gpu_ns: u64,
-    /// The distance between the first and the third quartile of the repeats.
+    /// How far from `gpu_ns` another measurement may well read.
     pub spread_ns: u64,
 }
 
@@ -53,4 +53,41 @@ pub struct Method {
     pub floor_ns: u64,
     /// The method's worst error on the self-test's draws of known cost.
     pub self_test_error_percent: f64,
+    /// The same for its draws of some microseconds. `None` on a device that is too slow for those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub short_error_percent: Option<f64>,
+    /// How many short draws were timed as many copies.
+    #[serde(default)]
+    pub copied_draws: usize,
+    /// How much slower than at its best the device ran a reference workload meanwhile. Each spread allows for it.
+    #[serde(default)]
+    pub slowdown_percent: Option<f64>,
+}
+
+impl Method {
+    /// How much less the time would be with the device at its best.
+    pub(crate) fn slowdown_ns(&self, timing: Timing) -> u64 {
+        self.slowdown_percent.map_or(0, |percent| (timing.gpu_ns as f64 * percent / (100.0 + percent)) as u64)
+    }
+}
+
+impl Measurements {
+    /// Widens each spread to reach the time that the device would take at its best.
+    pub(crate) fn allow_for_slowdown(&mut self, percent: Option<f64>) {
+        self.method.slowdown_percent = percent;
+        self.change_spreads(u64::saturating_add);
+    }
+
+    /// For comparing with a measurement that was made in turns with this one, and so shares its slowdown.
+    pub fn without_slowdown(mut self) -> Self {
+        self.change_spreads(u64::saturating_sub);
+        self.method.slowdown_percent = None;
+        self
+    }
+
+    fn change_spreads(&mut self, change: fn(u64, u64) -> u64) {
+        for timing in self.events.iter_mut().flatten().chain([&mut self.frame]) {
+            timing.spread_ns = change(timing.spread_ns, self.method.slowdown_ns(*timing));
+        }
+    }
 }

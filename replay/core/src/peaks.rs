@@ -1,6 +1,6 @@
 //! The most that a device can do in a second, of each kind of work: measured with probes, and cached.
 
-mod cache;
+pub(crate) mod cache;
 mod recipes;
 
 pub use recipes::{COPY_BYTES, Recipe, TARGET_SIDE, TEXTURE_SIDE};

@@ -10,7 +10,7 @@ use crate::probes::Probe;
 use crate::{Error, Work};
 use retake_format::{Driver, Note, Outline, Picture};
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A capture that is loaded on a device. Events are named by their positions in the outline.
 pub trait Player: Timed + Inspected + Counting {}
@@ -42,13 +42,29 @@ pub trait Timed {
 
     /// The names of the ways to time one draw that this device and capture allow, the least disturbing first.
     fn timers(&self) -> Vec<&'static str>;
+    /// Whether a timer only keeps draws from overlapping, and so is no cure for a driver that defers them.
+    fn only_parts_draws(&self, _: Timer) -> bool {
+        false
+    }
     /// Runs Retake's own `draws` once for each of `passes`, and returns each pass's reading of each draw. With no
     /// timer, every draw is the only work on the device, which gives its true cost.
     fn time_planted(&mut self, draws: &[Planted], passes: &[Option<Timer>]) -> Result<Vec<Vec<Option<u64>>>, Error>;
+    /// Times [`Planted::Pixels`] with objects that are kept, so that it costs no more than its own time.
+    fn time_reference(&mut self, timer: Timer, instances: u32) -> Result<Option<u64>, Error>;
+    /// Does the next pass's rewinding, if the device would otherwise idle through it just before the frames.
+    fn rewind(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+    /// With the time of one instance of the reference workload, a player that leaves the device idle within a pass
+    /// makes up for that with this workload, until it is given `None`.
+    fn keep_busy(&mut self, _instance: Option<Duration>) {}
     /// Plays the frames with nothing between their calls.
     fn time_frame(&mut self, timer: Timer) -> Result<Option<u64>, Error>;
     /// Plays the frames, and times each event.
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error>;
+    /// The same, but each event runs its number of `copies` within its one reading. Only a
+    /// [repeatable](Counted::is_repeatable) draw has several.
+    fn time_copies(&mut self, timer: Timer, copies: &[u32]) -> Result<Vec<Option<u64>>, Error>;
     /// Plays the frames with each trial in place of its event, and returns an outcome for each.
     ///
     /// The trials come in the order of their events. Only a [repeatable](Counted::is_repeatable) event or a dispatch has
@@ -64,6 +80,10 @@ pub trait Timed {
     /// The clock that budgets are kept by.
     fn now(&self) -> Instant {
         Instant::now()
+    }
+    /// Leaves the device idle, by that clock.
+    fn pause(&mut self, time: Duration) {
+        std::thread::sleep(time);
     }
 }
 
@@ -82,14 +102,14 @@ pub trait Inspected {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timer(pub usize);
 
-/// A draw whose cost grows in step with its number of instances.
+/// A draw whose cost grows in step with its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Planted {
     Empty,
-    /// Each instance covers a target of many tiles, and is blended so that no driver can drop it.
+    /// So many instances. Each covers a target of many tiles, and is blended so that no driver can drop it.
     Pixels(u32),
-    /// Each instance has thousands of vertices, and no pixels.
-    Vertices(u32),
+    /// So many triangles, with costly vertices and no pixels.
+    Triangles(u32),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -62,7 +62,9 @@ impl<'a> Session<'a> {
     pub fn measure(&mut self, request: &MeasureRequest) -> Result<Measurements, Error> {
         self.check_picture()?;
         self.player.check_queries()?;
-        let measured = measure::measure(self.player, request, self.progress)?;
+        let measured = measure::measure(self.player, request, self.progress);
+        self.player.keep_busy(None);
+        let measured = measured?;
         self.progress.step("checking the picture", 0, 0)?;
         if let Some(presented) = self.player.present_as_timed()? {
             self.comparison.add(self.capture, &presented, true)?;

@@ -8,7 +8,7 @@ pub const TOLERANCE: f64 = 0.25;
 const SELF_TEST_ATTEMPTS: usize = 3;
 /// Repeats go on until there are this many, or until this long has passed.
 const REPEATS: [(usize, Duration); 3] =
-    [(3, Duration::MAX), (5, Duration::from_secs(10)), (25, Duration::from_secs(3))];
+    [(3, Duration::MAX), (5, Duration::from_secs(10)), (15, Duration::from_secs(2))];
 
 /// The lower quartile less `floor_ns`, with the spread.
 ///
@@ -28,6 +28,22 @@ pub(crate) fn summarise_column(readings_ns: impl IntoIterator<Item = Option<u64>
     let all: Vec<Option<u64>> = readings_ns.into_iter().collect();
     let read: Vec<u64> = all.iter().flatten().copied().collect();
     (2 * read.len() > all.len()).then(|| summarise(&read, floor_ns))
+}
+
+/// [`summarise_column`], with a spread that another measurement's figure falls within nine times in ten.
+///
+/// The quartiles of a few readings lie close together by chance too often. So the spread of a few reaches all of them,
+/// and of very few further still.
+pub(crate) fn interval(readings_ns: impl IntoIterator<Item = Option<u64>> + Clone, floor_ns: u64) -> Option<Timing> {
+    let quartiles = summarise_column(readings_ns.clone(), floor_ns)?;
+    let read: Vec<u64> = readings_ns.into_iter().flatten().collect();
+    let range_ns = read.iter().max()? - read.iter().min()?;
+    let spread_ns = match read.len() {
+        ..=3 => 2 * range_ns,
+        4..=7 => range_ns,
+        _ => quartiles.spread_ns * 3 / 2,
+    };
+    Some(Timing { spread_ns, ..quartiles })
 }
 
 /// Summarises each position across passes, which all have the same length.
@@ -86,6 +102,29 @@ mod tests {
     fn outliers_on_both_sides_are_ignored() {
         assert_eq!(summarise(&[900, 0, 110, 100, 120], 10), Timing { gpu_ns: 90, spread_ns: 20 });
         assert_eq!(summarise(&[130, 100], 0), Timing { gpu_ns: 100, spread_ns: 30 });
+    }
+
+    /// Of pairs of measurements with this many readings, the share whose second figure lies within the first's spread.
+    fn coverage(readings: usize, figure: impl Fn(Vec<Option<u64>>) -> Option<Timing>) -> f64 {
+        let mut noise = blake3::Hasher::new().finalize_xof();
+        let mut read = || {
+            // Mostly a little, and sometimes much, as other work on a machine adds it.
+            let mut bytes = [0; 3];
+            noise.fill(&mut bytes);
+            Some(10_000 + u64::from(bytes[0]) + u64::from(bytes[1]) + if bytes[2] < 32 { 2000 } else { 0 })
+        };
+        let mut measure = || figure((0..readings).map(|_| read()).collect()).unwrap();
+        let pairs = (0..1000).map(|_| [measure(), measure()]);
+        pairs.filter(|[one, other]| one.gpu_ns.abs_diff(other.gpu_ns) <= one.spread_ns).count() as f64 / 1000.0
+    }
+
+    #[test]
+    fn another_measurement_falls_within_the_spread() {
+        assert!(coverage(3, |readings| summarise_column(readings, 0)) < 0.6);
+        for readings in 3..=15 {
+            let covered = coverage(readings, |readings| interval(readings, 0));
+            assert!(covered >= 0.88, "{covered} with {readings} readings");
+        }
     }
 
     #[test]

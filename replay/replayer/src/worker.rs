@@ -5,6 +5,7 @@ mod client;
 mod confine;
 mod gpm;
 mod last_words;
+mod stable_clock;
 
 pub(crate) use confine::{NO_CONFINEMENT, variables};
 

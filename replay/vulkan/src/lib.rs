@@ -24,6 +24,7 @@ mod plan;
 mod planted;
 mod player;
 mod probes;
+mod reference;
 mod resources;
 mod script_builder;
 mod set_layouts;

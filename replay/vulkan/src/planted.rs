@@ -13,7 +13,6 @@ use retake_vulkan_schema::{Script, make};
 /// Of the shaders' loops.
 const FRAGMENT_STEPS: u32 = 4;
 const VERTEX_STEPS: u32 = 64;
-const VERTICES: u32 = 12_000;
 
 pub fn time(device: &Device, draws: &[Planted], passes: &[Option<Method>]) -> Result<Vec<Vec<Option<u64>>>, Error> {
     // These calls are not the capture's, so a crash must not be blamed on one of those.
@@ -28,12 +27,12 @@ pub fn time(device: &Device, draws: &[Planted], passes: &[Option<Method>]) -> Re
             None => together.insert(Player::new(device, &checked[1], &quiet)?),
         };
         let plan = if method == Method::Isolated { player.isolated(|_| true)? } else { player.plan() };
-        time_events(player, &plan, method)
+        time_events(player, &plan, method, &[])
     };
     passes.iter().map(pass).collect()
 }
 
-fn script(draws: &[Planted], is_each_alone: bool) -> Result<Script, Error> {
+pub fn script(draws: &[Planted], is_each_alone: bool) -> Result<Script, Error> {
     let (mut builder, stages) = (ScriptBuilder::new(), vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT);
     let constants = make!(VkPushConstantRange { stageFlags: stages, size: 8 });
     let layout = make!(VkPipelineLayoutCreateInfo { pPushConstantRanges: [constants] });
@@ -49,7 +48,7 @@ fn script(draws: &[Planted], is_each_alone: bool) -> Result<Script, Error> {
         let (first, vertices, instances, steps) = match *draw {
             Planted::Empty => (3, 3, 1, [0, 0]),
             Planted::Pixels(instances) => (0, 3, instances, [0, FRAGMENT_STEPS]),
-            Planted::Vertices(instances) => (3, VERTICES, instances, [VERTEX_STEPS, 0]),
+            Planted::Triangles(triangles) => (3, 3 * triangles, 1, [VERTEX_STEPS, 0]),
         };
         let steps = steps.map(u32::to_le_bytes);
         [

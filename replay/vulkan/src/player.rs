@@ -5,6 +5,7 @@ use crate::device::Device;
 use crate::failed;
 use crate::objects::Objects;
 use crate::plan::{self, HostOp, Layouts, Op, Plan, Step, Unit, track_layouts};
+use crate::reference::Reference;
 use ash::vk::{self, Handle, ImageLayout};
 use retake_format::{Call, Note, NoteKind, Picture};
 use retake_replay::{Error, Progress};
@@ -133,6 +134,8 @@ impl CommandRecorder<'_, '_> {
 pub struct Player<'a> {
     pub objects: Objects<'a>,
     pub progress: &'a Progress,
+    /// Once measuring has needed it.
+    pub reference: Option<Box<Reference<'a>>>,
     plan: Rc<Plan<'a>>,
     layouts: Layouts,
     has_played: bool,
@@ -142,13 +145,13 @@ impl<'a> Player<'a> {
     pub fn new(device: &'a Device, source: &'a CheckedScript<'a>, progress: &'a Progress) -> Result<Self, Error> {
         let mut objects = Objects::new(device, source);
         let plan = Rc::new(plan::build(&mut objects, progress)?);
-        Ok(Self { objects, progress, plan, layouts: Layouts::new(), has_played: false })
+        Ok(Self { objects, progress, reference: None, plan, layouts: Layouts::new(), has_played: false })
     }
 
     /// One with no objects yet, on the same device.
     pub fn without_frames(beside: &Objects<'a>, progress: &'a Progress) -> Self {
         let objects = Objects::new(beside.device, beside.source);
-        Self { objects, progress, plan: Rc::default(), layouts: Layouts::new(), has_played: false }
+        Self { reference: None, objects, progress, plan: Rc::default(), layouts: Layouts::new(), has_played: false }
     }
 
     /// The frames as they were captured.
@@ -206,7 +209,10 @@ impl<'a> Player<'a> {
             progress: self.progress,
         };
         let recorded = record(&mut recorder)?;
-        device.run(&mut recorder.job)?;
+        match &mut self.reference {
+            Some(reference) => reference.at_full_clock(|_| device.run(&mut recorder.job))?,
+            None => device.run(&mut recorder.job)?,
+        }
         Ok((recorder.job, recorded))
     }
 

@@ -2,6 +2,7 @@
 
 use crate::plan::Plan;
 use crate::player::{Player, Presenting};
+use crate::reference::Reference;
 use crate::textures::Source;
 use crate::timers::{Method, sole_event, time_batches, time_events};
 use crate::{experiments, planted, probes, survey, work};
@@ -16,6 +17,7 @@ use retake_vulkan_schema::view::VkRenderingInfo;
 use retake_vulkan_schema::{Fields, Script, View, cmd, field};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 /// A player, with what measuring keeps from pass to pass.
 pub struct TimedPlayer<'a> {
@@ -83,18 +85,34 @@ impl Timed for TimedPlayer<'_> {
         planted::time(self.player.objects.device, draws, &passes)
     }
 
+    fn time_reference(&mut self, _: Timer, instances: u32) -> Result<Option<u64>, Error> {
+        let reference = match &mut self.player.reference {
+            Some(reference) => reference,
+            none => none.insert(Box::new(Reference::new(self.player.objects.device)?)),
+        };
+        reference.time(instances)
+    }
+
+    fn keep_busy(&mut self, instance: Option<Duration>) {
+        self.player.reference.iter_mut().for_each(|reference| reference.keep_busy(instance));
+    }
+
     fn time_frame(&mut self, _: Timer) -> Result<Option<u64>, Error> {
         Ok(time_batches(&mut self.player)?.into_iter().sum())
     }
 
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {
+        self.time_copies(timer, &[])
+    }
+
+    fn time_copies(&mut self, timer: Timer, copies: &[u32]) -> Result<Vec<Option<u64>>, Error> {
         let (method, plan) = (self.methods[timer.0], self.plan(self.methods[timer.0])?);
         if plan.units().any(|unit| sole_event(unit).is_none() && unit.iter().any(|step| step.event.is_some())) {
             let detail =
                 "draws that share one cannot be timed apart on this device, and count only in the frame's time";
             self.player.objects.notes.insert(Note::new(NoteKind::Unsupported, "transform feedback", detail));
         }
-        time_events(&mut self.player, &plan, method)
+        time_events(&mut self.player, &plan, method, copies)
     }
 
     fn time_trials(&mut self, timer: Timer, trials: &[Trial]) -> Result<Vec<Outcome>, Error> {

@@ -145,15 +145,26 @@ pub fn time_batches(player: &mut Player) -> Result<Vec<Option<u64>>, Error> {
     Ok(batches.0.laps(&player.objects)?.into_iter().map(|(_, ns)| ns).collect())
 }
 
-/// Makes a pass over the method's plan, and returns a reading for each event that stands alone.
-pub fn time_events(player: &mut Player, plan: &Plan, method: Method) -> Result<Vec<Option<u64>>, Error> {
-    struct Events(Stopwatch, Method);
-    impl Observer for Events {
+/// Makes a pass over the method's plan, and returns a reading for each event that stands alone. An event runs its
+/// number of `copies` within its reading, or once if it has no number.
+pub fn time_events(
+    player: &mut Player,
+    plan: &Plan,
+    method: Method,
+    copies: &[u32],
+) -> Result<Vec<Option<u64>>, Error> {
+    struct Events<'c>(Stopwatch, Method, &'c [u32]);
+    impl Observer for Events<'_> {
         fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
             self.0.queries.prepare(stage);
             for unit in units {
                 match sole_event(unit) {
-                    Some(event) => self.0.time(stage, self.1, event, |stage| stage.run(unit)),
+                    Some(event) => self.0.time(stage, self.1, event, |stage| {
+                        for step in unit {
+                            let copies = step.event.and(self.2.get(event)).copied().unwrap_or(1);
+                            (0..copies).for_each(|_| stage.step(step));
+                        }
+                    }),
                     None => stage.run(unit),
                 }
             }
@@ -161,7 +172,7 @@ pub fn time_events(player: &mut Player, plan: &Plan, method: Method) -> Result<V
         }
     }
     let mut readings = vec![None; player.objects.source.outline.events.len()];
-    let mut events = Events(Stopwatch::new(&mut player.objects, readings.len())?, method);
+    let mut events = Events(Stopwatch::new(&mut player.objects, readings.len())?, method, copies);
     player.play(plan, &mut events)?;
     events.0.laps(&player.objects)?.into_iter().for_each(|(event, ns)| readings[event] = ns);
     Ok(readings)

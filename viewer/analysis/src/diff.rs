@@ -139,6 +139,8 @@ pub fn settle<E>(
 ) -> Result<Diff, E> {
     let unsaved: Vec<usize> = (0..2).filter(|side| saved[*side].is_none()).collect();
     let [before, after] = saved;
+    let is_in_turns = unsaved.len() == 2;
+    let mut measure = |side| measure(side).map(|it| if is_in_turns { it.without_slowdown() } else { it });
     let mut sides = [before.map_or_else(|| measure(0), Ok)?, after.map_or_else(|| measure(1), Ok)?];
     let mut diff = Diff::of(&sides[0], &sides[1]);
     for run in 1..MAX_RUNS {

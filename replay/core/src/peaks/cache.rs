@@ -65,25 +65,24 @@ impl Cache {
         }
         // With no cache, the next profile only takes longer.
         if let Some(path) = self.path.as_ref().filter(|_| missing.keys().any(|name| self.peaks[name].is_some()))
-            && let Err(error) = self.store(path)
+            && let Err(error) = store(path, &BTreeMap::from_iter(self.peaks.iter().filter(|(_, peak)| peak.is_some())))
         {
             tracing::warn!(?path, %error, "cannot keep the peaks");
         }
         Ok(())
     }
-
-    fn store(&self, path: &Path) -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        std::fs::create_dir_all(folder)?;
-        let file = tempfile::NamedTempFile::new_in(folder)?;
-        let measured: BTreeMap<_, _> = self.peaks.iter().filter(|(_, peak)| peak.is_some()).collect();
-        serde_json::to_writer(&file, &measured)?;
-        file.persist(path)?;
-        Ok(())
-    }
 }
 
-fn path(api: &str, driver: &Driver) -> Option<PathBuf> {
+pub fn store(path: &Path, value: &impl serde::Serialize) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let file = tempfile::NamedTempFile::new_in(folder)?;
+    serde_json::to_writer(&file, value)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+pub fn path(api: &str, driver: &Driver) -> Option<PathBuf> {
     let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let folder = named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?;
     // A software renderer's peaks depend on the cores that it may use.

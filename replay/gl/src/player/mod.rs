@@ -77,6 +77,7 @@ pub struct Player<'a> {
     /// By kind and subject, so that a fault in every draw is one note.
     notes: BTreeMap<(NoteKind, String), String>,
     passes: usize,
+    is_prepared: bool,
 }
 
 impl<'a> Player<'a> {
@@ -101,6 +102,7 @@ impl<'a> Player<'a> {
             shortcuts: script.frame_calls().map(|_| None).collect(),
             notes,
             passes: 0,
+            is_prepared: false,
         })
     }
 
@@ -136,8 +138,16 @@ impl<'a> Player<'a> {
         self.play(observer)
     }
 
+    /// Does the next [`Self::prepare`]'s work. Until then, only a context's twin may be used.
+    pub fn prepare_ahead(&mut self) -> Result<(), Error> {
+        self.prepare().map(|()| self.is_prepared = true)
+    }
+
     /// Brings everything to the start of the frame, and makes its first context current.
     pub fn prepare(&mut self) -> Result<(), Error> {
+        if std::mem::take(&mut self.is_prepared) {
+            return Ok(());
+        }
         let script = self.script;
         (self.names.in_frame, self.accumulation) = Default::default();
         if self.is_checking() {

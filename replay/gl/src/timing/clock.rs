@@ -19,10 +19,13 @@ impl Clock {
     }
 
     pub fn mark(&mut self, player: &Player) -> Result<(), Error> {
-        let context = player.contexts.binding().context;
-        self.marks.push(context);
-        self.stopwatches.entry(context).or_insert_with(|| Stopwatch::new(self.technique)).mark(player.contexts.gl()?);
+        self.marks.push(player.contexts.binding().context);
+        self.stopwatch(player).mark(player.contexts.gl()?);
         Ok(())
+    }
+
+    fn stopwatch(&mut self, player: &Player) -> &mut Stopwatch {
+        self.stopwatches.entry(player.contexts.binding().context).or_insert_with(|| Stopwatch::new(self.technique))
     }
 
     /// The time from the first mark to the second, from the third to the fourth, and so on.
@@ -44,18 +47,29 @@ impl Clock {
         Ok(self.intervals(player)?.pop().flatten())
     }
 
-    pub fn time_events(&mut self, player: &mut Player) -> Result<Vec<Option<u64>>, Error> {
-        player.pass(self)?;
+    /// An event runs its number of `copies` within its reading, or once if it has no number.
+    pub fn time_events(&mut self, player: &mut Player, copies: &[u32]) -> Result<Vec<Option<u64>>, Error> {
+        player.pass(&mut EachEvent { clock: self, copies })?;
         self.intervals(player)
     }
 }
 
-impl Observer for Clock {
-    fn before(&mut self, player: &mut Player, _: usize) -> Result<(), Error> {
-        self.mark(player)
+struct EachEvent<'a> {
+    clock: &'a mut Clock,
+    copies: &'a [u32],
+}
+
+impl Observer for EachEvent<'_> {
+    fn before(&mut self, player: &mut Player, event: usize) -> Result<(), Error> {
+        let copies = self.copies.get(event).copied().unwrap_or(1);
+        if copies > 1 {
+            self.clock.stopwatch(player).make_room();
+        }
+        self.clock.mark(player)?;
+        (1..copies).try_for_each(|_| player.run_event(event))
     }
 
     fn after(&mut self, player: &mut Player, _: usize) -> Result<(), Error> {
-        self.mark(player)
+        self.clock.mark(player)
     }
 }

@@ -33,18 +33,26 @@ use stopwatch::Technique;
 pub struct TimedPlayer<'a> {
     pub player: Player<'a>,
     /// One of each for each timer.
-    techniques: &'static [Technique],
+    techniques: Vec<Technique>,
     clocks: Vec<Clock>,
+    benches: planted::Benches,
     changer: Changer,
     probes: Probes,
 }
 
 impl<'a> TimedPlayer<'a> {
     pub fn new(player: Player<'a>) -> Self {
-        let has_timestamps = player.contexts.all_have(id::glQueryCounter);
-        let techniques = if has_timestamps { &Technique::CHEAPEST_FIRST[..] } else { &[Technique::WallClock] };
+        let is_offered = |technique: &Technique| technique.needs().iter().all(|need| player.contexts.all_have(*need));
+        let techniques: Vec<_> = Technique::CHEAPEST_FIRST.into_iter().filter(is_offered).collect();
         let clocks = techniques.iter().copied().map(Clock::new).collect();
-        Self { player, techniques, clocks, changer: Changer::default(), probes: Probes::default() }
+        Self {
+            player,
+            techniques,
+            clocks,
+            benches: Default::default(),
+            changer: Changer::default(),
+            probes: Probes::default(),
+        }
     }
 }
 
@@ -84,10 +92,22 @@ impl Timed for TimedPlayer<'_> {
         self.techniques.iter().map(|technique| technique.name()).collect()
     }
 
+    fn only_parts_draws(&self, timer: Timer) -> bool {
+        self.techniques[timer.0] == Technique::PartedTimestamps
+    }
+
     fn time_planted(&mut self, draws: &[Planted], passes: &[Option<Timer>]) -> Result<Vec<Vec<Option<u64>>>, Error> {
         let technique = |timer: &Option<Timer>| timer.map_or(Technique::WallClock, |timer| self.techniques[timer.0]);
         let passes: Vec<Technique> = passes.iter().map(technique).collect();
-        self.player.contexts.in_twin(0, |twin| planted::time(&twin.gl, draws, &passes))?
+        self.benches.time(&mut self.player.contexts, draws, &passes)
+    }
+
+    fn time_reference(&mut self, timer: Timer, instances: u32) -> Result<Option<u64>, Error> {
+        Ok(self.time_planted(&[Planted::Pixels(instances)], &[Some(timer)])?[0][0])
+    }
+
+    fn rewind(&mut self) -> Result<(), Error> {
+        self.player.prepare_ahead()
     }
 
     fn time_frame(&mut self, timer: Timer) -> Result<Option<u64>, Error> {
@@ -95,8 +115,12 @@ impl Timed for TimedPlayer<'_> {
     }
 
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {
+        self.time_copies(timer, &[])
+    }
+
+    fn time_copies(&mut self, timer: Timer, copies: &[u32]) -> Result<Vec<Option<u64>>, Error> {
         let player = &mut self.player;
-        let mut readings = self.clocks[timer.0].time_events(player)?;
+        let mut readings = self.clocks[timer.0].time_events(player, copies)?;
         for (event, reading) in player.script.work.outline.events.iter().zip(&mut readings) {
             if player.skips(event.call) {
                 *reading = None;

@@ -1,6 +1,7 @@
 //! Puts each question to the session, and sends what it gives.
 
 use super::client::Client;
+use super::stable_clock::StableClocks;
 use crate::protocol::{Answer, Played, Question, ReplayOptions, Reply, Report};
 use crate::{Error, api};
 use retake_format::{Capture, Picture};
@@ -74,12 +75,10 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
                 skips_demands: !options.demands,
                 ..Default::default()
             };
-            Reply::Measure(Box::new(session.measure(&request)?))
+            measure(session, &request)?
         }
         Question::Counters(events) => Reply::Counters(session.read_counters(events, super::gpm::open)?),
-        Question::Time => {
-            Reply::Measure(Box::new(session.measure(&MeasureRequest { only_times: true, ..Default::default() })?))
-        }
+        Question::Time => measure(session, &MeasureRequest { only_times: true, ..Default::default() })?,
         Question::Target(draw) => Reply::Target(session.target(*draw)?),
         Question::Look(draw) => Reply::Look(Box::new(session.look(*draw)?)),
         Question::Inspect(query) => Reply::Inspect(session.inspect(query)?),
@@ -87,6 +86,13 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
             return Err(retake_replay::Error::Request("that question is not about a loaded capture".into()));
         }
     })
+}
+
+fn measure(session: &mut Session, request: &MeasureRequest) -> Result<Reply, retake_replay::Error> {
+    let clocks = StableClocks::hold();
+    let mut measured = session.measure(request)?;
+    measured.notes.extend(clocks.note());
+    Ok(Reply::Measure(Box::new(measured)))
 }
 
 fn replay(
