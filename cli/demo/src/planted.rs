@@ -55,6 +55,8 @@ struct Piece<'a> {
     frame: u32,
     begins_frame: bool,
     ends_frame: bool,
+    /// Whether the driver may keep the draws until it is given more.
+    is_unflushed: bool,
 }
 
 trait Renderer {
@@ -108,7 +110,7 @@ impl Scene {
     pub fn play(&mut self, draws: &[Draw], frames: u32, sleep: Sleep) -> Result<Vec<FrameTruth>, Error> {
         let (mut truths, mut busy, mut start) = (Vec::new(), Duration::ZERO, Instant::now());
         for frame in 0..frames {
-            let whole = Piece { draws, frame, begins_frame: true, ends_frame: true };
+            let whole = Piece { draws, frame, begins_frame: true, ends_frame: true, is_unflushed: false };
             let (first, second) = draws.split_at(draws.len() / 2);
             let first = Piece { draws: first, ends_frame: false, ..whole };
             let second = Piece { draws: second, begins_frame: false, ..whole };
@@ -121,7 +123,7 @@ impl Scene {
                 // Only a wait tells when the first half ends, so such a frame is taken to be as busy as the one before.
                 // Frame 0 compiles shaders, and can speak for no other.
                 Sleep::Midway(sleep) if frame > 0 && frame % 2 == 0 => {
-                    self.0.send(first)?;
+                    self.0.send(Piece { is_unflushed: true, ..first })?;
                     std::thread::sleep(sleep);
                     self.run(second)?;
                 }

@@ -17,13 +17,16 @@ use std::io::{self, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Also check draw times, idle time and limiters against a scene whose truth is known; takes up to two minutes
     #[arg(long)]
     accuracy: bool,
+    /// With --accuracy, measure again what fails until this long after the start
+    #[arg(long, value_name = "SECONDS", default_value = "100", value_parser = text::parse_seconds, requires = "accuracy")]
+    budget: Duration,
     /// Check only this API
     #[arg(long, ignore_case = true)]
     api: Option<Api>,
@@ -109,7 +112,7 @@ impl Checks {
     }
 }
 
-pub fn execute(Arguments { accuracy, api, device, json }: Arguments) -> anyhow::Result<ExitCode> {
+pub fn execute(Arguments { accuracy, budget, api, device, json }: Arguments) -> anyhow::Result<ExitCode> {
     let (start, mut checks) = (Instant::now(), Checks { made: Vec::new(), json });
     let cure = "set RETAKE_RUNTIME_DIR to a folder of your own that is not mounted noexec";
     checks.add("Shims", None, shims(), Status::Failed, cure);
@@ -119,7 +122,7 @@ pub fn execute(Arguments { accuracy, api, device, json }: Arguments) -> anyhow::
     displays(&mut checks);
     let working = graphics::check(&mut checks, api, device.as_deref())?;
     if accuracy {
-        accuracy::check(&mut checks, &working, start)?;
+        accuracy::check(&mut checks, &working, || budget.saturating_sub(start.elapsed()))?;
     }
 
     let ok = checks.made.iter().all(|check| check.status != Status::Failed);

@@ -79,6 +79,8 @@ impl Gpu {
         let offered = instance.enumerate_device_extension_properties(physical).unwrap();
         let wanted = scene.extensions.iter().copied().chain(scene.presents.then_some(khr::swapchain::NAME));
         let wanted = wanted.chain(options.zero_initialize.then_some(c"VK_EXT_zero_initialize_device_memory"));
+        let adds_marks = options.mark_frames && !scene.extensions.contains(&ext::frame_boundary::NAME);
+        let wanted = wanted.chain(adds_marks.then_some(ext::frame_boundary::NAME));
         let enabled: Vec<_> =
             wanted.filter(|&name| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name))).collect();
         let names: Vec<_> = enabled.iter().map(|name| name.as_ptr()).collect();

@@ -80,6 +80,9 @@ struct Options {
     /// Draw to an image, with no window, and never present.
     #[arg(long)]
     never_present: bool,
+    /// Mark the end of each frame with VK_EXT_frame_boundary, where that is offered.
+    #[arg(long, requires = "never_present")]
+    mark_frames: bool,
     /// Record the planted scene's command buffers at the start, and submit the same ones in every frame.
     #[arg(long)]
     record_once: bool,
@@ -112,6 +115,7 @@ pub fn main() {
     let options = Options::parse();
     let mut scene = *scene_kit::find(SCENES, &options.scene);
     scene.presents &= !options.never_present;
+    scene.version = scene.version.max(options.mark_frames.into());
     let run = options.run.clone();
     // SAFETY: see the contract above.
     unsafe {

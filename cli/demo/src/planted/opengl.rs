@@ -7,6 +7,9 @@ use retake_planted::{COMPUTE_SHADER, Cost, GROUPS, SIZE, TEXTURE_SIDE, texels};
 use std::ptr::null;
 use std::time::Instant;
 
+/// The first draws of a piece are sent on at once, so that the device works while the calls of the rest are made.
+const FLUSHED_DRAWS: usize = 2;
+
 pub struct OpenGl {
     surface: Surface,
     programs: Vec<(Cost, u32)>,
@@ -48,7 +51,7 @@ impl Renderer for OpenGl {
             // SAFETY: takes no pointer.
             unsafe { gl::Clear(gl::COLOR_BUFFER_BIT) };
         }
-        for copies in piece.draws.chunk_by(PartialEq::eq) {
+        for (position, copies) in piece.draws.chunk_by(PartialEq::eq).enumerate() {
             let draw = copies[0];
             let (program, [rounds, seed]) = (for_cost(&self.programs, draw.cost)?, draw.constants(piece.frame));
             // SAFETY: they take no pointers, and the draws read no arrays.
@@ -61,6 +64,9 @@ impl Renderer for OpenGl {
                         Cost::Compute => gl::DispatchCompute(GROUPS, 1, 1),
                         _ => gl::DrawArrays(gl::TRIANGLES, 0, draw.vertices() as i32),
                     }
+                }
+                if position < FLUSHED_DRAWS && !piece.is_unflushed {
+                    gl::Flush();
                 }
             }
         }

@@ -19,8 +19,6 @@ use std::time::{Duration, Instant};
 /// Other work on the machine can spoil a measurement, where a fault spoils every one. So what fails is measured again,
 /// this often at most, while there is time.
 const MAX_ATTEMPTS: usize = 6;
-/// From the start of `doctor`. No further attempt is begun that would end later.
-const TIME: Duration = Duration::from_secs(100);
 const CAPTURED_FRAME: u32 = 8;
 const EXPERIMENT_SECONDS: &str = "6";
 const CURE: &str = "close other programs and try again; if it fails again, distrust such figures here and report it";
@@ -38,10 +36,11 @@ struct ProfiledDraw {
     bottleneck: Option<String>,
 }
 
-pub(super) fn check(checks: &mut Checks, devices: &[(Api, String)], start: Instant) -> anyhow::Result<()> {
+/// `left` is the time that remains for further attempts, which the devices share.
+pub(super) fn check(checks: &mut Checks, devices: &[(Api, String)], left: impl Fn() -> Duration) -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     for (done, (api, device)) in devices.iter().enumerate() {
-        let deadline = Instant::now() + TIME.saturating_sub(start.elapsed()) / (devices.len() - done) as u32;
+        let deadline = Instant::now() + left() / (devices.len() - done) as u32;
         let scene = Scene { api: *api, device, folder: folder.path() };
         let name = |what: &str| format!("{} {what}", api.names().1);
         let (summary, findings) = match examine(&scene, deadline) {

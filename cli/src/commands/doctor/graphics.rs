@@ -83,7 +83,8 @@ fn verify(replayer: &Replayer, file: &Path) -> anyhow::Result<String> {
 
 fn time(replayer: &Replayer) -> anyhow::Result<String> {
     let measured = replayer.measure(&MeasureOptions::WITHOUT_EXPERIMENTS, &mut ProgressBar::default().watch())?;
-    let Method { name, self_test_error_percent: error, .. } = measured.method;
+    let Method { name, self_test_error_percent, short_error_percent, .. } = measured.method;
+    let error = self_test_error_percent.max(short_error_percent.unwrap_or(0.0));
     ensure!(error <= TOLERANCE * 100.0, "no method was truthful; the best, \"{name}\", was off by {error:.0}%");
     Ok(format!("\"{name}\" is truthful here: within {error:.0}% on draws of known cost"))
 }

@@ -5,6 +5,7 @@ use crate::{Scene, bindings::egl};
 use scene_kit::Window;
 use std::{ffi::c_void, ptr::null};
 
+const PLATFORM_DEVICE: u32 = 0x313F;
 const PLATFORM_X11: u32 = 0x31D5;
 const PLATFORM_SURFACELESS: u32 = 0x31DD;
 
@@ -25,12 +26,25 @@ fn attributes(pairs: &[(u32, i32)]) -> Vec<i32> {
     pairs.iter().flat_map(|&(name, value)| [name as i32, value]).chain([egl::NONE as i32]).collect()
 }
 
+/// Not every vendor has Mesa's surfaceless platform.
+unsafe fn display_without_windows() -> *const c_void {
+    type QueryDevices = Option<unsafe extern "C" fn(i32, *mut *mut c_void, *mut i32) -> u32>;
+    let mut device = std::ptr::null_mut();
+    let surfaceless = egl::GetPlatformDisplay(PLATFORM_SURFACELESS, device, null());
+    if egl::Initialize(surfaceless, &mut 0, &mut 0) == egl::TRUE {
+        return surfaceless;
+    }
+    let query: QueryDevices = std::mem::transmute(egl::GetProcAddress(c"eglQueryDevicesEXT".as_ptr()));
+    query.expect("EGL has a driver")(1, &mut device, &mut 0);
+    egl::GetPlatformDisplay(PLATFORM_DEVICE, device, null())
+}
+
 impl Egl {
     pub unsafe fn open(scene: &Scene) -> Self {
         let window = (scene.platform == Platform::EglWindow).then(|| Window::open(scene.size, |_| None));
         let (display, kind) = match &window {
             Some(window) => (egl::GetPlatformDisplay(PLATFORM_X11, window.display(), null()), egl::WINDOW_BIT),
-            None => (egl::GetPlatformDisplay(PLATFORM_SURFACELESS, std::ptr::null_mut(), null()), egl::PBUFFER_BIT),
+            None => (display_without_windows(), egl::PBUFFER_BIT),
         };
         assert_eq!(egl::Initialize(display, &mut 0, &mut 0), egl::TRUE, "EGL has a driver");
         let wanted = attributes(&[

@@ -54,8 +54,11 @@ pub fn judge(command: &str, sleep: Sleep, live: Option<Live>, frames: &[FrameTru
     let error = percent((idle - truth).abs(), 100.0);
     let cause = (sleep != Sleep::Never).then(|| idle_causes.first().map_or("nothing", |main| &main.cause));
     let blame = cause.map(|cause| format!(" by {cause}")).unwrap_or_default();
+    // Where the program's own calls idle the GPU by nearly a tenth, either verdict is true.
+    let is_right =
+        verdict == right_verdict || (sleep == Sleep::Never && verdict == "mixed" && truth > TOLERANCE_POINTS);
     Finding {
-        passed: error <= TOLERANCE_POINTS && verdict == right_verdict && cause.is_none_or(|cause| cause == "sleep"),
+        passed: error <= TOLERANCE_POINTS && is_right && cause.is_none_or(|cause| cause == "sleep"),
         detail: format!("with {case}, {truth:.1}% reads {idle:.1}% in `{command}`: {verdict}{blame}"),
         error_percent: Some(error),
     }

@@ -48,7 +48,9 @@ impl Scene<'_> {
     /// Under the Retake `command` that launches a program. Also returns what that command prints.
     pub fn ask_under<T: DeserializeOwned>(&self, command: &[&OsStr], job: Job) -> anyhow::Result<(T, Vec<u8>)> {
         let own = std::env::current_exe()?;
-        self.start([command, &["--".as_ref(), own.as_os_str()]].concat(), job)
+        // Otherwise the scene's first flushes and submits would count as frames.
+        let options = ["--boundary", "present", "--"].map(OsStr::new);
+        self.start([command, &options, &[own.as_os_str()]].concat(), job)
     }
 
     fn start<T: DeserializeOwned>(&self, before: Vec<&OsStr>, job: Job) -> anyhow::Result<(T, Vec<u8>)> {
