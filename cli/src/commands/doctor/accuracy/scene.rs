@@ -48,8 +48,8 @@ impl Scene<'_> {
     /// Under the Retake `command` that launches a program. Also returns what that command prints.
     pub fn ask_under<T: DeserializeOwned>(&self, command: &[&OsStr], job: Job) -> anyhow::Result<(T, Vec<u8>)> {
         let own = std::env::current_exe()?;
-        // Otherwise the scene's first flushes and submits would count as frames.
-        let options = ["--boundary", "present", "--"].map(OsStr::new);
+        // Otherwise OpenGL's flushes before the first swap would count as frames. Vulkan's frames are marked.
+        let options = ["--boundary", if self.api == Api::Gl { "present" } else { "auto" }, "--"].map(OsStr::new);
         self.start([command, &options, &[own.as_os_str()]].concat(), job)
     }
 
