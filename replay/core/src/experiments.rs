@@ -63,15 +63,20 @@ impl Experiment {
 
     /// The trial's outcome, if it cannot be made on a dispatch with this shader.
     pub fn refusal(self, shader: &Listing) -> Option<Outcome> {
-        let (has_it, changes_values) = match self {
-            Self::NoFetches => (!shader.sites.is_empty(), false),
-            Self::NoReads => (shader.has(ShaderOp::reads_memory), true),
-            Self::NoBarriers => (shader.has(|operation| operation == ShaderOp::Barrier), true),
-            _ => (true, false),
+        let has_it = match self {
+            Self::NoFetches => !shader.sites.is_empty(),
+            Self::NoReads => shader.has(ShaderOp::reads_memory),
+            Self::NoBarriers => shader.has(|operation| operation == ShaderOp::Barrier),
+            _ => true,
         };
-        let may_hang = shader.has_open_loop && (changes_values || shader.communicates);
-        let why = "its shader has a loop that memory steers, which might never end if that changed";
-        if has_it { may_hang.then(|| Outcome::Failed(why.into())) } else { Some(Outcome::NotApplicable) }
+        let danger = match self {
+            _ if !has_it => return Some(Outcome::NotApplicable),
+            _ if shader.has_open_loop => "its shader has a loop that might never end with other values in memory",
+            Self::NoReads | Self::NoBarriers if shader.has_pointers => "its shader follows device addresses",
+            Self::NoBarriers if shader.has_indices_from_memory => "its shader might index a buffer with stale values",
+            _ => return None,
+        };
+        Some(Outcome::Failed(danger.into()))
     }
 }
 

@@ -27,5 +27,5 @@ pub type Uniforms<'a> = dyn Fn(&str) -> Option<f64> + 'a;
 
 /// The cost of `main`.
 pub fn estimate(source: &str, uniform: &dyn Fn(&str) -> Option<f64>) -> ShaderCost {
-    Source::read(source, Stage::Vertex, uniform).listing.cost()
+    Source::read(source, Stage::Vertex, uniform, &|_| false).listing.cost()
 }

@@ -53,10 +53,11 @@ pub struct Listing {
     pub record_words: u32,
     /// It discards fragments or sets their depth, so the depth test cannot be made before it.
     pub decides_coverage: bool,
-    /// Some loop has no plain limit, or one that was read from memory.
+    /// Some loop does not simply count, or its limit was read from memory.
     pub has_open_loop: bool,
-    /// It has atomics, or coherent or volatile memory, so one invocation may wait for another's writes.
-    pub communicates: bool,
+    /// It indexes a buffer with what it has read from memory.
+    pub has_indices_from_memory: bool,
+    pub has_pointers: bool,
 }
 
 /// Operations that run together.
@@ -69,6 +70,8 @@ pub struct Block {
     pub word: Option<u32>,
     /// If it is a loop's body, where the loop is: "line 12".
     pub loop_place: Option<String>,
+    /// It holds the loop's test, and so runs once more than the loop goes round.
+    pub tests_first: bool,
 }
 
 /// The other blocks that a block runs.
@@ -125,7 +128,8 @@ impl Default for Listing {
             record_words: 1,
             decides_coverage: false,
             has_open_loop: false,
-            communicates: false,
+            has_indices_from_memory: false,
+            has_pointers: false,
         }
     }
 }
@@ -198,12 +202,16 @@ impl Listing {
     }
 
     /// The innermost loop that holds at least half of the work.
-    pub fn main_loop(&self, stage: Stage, runs: &[f64]) -> Option<Loop> {
-        let (order, _) = self.innermost_first();
-        let weights = self.weights(&order, Some(runs));
+    pub fn main_loop(&self, stage: Stage, trace: Option<&Trace>) -> Option<Loop> {
+        let (runs, (order, _)) = (self.runs(trace), self.innermost_first());
+        let weights = self.weights(&order, Some(&runs));
         let found = |at: usize| {
-            let (place, percent) = (self.blocks[at].loop_place.clone()?, 100.0 * runs[at] * weights[at] / weights[0]);
-            (percent >= 50.0).then_some(Loop { stage, place, trips: runs[at], percent: percent.min(100.0) })
+            let percent = 100.0 * runs[at] * weights[at] / weights[0];
+            let place = self.blocks[at].loop_place.clone().filter(|_| percent >= 50.0)?;
+            let outer = self.blocks.iter().position(|outer| outer.inner.iter().any(|it| it.blocks().contains(&at)));
+            let is_tested = self.blocks[at].tests_first && trace.is_some();
+            let trips = runs[at] - outer.filter(|_| is_tested).map_or(0.0, |outer| runs[outer]);
+            Some(Loop { stage, place, trips, percent: percent.min(100.0) })
         };
         order.into_iter().find_map(found)
     }

@@ -141,8 +141,8 @@ impl Sampling {
 
 impl Probe {
     pub fn setup(&self) -> Setup {
-        const MIXED: u32 = 16;
-        const NOTHING: u32 = 17;
+        const MIXED: u32 = 100;
+        const NOTHING: u32 = 101;
         let drawn = |shape: Shape, fragment, operation| Program {
             shaders: vec![ProbeShader::Shapes, fragment],
             constants: [shape as u32, operation, 1],
@@ -204,7 +204,9 @@ impl Probe {
 
     /// How much of its own kind of work it does at a scale of 1.
     pub(crate) fn units(&self) -> f64 {
-        use ShaderOp::{Exponential, Plain, Root, Shared, Trigonometric, WideShared};
+        use ShaderOp::{
+            Exponential, Plain, Root, SharedLoad, SharedStore, Trigonometric, WideSharedLoad, WideSharedStore,
+        };
         let (command, times) = self.commands(1);
         let items = match (self, command) {
             (Self::Draws, _) => times,
@@ -222,7 +224,7 @@ impl Probe {
             Self::Operations(_, Plain) | Self::Edges => MIXTURE[0].1,
             Self::Operations(_, Exponential | Trigonometric) => MIXTURE[1].1,
             Self::Operations(_, Root) => 64.0,
-            Self::Operations(_, Shared | WideShared) => 32.0,
+            Self::Operations(_, SharedLoad | WideSharedLoad | SharedStore | WideSharedStore) => 32.0,
             Self::Operations(..) | Self::Barriers(_) => 16.0,
             Self::Fetches(sampling) => sampling.taps.max(1).into(),
             _ => 1.0,

@@ -7,8 +7,8 @@ use retake_gl_driver::bindings::bound_texture;
 use retake_gl_driver::subroutines::program_at;
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{CATALOG, Value, call, id};
-use retake_replay::Error;
 use retake_replay::listing::Stage;
+use retake_replay::{Error, glsl};
 use std::rc::Rc;
 
 const MAX_NAME_BYTES: u32 = 1024;
@@ -109,6 +109,15 @@ impl Drawing {
     /// Several, for a program pipeline.
     pub fn programs(&self) -> Vec<u32> {
         programs(&self.stages)
+    }
+
+    /// One of its shaders, as the context's compiler sees it.
+    pub fn read(&self, gl: &Gl, text: &str, stage: Stage) -> glsl::Source {
+        let is_predefined = |name: &str| match name {
+            "GL_ES" | "GL_FRAGMENT_PRECISION_HIGH" => gl.profile.es,
+            extension => gl.profile.has(extension),
+        };
+        glsl::Source::read(text, stage, &|name| self.scalar(name), &is_predefined)
     }
 
     /// The value of a uniform such as `steps`, or of a component such as `size.y`.

@@ -1,7 +1,7 @@
 //! Where a shader's values come from: which differ between invocations, which were read from memory, and which
 //! descriptor an image is.
 
-use crate::{Module, id, is_atomic, literal};
+use crate::{Module, id, is_atomic, is_fetch, literal};
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use std::collections::{HashMap, HashSet};
@@ -78,6 +78,7 @@ impl<'a> Flow<'a> {
                 marks |= VARIES | FROM_MEMORY;
                 targets.extend(ids(instruction).filter(|it| self.storage(*it) == Some(StorageClass::Function)));
             }
+            _ if is_fetch(instruction) => marks |= FROM_MEMORY,
             _ if is_atomic(instruction) => marks |= VARIES | FROM_MEMORY,
             _ => {}
         }
@@ -112,9 +113,13 @@ impl<'a> Flow<'a> {
 
     /// The last index in the address of a load that differs between invocations.
     pub fn varying_index(&self, load: &Instruction) -> Option<Word> {
-        let links = self.chain(id(load, 0)?).filter(|link| link.class.opname.ends_with("AccessChain"));
-        let mut indices = links.flat_map(|link| link.operands.iter().skip(1).rev().filter_map(Operand::id_ref_any));
-        indices.find(|index| self.marks_of(*index) & VARIES != 0)
+        self.indices(load).find(|index| self.marks_of(*index) & VARIES != 0)
+    }
+
+    /// Those in the address of a load, a store or an atomic, the last first.
+    pub fn indices(&self, access: &Instruction) -> impl Iterator<Item = Word> + use<'a> {
+        let links = self.chain(id(access, 0).unwrap_or(0)).filter(|link| link.class.opname.ends_with("AccessChain"));
+        links.flat_map(|link| link.operands.iter().skip(1).rev().filter_map(Operand::id_ref_any))
     }
 
     /// Every kind of storage buffer reads as one.

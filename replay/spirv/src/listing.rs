@@ -6,7 +6,7 @@ use crate::{Module, id, is_atomic, is_fetch};
 use retake_replay::ShaderCost;
 use retake_replay::listing::{Access, Inner, Listing, ShaderOp, Site, Stage, built_in};
 use rspirv::dr::{Block, Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionModel, GlslStd450Op as Glsl, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Capability, Dim, ExecutionModel, GlslStd450Op as Glsl, Op, StorageClass, Word};
 use std::collections::HashMap;
 
 /// Deeper nesting of calls, loops and branches is skipped.
@@ -54,7 +54,8 @@ impl Module {
         let is_marked =
             |marks: &[Operand]| annotations.iter().flat_map(|each| &each.operands).any(|it| marks.contains(it));
         listing.decides_coverage |= is_marked(&[BuiltIn::FragDepth, BuiltIn::SampleMask].map(Operand::BuiltIn));
-        listing.communicates |= is_marked(&[Decoration::Coherent, Decoration::Volatile].map(Operand::Decoration));
+        let addresses = Operand::Capability(Capability::PhysicalStorageBufferAddresses);
+        listing.has_pointers = self.module.capabilities.iter().any(|each| each.operands.contains(&addresses));
         Some(walk.listed)
     }
 }
@@ -99,13 +100,19 @@ impl Walk<'_> {
         self.functions.get(&function).copied()
     }
 
+    /// A loop's header runs on every trip, so it counts only for the loop's own block.
     fn counted_block(&mut self, label: Word) -> usize {
+        let is_countable = self.unvisited.get(&label).is_some_and(|block| !is_loop_header(block));
         let block = self.listed.listing.add_block();
-        if self.unvisited.contains_key(&label) {
-            let word = self.listed.listing.count(block);
-            self.listed.words.insert(label, word);
+        if is_countable {
+            self.count(block, label);
         }
         block
+    }
+
+    fn count(&mut self, block: usize, label: Word) {
+        let word = self.listed.listing.count(block);
+        self.listed.words.insert(label, word);
     }
 
     fn run(&mut self, block: usize, inner: Inner) {
@@ -118,17 +125,18 @@ impl Walk<'_> {
         let mut current = head;
         self.depth += 1;
         while let Some(block) = self.unvisited.remove(&label).filter(|_| self.depth < MAX_DEPTH) {
-            self.earlier.clear();
-            block.instructions.iter().for_each(|instruction| self.instruction(current, instruction));
-            let merge = block.instructions.iter().nth_back(1);
-            let merge = merge.filter(|each| matches!(each.class.opcode, Op::LoopMerge | Op::SelectionMerge));
-            let next = match merge {
-                Some(merge) => self.construct(current, block, merge),
-                None => targets(block).find(|target| self.unvisited.contains_key(target)),
+            let next = if is_loop_header(block) {
+                self.add_loop(current, block)
+            } else {
+                self.instructions(current, block);
+                match merge_of(block) {
+                    Some(merge) => self.add_choice(current, block, merge),
+                    None => targets(block).find(|target| self.unvisited.contains_key(target)),
+                }
             };
             let Some(next) = next.filter(|next| self.unvisited.contains_key(next)) else { break };
             // After a choice, some invocations may have left.
-            if merge.is_some() || targets(block).count() > 1 {
+            if merge_of(block).is_some() || targets(block).count() > 1 {
                 current = self.counted_block(next);
                 self.run(head, Inner::Times(current, 1.0));
             }
@@ -138,30 +146,43 @@ impl Walk<'_> {
         head
     }
 
-    /// Lists a loop or a choice, and returns the label after it.
-    fn construct(&mut self, current: usize, header: &Block, merge: &Instruction) -> Option<Word> {
-        let (after, is_loop) = (id(merge, 0)?, merge.class.opcode == Op::LoopMerge);
-        let condition = if is_loop { self.loop_condition(header, after) } else { None };
-        let mut held_back = |label: Word| self.unvisited.remove_entry(&label);
-        let (ending, continuing) = (held_back(after), id(merge, 1).and_then(held_back));
-        let mut labels: Vec<Word> = targets(header).filter(|label| !is_loop || *label != after).collect();
+    fn instructions(&mut self, current: usize, block: &Block) {
+        self.earlier.clear();
+        block.instructions.iter().for_each(|instruction| self.instruction(current, instruction));
+    }
+
+    /// Returns the label after it.
+    fn add_choice(&mut self, current: usize, header: &Block, merge: &Instruction) -> Option<Word> {
+        let after = id(merge, 0)?;
+        let (held_back, mut labels) = (self.unvisited.remove_entry(&after), Vec::from_iter(targets(header)));
         labels.dedup();
-        let sides: Vec<usize> = labels.into_iter().map(|label| self.region(label)).collect();
-        if is_loop {
-            let body = sides.first().copied().unwrap_or_else(|| self.listed.listing.add_block());
-            self.unvisited.extend(continuing);
-            let more = sides.into_iter().skip(1).chain(continuing.map(|(label, _)| self.region(label)));
-            more.collect::<Vec<_>>().into_iter().for_each(|side| self.run(body, Inner::Times(side, 1.0)));
-            let count = condition.and_then(|condition| self.values.loop_count(condition));
-            self.run(current, count.map_or(Inner::Repeated(body), |count| Inner::Times(body, count)));
-            self.listed.listing.blocks[body].loop_place = Some(place(header));
-            let compares = |condition| self.module.get(condition).is_some_and(|it| it.class.opname.contains("Than"));
-            self.listed.listing.has_open_loop |=
-                !condition.is_some_and(|it| compares(it) && !self.flow.is_from_memory(it));
-        } else {
-            self.run(current, Inner::OneOf(sides));
-        }
+        let sides = labels.into_iter().map(|label| self.region(label)).collect();
+        self.run(current, Inner::OneOf(sides));
+        self.unvisited.extend(held_back);
+        Some(after)
+    }
+
+    /// Returns the label after it.
+    fn add_loop(&mut self, current: usize, header: &Block) -> Option<Word> {
+        let (merge, label, own) = (merge_of(header)?, header.label_id()?, self.listed.listing.add_block());
+        let (after, continuing) = (id(merge, 0)?, id(merge, 1)?);
+        let condition = self.loop_condition(header, after);
+        self.count(own, label);
+        self.instructions(own, header);
+        let [ending, last] = [after, continuing].map(|label| self.unvisited.remove_entry(&label));
+        let mut parts: Vec<usize> = targets(header).map(|label| self.region(label)).collect();
+        self.unvisited.extend(last);
+        parts.push(self.region(continuing));
+        parts.into_iter().for_each(|part| self.run(own, Inner::Times(part, 1.0)));
         self.unvisited.extend(ending);
+
+        let count = condition.and_then(|condition| self.values.loop_count(condition));
+        self.run(current, count.map_or(Inner::Repeated(own), |count| Inner::Times(own, count)));
+        let is_closed = condition.is_some_and(|it| self.values.only_counts(it) && !self.flow.is_from_memory(it));
+        let listing = &mut self.listed.listing;
+        listing.has_open_loop |= !is_closed;
+        listing.blocks[own].loop_place = Some(place(header));
+        listing.blocks[own].tests_first = condition.is_some() && continuing != label;
         Some(after)
     }
 
@@ -212,7 +233,9 @@ impl Walk<'_> {
             _ if is_fetch(instruction) => self.fetch(block, instruction),
             _ => {
                 let operations = self.operations(instruction);
-                self.listed.listing.communicates |= operations.iter().any(|(it, _)| *it == ShaderOp::Atomic);
+                let is_access = operations.iter().any(|(it, _)| it.reads_memory() || it.writes_memory());
+                self.listed.listing.has_indices_from_memory |=
+                    is_access && self.flow.indices(instruction).any(|index| self.flow.is_from_memory(index));
                 self.listed.listing.blocks[block].operations.extend(operations);
             }
         }
@@ -230,15 +253,17 @@ impl Walk<'_> {
             Op::Load => match storage().filter(|_| self.flow.varying_index(instruction).is_some()) {
                 Some(StorageClass::StorageBuffer) => vec![ShaderOp::BufferLoad.of_width(width)],
                 Some(StorageClass::Uniform) => vec![ShaderOp::IndexedUniform.of_width(width)],
-                Some(StorageClass::Workgroup) => vec![ShaderOp::Shared.of_width(width)],
+                Some(StorageClass::Workgroup) => vec![ShaderOp::SharedLoad.of_width(width)],
                 _ => Vec::new(),
             },
             Op::Store => match storage() {
                 Some(StorageClass::StorageBuffer) => vec![ShaderOp::BufferStore.of_width(operand(1))],
-                Some(StorageClass::Workgroup) => vec![ShaderOp::Shared.of_width(operand(1))],
+                Some(StorageClass::Workgroup) => vec![ShaderOp::SharedStore.of_width(operand(1))],
                 _ => Vec::new(),
             },
-            _ if is_atomic(instruction) && storage() == Some(StorageClass::Workgroup) => vec![(ShaderOp::Shared, 1.0)],
+            _ if is_atomic(instruction) && storage() == Some(StorageClass::Workgroup) => {
+                vec![(ShaderOp::SharedStore, 1.0)]
+            }
             _ if is_atomic(instruction) => vec![(ShaderOp::Atomic, 1.0)],
             Op::ControlBarrier => vec![(ShaderOp::Barrier, 1.0)],
             Op::ImageRead | Op::ImageSparseRead => vec![(ShaderOp::ImageLoad, 1.0)],
@@ -309,6 +334,15 @@ impl Walk<'_> {
             self.listed.words.insert(result, word);
         }
     }
+}
+
+/// What says where a loop or a choice ends, if the block begins one.
+fn merge_of(block: &Block) -> Option<&Instruction> {
+    block.instructions.iter().nth_back(1).filter(|each| matches!(each.class.opcode, Op::LoopMerge | Op::SelectionMerge))
+}
+
+fn is_loop_header(block: &Block) -> bool {
+    merge_of(block).is_some_and(|merge| merge.class.opcode == Op::LoopMerge)
 }
 
 /// The line in the source, if the module has that; otherwise the label that the disassembly shows.

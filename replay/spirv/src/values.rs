@@ -57,6 +57,26 @@ impl<'a> Values<'a> {
         count.is_finite().then_some(count.max(0.0))
     }
 
+    /// Whether `condition` compares a counter that each trip changes once, by a step that is known.
+    pub fn only_counts(&self, condition: Word) -> bool {
+        let counts = || {
+            let comparison = self.module.get(condition).filter(|it| it.class.opname.contains("Than"))?;
+            let counter = self.module.get(id(comparison, 0)?)?;
+            let next = match (counter.class.opcode, self.stores.get(&id(counter, 0)?).map(Vec::as_slice)) {
+                (Op::Phi, _) if counter.operands.len() == 4 => id(counter, 2)?,
+                (Op::Load, Some(&[_, next])) => next,
+                _ => return None,
+            };
+            let next = self.module.get(next)?;
+            let from = self.module.get(id(next, 0)?)?;
+            let is_own =
+                from.result_id == counter.result_id || (from.class.opcode == Op::Load && id(from, 0) == id(counter, 0));
+            let steps = ["Add", "Sub", "Mul", "Div", "Shift"].iter().any(|name| next.class.opname.contains(name));
+            self.of(id(next, 1)?).filter(|step| is_own && steps && *step != 0.0)
+        };
+        counts().is_some()
+    }
+
     fn nested(&self, value: Word, depth: usize) -> Option<f64> {
         let defined = self.module.get(value).filter(|_| depth < MAX_DEPTH)?;
         let operand = |position| self.nested(id(defined, position)?, depth + 1);

@@ -157,13 +157,16 @@ fn a_changed_dispatch_writes_nothing_of_the_game_s_and_lacks_what_it_should() {
         ("set 0, binding 2", Some("set 1, binding 3"), true)
     );
     for experiment in &Experiment::OF_DISPATCH[1..5] {
-        assert_eq!(experiment.refusal(&listed.listing), None);
         let changed = validated("vulkan1.1", shader.changed_dispatch(&listed, *experiment, 2).unwrap());
         let listing = changed.list("main", &inputs()).unwrap().listing;
         // The sum is one number.
         assert!(!listing.has(|it| it.writes_memory() && it != ShaderOp::BufferStore), "{experiment:?}");
         for other in [Experiment::NoFetches, Experiment::NoReads, Experiment::NoBarriers] {
-            assert_eq!(other.refusal(&listing).is_some(), other == *experiment, "{other:?} after {experiment:?}");
+            assert_eq!(
+                other.refusal(&listing) == Some(Outcome::NotApplicable),
+                other == *experiment,
+                "{other:?} after {experiment:?}"
+            );
         }
     }
 }
@@ -176,5 +179,19 @@ fn a_dispatch_is_not_changed_if_memory_steers_its_loop() {
     };
     assert!(!is_refused("for (int i = 0; i < at.x; i++) near[i % 8] += 1.0;"));
     assert!(is_refused("for (int i = 0; i < thing.kinds[0]; i++) near[i % 8] += 1.0;"));
+    assert!(is_refused("int left = 1; while (left > 0) if (things[--left + at.x].kinds[0] >= 0) left += 2;"));
     assert!(is_refused("while (atomicAdd(count, 0u) != 7u) {}"));
+}
+
+#[test]
+fn a_loop_of_one_block_is_counted_on_every_trip() {
+    let source = "#version 450\nlayout(location = 0) in float x; layout(location = 0) out float y;
+        void main() { float z = x; do { z = sin(z); } while (z > 0.1); y = z; }";
+    let folder = run("glslangValidator", &["-V", "-o", "out"], "a.frag", source.as_bytes());
+    let folder = run("spirv-opt", &["-O", "-o", "out"], "a.spv", &std::fs::read(folder.path().join("out")).unwrap());
+    let shader = Module::parse(&std::fs::read(folder.path().join("out")).unwrap()).unwrap();
+    let listed = shader.list("main", &inputs()).unwrap();
+    let own = listed.listing.blocks.iter().find(|block| block.loop_place.is_some()).unwrap();
+    assert!(own.word.is_some() && own.operations.contains(&(ShaderOp::Trigonometric, 1.0)), "{own:?}");
+    validated("vulkan1.1", shader.traced(&listed, 0).unwrap());
 }

@@ -50,8 +50,29 @@ struct BindPoint<'a> {
     pipeline: Option<u64>,
     shaders: BTreeMap<ShaderStage, VkShaderEXT>,
     sets: Sets<'a>,
+    /// The commands that bound or pushed those and have not been wholly overridden, oldest first.
+    binds: Vec<SetCommand<'a>>,
     /// The pushes that have not been wholly overridden, oldest first.
     constants: Vec<(&'a Call, PushConstants<'a>)>,
+}
+
+struct SetCommand<'a> {
+    call: &'a Call,
+    /// The first, and the count.
+    sets: (u32, u32),
+    /// The binding, the first element and the count of each write. A push adds to earlier pushes.
+    pushed: Option<Vec<[u32; 3]>>,
+}
+
+impl<'a> BindPoint<'a> {
+    fn add_bind(&mut self, later: SetCommand<'a>) {
+        let outlasts = |earlier: &SetCommand| match (&earlier.pushed, &later.pushed) {
+            (Some(old), Some(new)) => old.iter().any(|write| !new.contains(write)),
+            _ => false,
+        };
+        self.binds.retain(|earlier| !covers(later.sets, earlier.sets) || outlasts(earlier));
+        self.binds.push(later);
+    }
 }
 
 impl<'a> Bound<'a> {
@@ -112,9 +133,17 @@ impl<'a> Bound<'a> {
                 }
             }
         } else if let Some(bind) = BindDescriptorSets::of(call) {
-            self.points(bind.pipelineBindPoint(), bind.stageFlags()).for_each(|point| point.sets.bind(bind));
+            self.points(bind.pipelineBindPoint(), bind.stageFlags()).for_each(|point| {
+                point.sets.bind(bind);
+                point.add_bind(SetCommand { call, sets: (bind.firstSet(), bind.descriptorSetCount()), pushed: None });
+            });
         } else if let Some(push) = PushDescriptorSet::of(call) {
-            self.points(push.pipelineBindPoint(), push.stageFlags()).for_each(|point| point.sets.push(push));
+            self.points(push.pipelineBindPoint(), push.stageFlags()).for_each(|point| {
+                point.sets.push(push);
+                let pushed =
+                    push.pDescriptorWrites().map(|it| [it.dstBinding(), it.dstArrayElement(), it.descriptorCount()]);
+                point.add_bind(SetCommand { call, sets: (push.set(), 1), pushed: Some(pushed.collect()) });
+            });
         } else if let Some(push) = PushConstants::of(call) {
             let span = |push: PushConstants| (push.offset(), push.size());
             for point in self.points(None, Some(push.stageFlags())) {
@@ -266,6 +295,14 @@ impl<'a> Bound<'a> {
             _ => None,
         };
         self.point().sets.descriptors(&self.contents).into_iter().filter_map(view).collect()
+    }
+
+    /// The commands that bring the sets back after one with this number was bound. Sets from there on may be bound for
+    /// a later pipeline, and binding them again may disturb those below, so it takes all or none.
+    pub fn rebinding(&self, number: u32) -> impl Iterator<Item = &'a Call> {
+        let binds = &self.point().binds;
+        let is_disturbed = binds.iter().any(|bind| bind.sets.0.saturating_add(bind.sets.1) > number);
+        binds.iter().filter(move |_| is_disturbed).map(|bind| bind.call)
     }
 
     /// The views and samplers in the bound sets, each with the name of its binding.

@@ -35,19 +35,17 @@ pub fn pass(player: &mut Player, plan: &Plan, method: Method, trials: &[Trial]) 
 }
 
 impl ExperimentPass<'_> {
-    /// The trial's unit is the last of `units`.
     fn run(
         &mut self,
         recorder: &mut CommandRecorder,
         bound: &Bound,
-        units: &[Unit],
+        unit: &Unit,
         trial: Trial,
     ) -> Result<Outcome, Error> {
-        let [earlier @ .., unit] = units else { return Ok(Outcome::NotApplicable) };
         let (is_dispatch, position) = (bound.bind_point() == PipelineBindPoint::COMPUTE, unit[0].position);
         let change = match trial.experiment {
             Experiment::Unchanged => Ok(Ok(Change::default())),
-            experiment if is_dispatch => change_dispatch(recorder.objects, bound, earlier, experiment),
+            experiment if is_dispatch => change_dispatch(recorder.objects, bound, experiment),
             experiment => change_draw(recorder.objects, bound, experiment).map(|it| it.ok_or(Outcome::NotApplicable)),
         };
         let change = match change.unwrap_or_else(|error| Err(Outcome::Failed(error.to_string()))) {
@@ -75,11 +73,11 @@ impl Observer for ExperimentPass<'_> {
     fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         let (mut bound, last_event) = (Bound::default(), self.trials.last().map_or(0, |trial| trial.event));
         self.stopwatch.queries.prepare(recorder);
-        for (position, unit) in units.iter().enumerate() {
+        for unit in units {
             unit.iter().for_each(|step| bound.follow(&step.call));
             let (event, mut has_drawn) = (sole_event(unit), false);
             while let Some(&trial) = self.trials.get(self.outcomes.len()).filter(|trial| Some(trial.event) == event) {
-                let outcome = self.run(recorder, &bound, &units[..=position], trial)?;
+                let outcome = self.run(recorder, &bound, unit, trial)?;
                 let kind = recorder.objects.source.outline.events[trial.event].kind;
                 has_drawn =
                     outcome == Outcome::Unread && (trial.experiment.leaves_output(kind) || trial.event == last_event);
@@ -104,7 +102,6 @@ fn with_fewer_groups(call: &Call) -> Option<Call> {
 fn change_dispatch(
     objects: &mut Objects,
     bound: &Bound,
-    earlier: &[Unit],
     experiment: Experiment,
 ) -> Result<Result<Change, Outcome>, Error> {
     let shader = bound.shaders(objects)?.pop().ok_or_else(|| Error::Request("it has no shader".into()))?;
@@ -117,7 +114,7 @@ fn change_dispatch(
         let code = module.changed_dispatch(&listed, shader_change, set);
         code.map(Some).ok_or_else(|| Error::Request("its shader writes in a way that Retake cannot take out".into()))
     };
-    trace_buffer::change(objects, bound, earlier, &format!("{shader_change:?}"), &rewrite).map(Ok)
+    trace_buffer::change(objects, bound, &format!("{shader_change:?}"), &rewrite).map(Ok)
 }
 
 /// `None` if the latest draw has nothing for the experiment to take away.

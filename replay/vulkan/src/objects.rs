@@ -10,7 +10,7 @@ use retake_replay::Error;
 use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
-    PushConstants, VkGraphicsPipelineCreateInfo, VkRenderPassBeginInfo, vkCmdUpdateBuffer,
+    PushConstants, VkGraphicsPipelineCreateInfo, VkMemoryAllocateInfo, VkRenderPassBeginInfo, vkCmdUpdateBuffer,
 };
 use retake_vulkan_schema::{
     COMMANDS, Class, Fields, Kind, NULL, Prepared, Resolver, Role, View, field, field_mut, make, set, st,
@@ -178,6 +178,12 @@ impl<'a> Objects<'a> {
             });
             objects.create_own(make!(vkCreateFramebuffer(pCreateInfo: info)))
         })
+    }
+
+    /// The type and the bytes of each block of memory.
+    pub fn allocations(&self) -> impl Iterator<Item = (u32, u64)> {
+        let infos = self.made.values().filter_map(|(_, call)| VkMemoryAllocateInfo::of(call));
+        infos.map(|info| (info.memoryTypeIndex(), info.allocationSize()))
     }
 
     pub fn creation(&self, class: Class, id: u64) -> Option<&Call> {

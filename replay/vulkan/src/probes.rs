@@ -6,7 +6,7 @@ use crate::player::Player;
 use crate::script_builder::{self, PipelineState};
 use crate::textures::Source;
 use crate::timers::{Method, Stopwatch};
-use crate::{own_objects, resources};
+use crate::{own_objects, placement, resources};
 use ash::vk::{
     self, DescriptorType, ImageAspectFlags as Aspect, ImageLayout as Layout, ImageUsageFlags as Usage,
     PipelineBindPoint, ShaderStageFlags,
@@ -29,7 +29,16 @@ const DESCRIPTORS: [DescriptorType; 4] = [
 
 /// `game` has made a pass.
 pub fn time(game: &mut Player, sources: &[Source], probe: &Probe, effort: Effort) -> Result<Option<f64>, Error> {
-    let setup = probe.setup();
+    let (setup, objects) = (probe.setup(), &game.objects);
+    if let Probe::Copy(bytes) = *probe {
+        // A copy that spilled into system memory would give the peak of the bus.
+        let types = objects.device.memory.memory_types_as_slice();
+        let local = placement::memory_types(vk::MemoryPropertyFlags::DEVICE_LOCAL, !0, types).first().copied();
+        let with_copy = objects.allocations().chain(local.map(|kind| (kind, 2 * u64::from(bytes))));
+        if placement::beyond_video_memory(with_copy, &objects.device.memory) > 0 {
+            return Ok(None);
+        }
+    }
     let Some(source) = setup.source.map(|number| sources[number]) else {
         // Objects last as long as their player, and these may be large.
         return run(&mut Player::without_frames(&game.objects, game.progress), probe, &setup, None, effort);
@@ -62,10 +71,6 @@ fn run(
     let Ok(bench) = prepared.inspect_err(|error| tracing::debug!(?probe, %error, "cannot set a probe up")) else {
         return Ok(None);
     };
-    // The only note that a copy can have says that its buffers did not fit in the GPU's own memory.
-    if matches!(probe, Probe::Copy(_)) && !player.objects.notes.is_empty() {
-        return Ok(None);
-    }
     record(player, bench.filling)?;
     effort.least_ns(|scale| {
         let (command, times) = probe.commands(scale);

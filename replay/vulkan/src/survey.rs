@@ -40,13 +40,13 @@ struct Pass<'a> {
 impl Observer for Pass<'_> {
     fn batch(&mut self, recorder: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
         let (mut bound, last_event) = (Bound::default(), self.events.last().copied().unwrap_or(0));
-        for (position, unit) in units.iter().enumerate() {
+        for unit in units {
             unit.iter().for_each(|step| bound.follow(&step.call));
             let mut has_drawn = false;
             if let Some(event) = sole_event(unit).filter(|event| self.events.binary_search(event).is_ok()) {
                 let mut survey = self.describe(recorder.objects, event)?;
                 if survey.stages.iter().any(|stage| stage.wants_trace) {
-                    match traced(recorder.objects, &bound, &units[..position], &survey) {
+                    match traced(recorder.objects, &bound, &survey) {
                         Ok(change) => {
                             self.trace(recorder, unit, event, &survey, change)?;
                             has_drawn = true;
@@ -145,12 +145,7 @@ impl Pass<'_> {
     }
 }
 
-fn traced(
-    objects: &mut Objects,
-    bound: &Bound,
-    earlier: &[Unit],
-    survey: &Survey,
-) -> Result<trace_buffer::Change, Error> {
+fn traced(objects: &mut Objects, bound: &Bound, survey: &Survey) -> Result<trace_buffer::Change, Error> {
     let wanted = Vec::from_iter(survey.stages.iter().filter(|stage| stage.wants_trace));
     for stage in &wanted {
         trace::place(&stage.listing, stage.stage).map_err(Error::Request)?;
@@ -164,7 +159,7 @@ fn traced(
         }
     }
     let stages = Vec::from_iter(wanted.iter().map(|stage| stage.stage));
-    trace_buffer::change(objects, bound, earlier, &format!("tracing {stages:?}"), &|objects, shader, set| {
+    trace_buffer::change(objects, bound, &format!("tracing {stages:?}"), &|objects, shader, set| {
         // Where a record's words lie does not depend on the shader's inputs.
         let listed =
             shader.list(objects, &Default::default()).ok().filter(|(_, listed)| stages.contains(&listed.stage));

@@ -4,15 +4,13 @@ use crate::bound::Bound;
 use crate::objects::Objects;
 use crate::own_objects;
 use crate::pipelines::{StageShader, replace_shaders};
-use crate::plan::{Step, Unit};
 use ash::vk::{self, DescriptorType};
 use retake_format::Call;
 use retake_replay::Error;
 use retake_replay::listing::trace::BUFFER_BYTES;
 use retake_vulkan_schema::handle::VkDescriptorSet;
-use retake_vulkan_schema::view::{BindDescriptorSets, PipelineCreateInfo, PushDescriptorSet};
+use retake_vulkan_schema::view::PipelineCreateInfo;
 use retake_vulkan_schema::{View, make, set};
-use std::rc::Rc;
 
 /// The commands around an event that runs changed.
 #[derive(Default)]
@@ -28,14 +26,8 @@ pub fn buffer(objects: &mut Objects) -> Result<u64, Error> {
     own_objects::buffer(objects, "trace", BUFFER_BYTES.into())
 }
 
-/// `earlier` is the batch up to the event, and `purpose` names the rewriting.
-pub fn change(
-    objects: &mut Objects,
-    bound: &Bound,
-    earlier: &[Unit],
-    purpose: &str,
-    rewrite: &Rewrite,
-) -> Result<Change, Error> {
+/// `purpose` names the rewriting.
+pub fn change(objects: &mut Objects, bound: &Bound, purpose: &str, rewrite: &Rewrite) -> Result<Change, Error> {
     let refusal = |why: &str| Error::Request(why.into());
     let pipeline = bound.pipeline().ok_or_else(|| refusal("Retake cannot change shader objects"))?;
     let own = bound.parts(objects).into_iter().find_map(|part| PipelineCreateInfo::of(part)?.layout().info(objects));
@@ -68,16 +60,6 @@ pub fn change(
     let point = bound.bind_point();
     let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: point, pipeline: pipeline));
     let own_set = make!(vkCmdBindDescriptorSets(pipelineBindPoint: point, layout: layout, firstSet: number, pDescriptorSets: [set]));
-    // Sets that the game has bound from this number on, for a later pipeline, come back only if all are bound again.
-    let binds = || earlier.iter().flatten().filter_map(|step| Some((step, sets_end(step)?)));
-    let is_disturbed = binds().any(|(_, end)| end > number);
-    let again = binds().filter(|_| is_disturbed).map(|(step, _)| step.call.clone());
-    Ok(Change { apply: vec![bind(variant), own_set], undo: [bind(pipeline)].into_iter().chain(again).collect() })
-}
-
-/// The number after the last set that a step binds or pushes.
-fn sets_end(step: &Rc<Step>) -> Option<u32> {
-    let bound =
-        BindDescriptorSets::of(&step.call).map(|bind| bind.firstSet().saturating_add(bind.descriptorSetCount()));
-    bound.or(PushDescriptorSet::of(&step.call).map(|push| push.set().saturating_add(1)))
+    let undo = [bind(pipeline)].into_iter().chain(bound.rebinding(number).cloned()).collect();
+    Ok(Change { apply: vec![bind(variant), own_set], undo })
 }

@@ -73,9 +73,9 @@ impl Objects {
         Some(vkGetDeviceQueue::of(&self.get(Class::Queue, queue)?.call)?.queueFamilyIndex())
     }
 
-    /// One of the queues that the program has got of a family.
-    pub fn queue_of(&self, family: u32) -> Option<vk::Queue> {
-        self.queues.first_of_family.get(&family).copied().map(vk::Queue::from_raw)
+    /// The queues that the program has got of a family.
+    pub fn queues_of(&self, family: u32) -> &[vk::Queue] {
+        self.queues.by_family.get(&family).map_or(&[], Vec::as_slice)
     }
 
     pub fn new_id(&mut self) -> u64 {
@@ -102,7 +102,7 @@ impl Objects {
         });
         uses_addresses |= parents.iter().any(|parent| parent.uses_addresses);
         if let Some(queue) = vkGetDeviceQueue::of(&call) {
-            self.queues.first_of_family.entry(queue.queueFamilyIndex()).or_insert(handle);
+            self.queues.by_family.entry(queue.queueFamilyIndex()).or_default().push(vk::Queue::from_raw(handle));
         }
         let (id, name) = (self.new_id(), Mutex::default());
         let object = Arc::new(Object { id, class, handle, call, parents, unknown, uses_addresses, name });

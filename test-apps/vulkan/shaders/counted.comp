@@ -1,4 +1,4 @@
-// Each invocation makes 9 accesses to shared memory on average. OpenGL's scene shares it.
+// Each invocation reads shared memory 8 times on average. OpenGL's scene shares it.
 layout(local_size_x = 64) in;
 struct Particle { vec4 place; vec4 speed; };
 layout(std430, binding = 1) buffer Particles { uint moved[4]; Particle particles[]; };

@@ -55,7 +55,13 @@ fn pipeline(task: &Task) -> Pipeline {
         Task::Operations(ShaderOp::Root | ShaderOp::Exponential | ShaderOp::Trigonometric) => {
             Pipeline::SpecialFunctions
         }
-        Task::Operations(ShaderOp::Shared | ShaderOp::WideShared | ShaderOp::Barrier) => Pipeline::SharedMemory,
+        Task::Operations(
+            ShaderOp::SharedLoad
+            | ShaderOp::WideSharedLoad
+            | ShaderOp::SharedStore
+            | ShaderOp::WideSharedStore
+            | ShaderOp::Barrier,
+        ) => Pipeline::SharedMemory,
         Task::Operations(_) => Pipeline::LoadsAndStores,
         Task::Fetches(_) => Pipeline::Sampling,
         Task::Primitives | Task::Triangles => Pipeline::Assembly,
@@ -125,8 +131,10 @@ fn operations(operation: ShaderOp) -> &'static str {
         ShaderOp::WideBufferLoad => "vectors read from buffers",
         ShaderOp::BufferStore => "numbers written to buffers",
         ShaderOp::WideBufferStore => "vectors written to buffers",
-        ShaderOp::Shared => "accesses to numbers in shared memory",
-        ShaderOp::WideShared => "accesses to vectors in shared memory",
+        ShaderOp::SharedLoad => "numbers read from shared memory",
+        ShaderOp::SharedStore => "numbers written to shared memory",
+        ShaderOp::WideSharedLoad => "vectors read from shared memory",
+        ShaderOp::WideSharedStore => "vectors written to shared memory",
         ShaderOp::Atomic => "atomic operations",
         ShaderOp::Barrier => "waits at barriers",
         ShaderOp::ImageLoad => "image loads",

@@ -118,7 +118,7 @@ impl Event<'_> {
             }
         }
         tally.bytes += image_bytes + buffer_bytes.min(self.survey.buffer_bytes as f64);
-        tally.demands.loops.extend(listing.main_loop(*stage, &runs));
+        tally.demands.loops.extend(listing.main_loop(*stage, trace.as_ref()));
         fetches::count(shader, &runs, invocations, &self.survey.textures, tally);
     }
 

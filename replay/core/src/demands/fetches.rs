@@ -1,6 +1,6 @@
 //! A shader's fetches, texture by texture, each with the footprints that the probe is to repeat.
 
-use super::{Fetches, Sampled, SurveyedStage, Tally, Task};
+use super::{Fetches, Sampled, SurveyedStage, Tally, Task, Texture};
 use crate::listing::trace::Footprint;
 use crate::listing::{Access, Site};
 use crate::probes::{MAX_TAPS, Probe, Sampling, TABLE_ROWS};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 const LEAST_SHARE: f64 = 0.03;
 
 /// Fetches that one probe stands for: of one of the textures, if it is known, in one way.
-type Group = (Option<usize>, Access, bool);
+type Group = (Option<(usize, bool)>, Access, bool);
 
 pub fn count(shader: &SurveyedStage, runs: &[f64], invocations: f64, textures: &[Sampled], tally: &mut Tally) {
     let overlaps = tally.demands.overlaps;
@@ -24,9 +24,18 @@ pub fn count(shader: &SurveyedStage, runs: &[f64], invocations: f64, textures: &
         group.1.extend(footprints);
     }
     let (all, mut touched) = (groups.values().map(|(amount, _)| amount).sum::<f64>(), BTreeMap::new());
-    for ((position, access, is_scalar), (amount, mut footprints)) in groups {
+    let has_unknown = groups.keys().any(|(found, ..)| found.is_none());
+    for ((found, access, is_scalar), (amount, mut footprints)) in groups {
         footprints.sort_by(|a, b| spanned(a).total_cmp(&spanned(b)));
+        let (position, is_sure) = found.unzip();
         let sampled = position.map(|position| &textures[position]);
+        // The trace does not tell the level, and shaders mostly name the one that suits their footprint.
+        let has_mipmaps = sampled.is_some_and(|sampled| sampled.texture.has_mipmaps);
+        let access = if access == Access::Level && has_mipmaps { Access::Sample } else { access };
+        let named = |sampled: &Sampled| match is_sure {
+            Some(true) => sampled.texture.clone(),
+            _ => Texture { name: format!("one of several like {}", sampled.texture.name), ..sampled.texture.clone() },
+        };
         let own = sampled.filter(|sampled| sampled.source.is_some() && amount >= LEAST_SHARE * all);
         let taps = if overlaps { MAX_TAPS } else { ((amount / invocations).round() as u32).clamp(1, MAX_TAPS) };
         let sampling = own.map_or_else(
@@ -41,25 +50,38 @@ pub fn count(shader: &SurveyedStage, runs: &[f64], invocations: f64, textures: &
         );
         touched.extend(position.map(|position| (position, bytes(&textures[position], invocations, &footprints))));
         let fetches = Fetches {
-            texture: sampled.map(|sampled| sampled.texture.clone()),
+            texture: sampled.map(named),
             footprint: footprints.get(footprints.len() / 2).map(|median| median.sides()),
         };
         tally.add(Some(shader.stage), Task::Fetches(fetches), amount, Probe::Fetches(sampling));
+    }
+    if has_unknown {
+        tally.demands.gaps.push("a texture cannot be told, so its fetches are set against those of a small one".into());
     }
     tally.bytes += touched.values().sum::<f64>();
 }
 
 /// The size that the trace saw picks among the elements of an array, and for a sampler that was passed to a function.
-fn sampled_at(site: &Site, footprints: &[Footprint], textures: &[Sampled]) -> Option<usize> {
+/// Several may be left, which will do if they are alike: then the first is returned, with false.
+fn sampled_at(site: &Site, footprints: &[Footprint], textures: &[Sampled]) -> Option<(usize, bool)> {
     let mut candidates: Vec<usize> = (0..textures.len()).filter(|at| textures[*at].binding == site.binding).collect();
-    let is_named = !candidates.is_empty();
-    if !is_named {
+    if candidates.is_empty() {
         candidates.extend(0..textures.len());
     }
-    let matches =
-        |at: &usize| footprints.iter().filter(|footprint| footprint.size == textures[*at].texture.size).count();
-    let is_only = candidates.len() == 1;
-    candidates.into_iter().rev().max_by_key(matches).filter(|best| is_named || is_only || matches(best) > 0)
+    let matches = |at: &usize| footprints.iter().filter(|it| it.size == textures[*at].texture.size).count();
+    let best = candidates
+        .iter()
+        .copied()
+        .rev()
+        .max_by_key(matches)
+        .filter(|best| footprints.is_empty() || matches(best) > 0)?;
+    let own = &textures[best].texture;
+    let rivals =
+        candidates.iter().map(|at| &textures[*at].texture).filter(|it| footprints.is_empty() || it.size == own.size);
+    let is_alike = |it: &Texture| {
+        (&it.format, it.size, it.filter, it.anisotropy) == (&own.format, own.size, own.filter, own.anisotropy)
+    };
+    rivals.clone().all(is_alike).then(|| (best, rivals.clone().all(|it| it.name == own.name)))
 }
 
 /// The texels of the rectangle around a footprint. What a fetch costs grows with it, on any device.

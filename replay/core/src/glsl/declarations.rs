@@ -71,7 +71,6 @@ impl<'a> Reader<'a> {
             word @ "buffer" => (qualifiers.storage, qualifiers.buffer) = (Storage::Buffer, Some(word)),
             word @ ("readonly" | "writeonly") => qualifiers.access = Some(word),
             "in" | "attribute" | "varying" => qualifiers.is_input = true,
-            "coherent" | "volatile" => self.listing.communicates = true,
             _ => {}
         }
     }

@@ -54,8 +54,6 @@ impl<'a> Reader<'a> {
     fn assign(&mut self, name: &'a str, target: Operand, operator: &str, value: Operand) {
         self.change(name);
         if let Some(variable) = self.variables.get_mut(name).filter(|variable| variable.storage == Storage::Local) {
-            // It may be assigned again on another path, so its value is no longer known.
-            variable.number = None;
             variable.varies |= value.varies;
             variable.is_from_memory |= value.is_from_memory;
         }
@@ -107,6 +105,7 @@ impl<'a> Reader<'a> {
                 site.into_iter().for_each(|site| self.listing.sites[site].is_scalar = operand.width == 1.0);
             } else if self.eat("[") {
                 let index = Operand::from(1.0, &self.list("]"));
+                self.listing.has_indices_from_memory |= operand.storage == Storage::Buffer && index.is_from_memory;
                 brackets = Some((open, self.last)).filter(|_| index.varies).or(brackets);
                 operand = element(operand, index);
             } else if self.functions.contains_key(name) && self.eat("(") {
@@ -114,7 +113,6 @@ impl<'a> Reader<'a> {
                 operand = self.call(name);
             } else if self.eat("++") || self.eat("--") {
                 self.change(name);
-                self.variables.entry(name).and_modify(|variable| variable.number = None);
             } else {
                 break;
             }
@@ -153,7 +151,7 @@ impl<'a> Reader<'a> {
                 return operand;
             }
             Storage::Uniform => (ShaderOp::IndexedUniform, None),
-            Storage::Shared => (ShaderOp::Shared, Some(ShaderOp::Shared)),
+            Storage::Shared => (ShaderOp::SharedLoad, Some(ShaderOp::SharedStore)),
             Storage::Buffer => (ShaderOp::BufferLoad, Some(ShaderOp::BufferStore)),
         };
         let operations = reads.then_some(load).into_iter().chain(store.filter(|_| is_written));
@@ -174,7 +172,9 @@ impl<'a> Reader<'a> {
     fn atom(&mut self) -> Operand<'a> {
         let token = self.peek();
         if matches!(token, "-" | "+" | "!" | "~" | "++" | "--") {
-            self.next();
+            if self.next().len() == 2 {
+                self.change(self.peek());
+            }
             let operand = self.primary();
             let apply = |number: f64| match token {
                 "-" => Some(-number),
@@ -238,7 +238,7 @@ impl<'a> Reader<'a> {
                     self.fetch(name, access, open, &arguments);
                 }
             }
-            return Operand::from(4.0, &values);
+            return Operand { is_from_memory: true, ..Operand::from(4.0, &values) };
         }
         if name.starts_with("atomic") || name.starts_with("imageAtomic") {
             return self.atomic(name, &arguments);
@@ -302,8 +302,7 @@ impl<'a> Reader<'a> {
 
     fn atomic(&mut self, name: &str, arguments: &[Argument]) -> Operand<'a> {
         let is_shared = arguments.first().is_some_and(|memory| memory.value.storage == Storage::Shared);
-        self.add([(if is_shared { ShaderOp::Shared } else { ShaderOp::Atomic }, 1.0)]);
-        self.listing.communicates |= !is_shared;
+        self.add([(if is_shared { ShaderOp::SharedStore } else { ShaderOp::Atomic }, 1.0)]);
         // Its last argument stands in for its result.
         if let Some((start, end)) = self.text.start(name).zip(self.text.start(self.last)).filter(|_| !is_shared) {
             match arguments {

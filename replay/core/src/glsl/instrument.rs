@@ -33,9 +33,10 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(source: &str, stage: Stage, uniform: &Uniforms) -> Self {
+    /// `is_predefined` says which of the macros that begin with `GL_` the compiler defines.
+    pub fn read(source: &str, stage: Stage, uniform: &Uniforms, is_predefined: &dyn Fn(&str) -> bool) -> Self {
         let source = preprocess::without_comments(source);
-        let (text, tokens) = (Text::new(&source), preprocess::tokens(&source));
+        let (text, tokens) = (Text::new(&source), preprocess::tokens(&source, is_predefined));
         let mut reader = Reader::new(&text, &tokens, stage, uniform);
         while !reader.rest.is_empty() {
             reader.statement();

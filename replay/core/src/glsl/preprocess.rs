@@ -51,12 +51,15 @@ pub fn version(source: &str) -> Option<(&str, &str)> {
         .find_map(|line| Some((line, line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("version")?)))
 }
 
-pub fn tokens(source: &str) -> Vec<&str> {
+/// `is_predefined` says which of the names that begin with `GL_` the compiler defines.
+pub fn tokens<'a>(source: &'a str, is_predefined: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
     let (mut macros, mut out, mut steps) = (Macros::new(), Vec::new(), 0);
     // For each open condition: whether this branch counts, and whether any has yet.
     let mut conditions: Vec<(bool, bool)> = Vec::new();
     for line in source.lines() {
         let words = split(line);
+        let predefined = words.iter().filter(|word| words[0] == "#" && word.starts_with("GL_") && is_predefined(word));
+        macros.extend(predefined.map(|name| (*name, vec!["1"])));
         let active = conditions.last().is_none_or(|(active, _)| *active);
         let holds = |directive: &str, rest: &[&str]| match directive {
             "ifdef" | "ifndef" => rest.first().is_some_and(|name| macros.contains_key(name)) == (directive == "ifdef"),

@@ -48,6 +48,8 @@ pub struct Operand<'a> {
     pub varies: bool,
     pub is_from_memory: bool,
     pub is_product: bool,
+    /// Since it was declared.
+    pub is_changed: bool,
 }
 
 pub const SCALAR: Operand = Operand {
@@ -59,6 +61,7 @@ pub const SCALAR: Operand = Operand {
     varies: false,
     is_from_memory: false,
     is_product: false,
+    is_changed: false,
 };
 /// Such as a parameter, which each caller may give another value.
 pub const ANYTHING: Operand = Operand { varies: true, is_from_memory: true, ..SCALAR };
@@ -182,13 +185,14 @@ impl<'a> Reader<'a> {
         self.listing.blocks[self.block].inner.push(inner);
     }
 
-    /// Forgets the fetches that depend on a variable.
+    /// A variable may be changed again on another path, so neither its value nor what was fetched with it is known.
     pub fn change(&mut self, name: &str) {
+        self.variables.get_mut(name).into_iter().for_each(|it| (it.number, it.is_changed) = (None, true));
         self.fetched.retain(|(arguments, _)| !arguments.contains(&name));
     }
 
     pub fn declare(&mut self, name: &'a str, variable: Operand<'a>) {
-        self.change(name);
+        self.fetched.retain(|(arguments, _)| !arguments.contains(&name));
         self.hidden.push((name, self.variables.insert(name, variable)));
     }
 

@@ -4,7 +4,7 @@ use super::language::precedence;
 use super::reader::{MAX_DEPTH, Operand, Purpose, Reader, SCALAR};
 use crate::listing::Inner;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// Takes at least one token.
     pub fn statement(&mut self) {
         let before = self.rest.len();
@@ -36,8 +36,9 @@ impl Reader<'_> {
             }
         } else if self.eat("for") {
             self.in_scope(|reader| {
-                let count = reader.loop_count();
+                let (counter, count) = reader.loop_header();
                 let body = reader.branch();
+                reader.listing.has_open_loop |= reader.variables.get(counter).is_some_and(|it| it.is_changed);
                 reader.add_loop(first, body, count);
             });
         } else if self.eat("while") {
@@ -136,8 +137,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads `(int i = A; i < B; i += C)` and its kin.
-    fn loop_count(&mut self) -> Option<f64> {
+    /// Reads `(int i = A; i < B; i += C)` and its kin. Returns the counter's name, and the trips if they are known.
+    fn loop_header(&mut self) -> (&'a str, Option<f64>) {
         self.eat("(");
         let equals = self.rest.iter().take(4).position(|token| *token == "=");
         let counter = equals.and_then(|at| self.rest.get(at.checked_sub(1)?)).copied().unwrap_or_default();
@@ -163,11 +164,13 @@ impl Reader<'_> {
             _ => None,
         };
         self.list(")");
+        self.variables.entry(counter).and_modify(|counter| counter.is_changed = false);
         let is_plain = |operand: Option<Operand>| operand.is_some_and(|operand| !operand.is_from_memory);
         let compares = matches!(comparison, "<" | ">" | "!=" | "<=" | ">=");
         self.listing.has_open_loop |= !(compares && [first, Some(limit), step].into_iter().all(is_plain));
-        let steps = (limit.number? - first?.number?) / step?.number?;
-        let count = if matches!(comparison, "<=" | ">=") { steps.floor() + 1.0 } else { steps.ceil() };
-        (compares && count.is_finite()).then_some(count.max(0.0))
+        let steps = || Some((limit.number? - first?.number?) / step?.number?);
+        let count =
+            steps().map(|steps| if matches!(comparison, "<=" | ">=") { steps.floor() + 1.0 } else { steps.ceil() });
+        (counter, count.filter(|count| compares && count.is_finite()).map(|count| count.max(0.0)))
     }
 }

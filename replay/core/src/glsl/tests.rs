@@ -71,7 +71,7 @@ fn any_text_gives_a_finite_cost() {
     let soups = (0..500).map(|_| (0..60).map(|_| word()).collect::<Vec<_>>().join(" "));
     for source in soups.chain(["(".repeat(100_000), "{".repeat(100_000), "#define A A A A A\nA".into()]) {
         assert!(cost(&source).0.is_finite());
-        let shader = Source::read(&source, Stage::Fragment, &|_| None);
+        let shader = Source::read(&source, Stage::Fragment, &|_| None, &|name| name == "GL_ES");
         _ = (shader.traced(DIALECT, true), shader.changed_dispatch(DIALECT, Experiment::NoReads, &|_| false));
     }
 }
@@ -79,7 +79,7 @@ fn any_text_gives_a_finite_cost() {
 const DIALECT: Dialect = Dialect { is_es: false, has_fixed_function: true, binding: 7 };
 
 fn listing(source: &str) -> Listing {
-    Source::read(source, Stage::Fragment, &|_| None).listing
+    Source::read(source, Stage::Fragment, &|_| None, &|name| name == "GL_ES").listing
 }
 
 fn amount(listing: &Listing, wanted: ShaderOp) -> f64 {
@@ -115,6 +115,7 @@ fn a_loop_is_open_if_memory_steers_it() {
     };
     assert!(!is_open("for (int i = own; i < n; i += 2) x += next[i]; for (uint s = 32u; s > 0u; s >>= 1) x++;"));
     assert!(is_open("int last = next[own]; for (int i = 0; i < last; i++) x++;"));
+    assert!(is_open("for (int i = 0; i < 9; i++) if (next[i + own] > 0) --i;"));
     assert!(is_open("while (own != 0) own = next[own];"));
 }
 
@@ -122,14 +123,22 @@ fn a_loop_is_open_if_memory_steers_it() {
 fn a_loop_keeps_its_line_through_comments() {
     let listing =
         listing("/* one\ntwo */ // three \\\nstill\nvoid main() {\n  for (int i = 0; i < 9; i++) x = sin(x);\n}");
-    let found = listing.main_loop(Stage::Fragment, &listing.runs(None)).unwrap();
+    let found = listing.main_loop(Stage::Fragment, None).unwrap();
     assert_eq!((&*found.place, found.trips), ("line 5", 9.0));
 }
 
 #[test]
 fn a_shader_is_raised_to_write_a_trace_or_says_why_it_cannot() {
-    let traced = |source: &str| Source::read(source, Stage::Fragment, &|_| None).traced(DIALECT, true);
+    let traced =
+        |source: &str| Source::read(source, Stage::Fragment, &|_| None, &|name| name == "GL_ES").traced(DIALECT, true);
     assert!(traced("#version 120\nvoid main() {}").unwrap().starts_with("#version 150 compatibility\n"));
     assert!(traced("#version 100\nvoid main() {}").unwrap().starts_with("#version 310 es\n"));
     assert!(traced("#define ALL void main() {}\nALL").unwrap_err().contains("macro"));
+}
+
+#[test]
+fn the_compiler_s_own_macros_choose_the_branch() {
+    let source =
+        "#if defined GL_ES && !defined GL_ARB_other\nvoid main() { x = sin(y); }\n#else\nvoid main() {}\n#endif";
+    assert_eq!(amount(&listing(source), ShaderOp::Trigonometric), 1.0);
 }

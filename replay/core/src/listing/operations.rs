@@ -20,12 +20,14 @@ pub enum ShaderOp {
     WideBufferLoad,
     BufferStore,
     WideBufferStore,
-    Shared,
-    WideShared,
+    SharedLoad,
+    WideSharedLoad,
     Atomic,
     Barrier,
     ImageLoad,
     ImageStore,
+    SharedStore,
+    WideSharedStore,
     /// An addition to a product. GPUs do both in one step, so it is free.
     Fused,
 }
@@ -36,7 +38,8 @@ impl ShaderOp {
         let wide = match self {
             Self::BufferLoad => Self::WideBufferLoad,
             Self::BufferStore => Self::WideBufferStore,
-            Self::Shared => Self::WideShared,
+            Self::SharedLoad => Self::WideSharedLoad,
+            Self::SharedStore => Self::WideSharedStore,
             other => other,
         };
         if width <= 1.0 && wide != self { (self, 1.0) } else { (wide, width / 4.0) }

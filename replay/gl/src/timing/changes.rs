@@ -104,7 +104,7 @@ impl Changer {
             Some([text]) if !text.trim().is_empty() => text,
             _ => return Err(Outcome::Failed("its shader is not one text of GLSL".into())),
         };
-        let shader = glsl::Source::read(text, Stage::Compute, &|name| drawing.scalar(name));
+        let shader = drawing.read(gl, text, Stage::Compute);
         trial.experiment.refusal(&shader.listing).map_or(Ok(()), Err)?;
         let mut instead = None;
         if trial.experiment == Experiment::FewerGroups {

@@ -119,6 +119,10 @@ impl Bench<'_> {
 
     /// Memory that was never written may all be one page of zeros.
     fn prepare_copy(&mut self, bytes: u32) -> bool {
+        // A copy that spilled into system memory would give the peak of the bus.
+        if self.gl.int(GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX).is_some_and(|kib| (kib as u32) < bytes / 512) {
+            return false;
+        }
         let noise = (0..FILL_BYTES).map(|at| (at.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
         let Some(_) = self.buffer(GL_ARRAY_BUFFER, FILL_BYTES, Value::Bytes(noise), GL_STATIC_COPY) else {
             return false;

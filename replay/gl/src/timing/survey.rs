@@ -71,7 +71,7 @@ impl Observer for Pass<'_> {
                 gl.get::<u32>(id::glGetProgramiv, &[program_at(gl, GL_COMPUTE_SHADER), GL_COMPUTE_WORK_GROUP_SIZE]);
             survey.group_size = size.map(|size| size[..3].iter().product());
         }
-        let shaders = read(&drawing);
+        let shaders = read(gl, &drawing);
         let listed = |(stage, shader): &(Stage, glsl::Source)| {
             SurveyedStage::new(*stage, shader.listing.clone(), !gl.profile.es)
         };
@@ -161,10 +161,10 @@ impl Pass<'_> {
 }
 
 /// One for each of the drawing's stages; or none, if they were given as SPIR-V and so have no text.
-fn read(drawing: &Drawing) -> Vec<(Stage, glsl::Source)> {
+fn read(gl: &Gl, drawing: &Drawing) -> Vec<(Stage, glsl::Source)> {
     let read = |own: &ShaderStage| {
         let (stage, text) = (stage_of(own.kind)?, Some(own.source()).filter(|text| !text.trim().is_empty())?);
-        Some((stage, glsl::Source::read(&text, stage, &|name| drawing.scalar(name))))
+        Some((stage, drawing.read(gl, &text, stage)))
     };
     drawing.stages.iter().map(read).collect::<Option<_>>().unwrap_or_default()
 }

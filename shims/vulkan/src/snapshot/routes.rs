@@ -11,7 +11,7 @@ use retake_vulkan_schema::Class;
 use retake_vulkan_schema::images::{Part, whole_range};
 use retake_vulkan_schema::layouts::is_first_layout;
 use retake_vulkan_transfer::{Handover, Subject};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 enum Action {
@@ -66,7 +66,7 @@ impl Recorder {
         let reader = |first_choice: u32| {
             let is_able = |family: &u32| self.device.families[*family as usize].queue_flags.intersects(any_of);
             let is_allowed = |family: &u32| !matches!(&state.sharing, Sharing::Among(all) if !all.contains(family));
-            let others = (0..self.device.families.len() as u32).filter(|family| objects.queue_of(*family).is_some());
+            let others = (0..self.device.families.len() as u32).filter(|family| !objects.queues_of(*family).is_empty());
             [first_choice, here].into_iter().chain(others).filter(is_able).find(is_allowed)
         };
         let Sharing::Exclusive(owners) = &state.sharing else {
@@ -97,7 +97,8 @@ impl Recorder {
         mut read: impl FnMut(&mut Self, &[Part]) -> Result<(), CaptureFailure>,
     ) -> Result<bool, CaptureFailure> {
         let (device, home) = (Arc::clone(&self.device), (self.contents.family, self.contents.queue));
-        let queue_of = |family| if family == home.0 { Some(home.1) } else { objects.queue_of(family) };
+        let queue_of =
+            |family| if family == home.0 { Some(home.1) } else { objects.queues_of(family).first().copied() };
         let queues: Option<Vec<vk::Queue>> = route.0.iter().map(|(family, _)| queue_of(*family)).collect();
         let Some(queues) = queues else { return Ok(false) };
         let leaves_home = queues.iter().any(|queue| *queue != home.1);
@@ -105,6 +106,14 @@ impl Recorder {
         let all_queues = (leaves_home && !self.contents.is_behind).then(|| device.borrow_queues(PATIENCE)).flatten();
         if leaves_home && all_queues.is_none() {
             return Ok(false);
+        }
+        // The program may have left work on the resource in any queue of a family, and the route visits only one.
+        let families: BTreeSet<u32> = route.0.iter().map(|(family, _)| *family).filter(|_| leaves_home).collect();
+        for family in families {
+            for queue in objects.queues_of(family).iter().filter(|queue| !queues.contains(queue) && **queue != home.1) {
+                self.move_to(family, *queue)?;
+                self.open_job()?;
+            }
         }
         for ((family, action), queue) in route.0.into_iter().zip(queues) {
             self.move_to(family, queue)?;

@@ -1,11 +1,12 @@
 //! Timeline values, and work that waits for the program itself.
 
+use ash::vk;
 use retake_vulkan_schema::Class;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Queues {
-    pub(super) first_of_family: FxHashMap<u32, u64>,
+    pub(super) by_family: FxHashMap<u32, Vec<vk::Queue>>,
     /// The highest value that each timeline has been given, or promised by a submit.
     timelines: FxHashMap<u64, u64>,
     /// Timeline values and events that submitted work waits for, and that nothing has signalled yet.
