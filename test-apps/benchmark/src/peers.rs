@@ -41,6 +41,8 @@ enum Part {
     ShortBudget,
     /// Going from draw to draw of SuperTuxKart in the viewer.
     Viewer,
+    /// Whether the speed of light explains the costliest draws of SuperTuxKart and OpenArena.
+    Sol,
 }
 
 pub fn run(program: Program, arguments: &Arguments) -> bool {
@@ -60,6 +62,7 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::Games => games::frame_rates(program),
         Part::WholeProfile => games::whole_profile(&bench),
         Part::ShortBudget => games::short_budget(&bench),
+        Part::Sol => games::sol(&bench),
         Part::Viewer => games::viewer(&bench),
     };
     parts.iter().map(measure).filter(|met| !met).count() == 0

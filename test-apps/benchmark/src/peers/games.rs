@@ -1,4 +1,4 @@
-//! Debian's OpenArena and SuperTuxKart: their frame rates while armed, and how long a whole profile takes.
+//! Debian's OpenArena and SuperTuxKart: their frame rates while armed, and how long a profile takes and what it explains.
 
 use super::tools::{Bench, Tool, words};
 use super::{judge, print_row, seconds};
@@ -17,6 +17,8 @@ const COURSE_MARK: &str = "Number of frames: ";
 const TRIES: usize = 6;
 const OPENARENA: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
                          +set timedemo 1 +demo demo088-test1 +wait 60 +echo first-mark +wait 1200 +echo last-mark +quit";
+const ARENA_MAP: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
+                         +set com_introplayed 1 +map oa_dm1";
 const KART: &str = "/usr/games/supertuxkart --windowed --screensize=640x480 --no-start-screen --track=hacienda --seed=1 \
                     --numkarts=4 --no-sound --disable-polling --disable-texture-compression --anisotropic=0";
 const KART_SETTINGS: &str = r#"<stkconfig version="8"><enable_internet value="2"/>
@@ -108,13 +110,40 @@ pub fn viewer(bench: &Bench) -> bool {
     )
 }
 
+fn costliest_first(report: &serde_json::Value) -> Vec<serde_json::Value> {
+    let mut draws = report["draws"].as_array().unwrap().clone();
+    draws.sort_by_key(|draw| std::cmp::Reverse(draw["gpu_ns"].as_u64()));
+    draws
+}
+
+pub fn sol(bench @ Bench { sandbox, program, .. }: &Bench) -> bool {
+    capture_kart(bench);
+    let mut games = vec![("SuperTuxKart", "kart.rtk")];
+    if *program == Program::Gl {
+        start(sandbox, "", Some("--frame 100 --exit --overwrite -o arena.rtk"), ARENA_MAP).finish().ok();
+        games.push(("OpenArena", "arena.rtk"));
+    }
+    let is_explained = |(name, file): &(&str, &str)| {
+        let (mut differing, mut tops) = (0.0, Vec::new());
+        for draw in &costliest_first(&sandbox.retake(&format!("profile {file} --json")).json())[..10] {
+            let figures = draw["sol"].as_object().unwrap().iter().map(|(unit, it)| (unit, it.as_f64().unwrap()));
+            let (unit, top) = figures.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+            differing += f64::from(draw["limiter"]["unit"] != **unit || draw["limiter"]["source"] != "experiment");
+            tops.push(top);
+        }
+        println!("{program:?} {name}, the top SOL of the ten costliest draws: {tops:.0?}");
+        let is_agreed = judge("those whose unit is not the experiments' limiter", differing, 2.0);
+        judge("100 less their mean", 100.0 - tops.iter().sum::<f64>() / 10.0, 50.0) && is_agreed
+    };
+    games.iter().filter(|game| !is_explained(game)).count() == 0
+}
+
 pub fn short_budget(bench: &Bench) -> bool {
     capture_kart(bench);
     // As on a first profile, the changed shaders are in no cache.
     let profile =
         format!("env MESA_SHADER_CACHE_DISABLE=true {} profile kart.rtk --budget 2 --json", program("retake"));
-    let mut draws = bench.sandbox.run(&words(&profile)).json()["draws"].as_array().unwrap().clone();
-    draws.sort_by_key(|draw| std::cmp::Reverse(draw["gpu_ns"].as_u64()));
+    let draws = costliest_first(&bench.sandbox.run(&words(&profile)).json());
     let examined = draws.iter().take_while(|draw| draw["experiments"].as_array().unwrap().len() > 1).count();
     println!("{:?} SuperTuxKart with --budget 2: experiments on the {examined} costliest draws", bench.program);
     judge("of the costliest three, those without", 3_usize.saturating_sub(examined) as f64, 0.0)
