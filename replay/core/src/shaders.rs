@@ -1,5 +1,7 @@
 //! What a driver's compiler says of a capture's shaders. Getting it needs no GPU that runs anything.
 
+pub use crate::listing::Stage;
+
 use retake_format::{Driver, Note};
 use serde::{Deserialize, Serialize};
 
@@ -22,35 +24,6 @@ pub struct Program {
     /// Each with the [`identity`](crate::identity) of its source or code.
     pub shaders: Vec<(Stage, u64)>,
     pub executables: Vec<Executable>,
-}
-
-/// In the order that they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Stage {
-    Vertex,
-    TessellationControl,
-    TessellationEvaluation,
-    Geometry,
-    Task,
-    Mesh,
-    Fragment,
-    Compute,
-}
-
-impl Stage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Vertex => "vertex",
-            Self::TessellationControl => "tessellation control",
-            Self::TessellationEvaluation => "tessellation evaluation",
-            Self::Geometry => "geometry",
-            Self::Task => "task",
-            Self::Mesh => "mesh",
-            Self::Fragment => "fragment",
-            Self::Compute => "compute",
-        }
-    }
 }
 
 /// One piece of machine code. A driver may merge stages into one, or make several of one stage.

@@ -2,7 +2,7 @@
 
 mod messages;
 
-use crate::drawing::Drawing;
+use crate::drawing::{Drawing, STAGES, stage_of};
 use crate::player::{Observer, Player};
 use crate::script::Script;
 use crate::timing::fixed_function_shader;
@@ -16,15 +16,6 @@ use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_void};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
-
-const STAGES: [(u32, Stage); 6] = [
-    (GL_VERTEX_SHADER, Stage::Vertex),
-    (GL_TESS_CONTROL_SHADER, Stage::TessellationControl),
-    (GL_TESS_EVALUATION_SHADER, Stage::TessellationEvaluation),
-    (GL_GEOMETRY_SHADER, Stage::Geometry),
-    (GL_FRAGMENT_SHADER, Stage::Fragment),
-    (GL_COMPUTE_SHADER, Stage::Compute),
-];
 
 /// Every shader that a draw uses, with whatever statistics the driver gives. It loads a driver into this process.
 pub fn compile_shaders(capture: &Capture, device: Option<&str>, progress: &Progress) -> Result<Compilation, Error> {
@@ -108,8 +99,8 @@ impl Observer for Census<'_> {
         let (gl, drawing) = (player.contexts.gl()?, Drawing::current(player)?);
         let group = player.script.key(player.contexts.binding().context, Class::Program, 0).0;
         let (mut links, mut shaders) = (Vec::new(), Vec::new());
-        for (target, stage) in STAGES.into_iter().filter(|it| (it.1 == Stage::Compute) == (kind == EventKind::Dispatch))
-        {
+        let stages = STAGES.into_iter().filter_map(|(target, _)| Some((target, stage_of(target)?)));
+        for (target, stage) in stages.filter(|it| (it.1 == Stage::Compute) == (kind == EventKind::Dispatch)) {
             let linked = drawing.stages.iter().find(|linked| linked.kind == target);
             let id = linked.map(|linked| identity(linked.source().as_bytes()));
             shaders.extend(id.or_else(|| fixed_function_shader(gl, &drawing, target)).map(|id| (stage, id)));
