@@ -79,7 +79,11 @@ fn work(call: &Call) -> Returned {
     let (returned, must_wait) = clock::paused(|| {
         let start_ns = clock::thread_cpu_ns();
         let returned = call.forward();
-        Call::new(id::glFinish, &[]).forward();
+        // Both wait for llvmpipe. glFinish also shows a front buffer, which would add to a short draw in the replayer only.
+        match role {
+            Role::Draw => Call::new(id::glMemoryBarrier, &[GL_ALL_BARRIER_BITS.into()]).forward(),
+            _ => Call::new(id::glFinish, &[]).forward(),
+        };
         let cpu_ns = clock::thread_cpu_ns() - start_ns;
         let step = copy(call).unwrap_or_else(|| Step::Work { cpu_ns, items: items(call) });
         counters::count(items(call));

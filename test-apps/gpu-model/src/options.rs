@@ -49,8 +49,8 @@ traits! {
     CountersCrash = ("counters-crash", 1, BY_NAME),
     /// OpenGL's compiler writes statistics to debug output.
     Statistics = ("statistics", 1, BY_NAME),
-    /// Timestamps advance this many times more slowly than their period says.
-    SlowTimestamps = ("slow-timestamps", 2, BY_NAME),
+    /// Timestamps advance this many times faster than their period says.
+    FastTimestamps = ("fast-timestamps", 2, BY_NAME),
     /// Work ends, but no query ever gets a result.
     StuckQueries = ("stuck-queries", 1, BY_NAME),
 

@@ -11,18 +11,18 @@ pub struct TimestampCounter {
     pub period_ns: u64,
     /// When it reads zero.
     zero_ns: u64,
-    slowness: u64,
+    haste: u64,
 }
 
 impl TimestampCounter {
     /// For a GPU that starts at `start_ns`.
     pub fn new(options: &Options, start_ns: u64) -> Self {
         let period_ns = options.number(Trait::Coarse).unwrap_or(1);
-        let slowness = options.number(Trait::SlowTimestamps).unwrap_or(1);
+        let haste = options.number(Trait::FastTimestamps).unwrap_or(1);
         match options.number(Trait::Narrow) {
-            Some(wrap_ms) => Self { bits: NARROW_BITS, period_ns, slowness, zero_ns: start_ns + wrap_ms * 1_000_000 },
+            Some(wrap_ms) => Self { bits: NARROW_BITS, period_ns, haste, zero_ns: start_ns + wrap_ms * 1_000_000 },
             // Any epoch but the CPU's.
-            None => Self { bits: 64, period_ns, slowness, zero_ns: start_ns / 2 },
+            None => Self { bits: 64, period_ns, haste, zero_ns: start_ns / 2 },
         }
     }
 
@@ -37,7 +37,7 @@ impl TimestampCounter {
     }
 
     fn periods(&self, time_ns: u64) -> i64 {
-        (time_ns.wrapping_sub(self.zero_ns) as i64).div_euclid((self.period_ns * self.slowness) as i64)
+        (time_ns.wrapping_sub(self.zero_ns) as i64 * self.haste as i64).div_euclid(self.period_ns as i64)
     }
 
     fn narrowed(&self, reading: i64) -> u64 {

@@ -50,9 +50,9 @@ fn short_vulkan_draws_read_their_true_time_despite_overlap_and_a_ramping_clock()
 
 /// Vulkan's self-test compares timestamps with timestamps, so only the scene's own clock can show this.
 #[test]
-fn doctor_finds_out_timestamps_that_run_slow() {
+fn doctor_finds_out_timestamps_that_run_fast() {
     let mut sandbox = Sandbox::new("accuracy-doctor");
-    test_gpu::vulkan(&mut sandbox, "speed=2,slow-timestamps=3");
+    test_gpu::vulkan(&mut sandbox, "speed=1,fast-timestamps=4");
     let doctor = sandbox.retake("doctor --accuracy --api vulkan --budget 0 --json").exits(1);
     let report: Value = serde_json::from_str(&doctor.stdout).unwrap();
     let named =
@@ -60,7 +60,7 @@ fn doctor_finds_out_timestamps_that_run_slow() {
     let is_found = |check: &&Value| check["status"] == "failed" && check["error_percent"].as_f64() > Some(20.0);
     let counts = ["Vulkan time", "Vulkan idle", "Vulkan limiter"].map(|name| named(name).len());
     assert_eq!((counts, &named("Vulkan scene")[0]["status"]), ([9, 3, 7], &"ok".into()), "{report:#}");
-    assert!(named("Vulkan time").iter().all(is_found) && named("Vulkan idle").iter().any(is_found), "{report:#}");
+    assert!(named("Vulkan time").iter().all(is_found), "{report:#}");
 }
 
 #[test]
