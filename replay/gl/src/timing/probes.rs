@@ -12,7 +12,10 @@ use retake_replay::Error;
 use retake_replay::peaks::Effort;
 use retake_replay::probes::{Command, Probe, Program, STORAGE_BYTES, TARGET_SIDE, TEXTURE_SIDE, Target};
 use std::collections::BTreeMap;
+use std::time::Instant;
 
+/// A wait this long is for the work, and no accident of scheduling.
+const LONG_WAIT_NS: u64 = 20_000_000;
 /// A copy's source is filled from this much, so that Retake needs no memory of the copy's size.
 const FILL_BYTES: u32 = 1 << 20;
 
@@ -63,11 +66,15 @@ impl Probes {
                 Command::Copy { bytes } => copy(GL_COPY_READ_BUFFER, 0, bytes),
             };
             gl.run_all([&call!(glFinish())]);
+            let start = Instant::now();
             stopwatch.mark(gl);
             (0..times).for_each(|_| _ = gl.run(&call));
             stopwatch.mark(gl);
             let has_run = gl.take_error().is_none() && gl.has(call.command);
-            Ok(intervals(&stopwatch.take_times(gl)).pop().flatten().filter(|_| has_run))
+            let read_ns = intervals(&stopwatch.take_times(gl)).pop().flatten().filter(|_| has_run);
+            // Zink moves copies ahead of the timestamps, and a probe that seems to take no time would grow without end.
+            let waited_ns = start.elapsed().as_nanos() as u64;
+            Ok(read_ns.map(|ns| if waited_ns > LONG_WAIT_NS.max(4 * ns) { waited_ns } else { ns }))
         });
         stopwatch.delete(gl);
         least_ns
