@@ -56,6 +56,10 @@ impl Renderer for OpenGl {
             let (program, [rounds, seed]) = (for_cost(&self.programs, draw.cost)?, draw.constants(piece.frame));
             // SAFETY: they take no pointers, and the draws read no arrays.
             unsafe {
+                // Never after the last draw: Zink 22's glFinish does not wait if a flush has left it nothing to send.
+                if (1..=FLUSHED_DRAWS).contains(&position) && !piece.is_unflushed {
+                    gl::Flush();
+                }
                 gl::UseProgram(program);
                 gl::Uniform2i(0, rounds, seed);
                 (if draw.cost == Cost::Blend { gl::Enable } else { gl::Disable })(gl::BLEND);
@@ -64,9 +68,6 @@ impl Renderer for OpenGl {
                         Cost::Compute => gl::DispatchCompute(GROUPS, 1, 1),
                         _ => gl::DrawArrays(gl::TRIANGLES, 0, draw.vertices() as i32),
                     }
-                }
-                if position < FLUSHED_DRAWS && !piece.is_unflushed {
-                    gl::Flush();
                 }
             }
         }
