@@ -101,9 +101,9 @@ pub struct Effort {
 }
 
 impl Effort {
-    const THOROUGH: Self = Self { long_enough_ns: 6_000_000 };
+    const THOROUGH: Self = Self { long_enough_ns: 5_000_000 };
     const QUICK: Self = Self { long_enough_ns: 2_000_000 };
-    const RUNS: u64 = 3;
+    const RUNS: u64 = 4;
 
     /// The least time of a workload at a scale of 1. `run` does it so many times over, and reads the time.
     pub fn least_ns(self, mut run: impl FnMut(u32) -> Result<Option<u64>, Error>) -> Result<Option<f64>, Error> {

@@ -123,6 +123,7 @@ fn beyond_peak(replay: &Replay) -> Option<String> {
     let beyond: Vec<_> = tops.filter(|(_, (_, percent))| percent.round() > 100.0).collect();
     let (event, (unit, percent)) = beyond.iter().max_by_key(|(event, _)| event.gpu_ns)?;
     let (events, costliest, unit) = (plural(beyond.len() as u64, "event"), event.title(), unit.name());
+    let percent = percent.round();
     Some(format!(
         "it is over 100% for {events}, such as {costliest} with {unit} at {percent:.0}%: there the work is overcounted \
          or the peak is too low"
