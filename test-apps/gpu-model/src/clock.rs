@@ -28,10 +28,17 @@ pub fn now_ns() -> u64 {
     LATEST_NS.fetch_max(now_ns, SeqCst).max(now_ns)
 }
 
-/// Does `work` in no time. Pauses may nest.
+thread_local! {
+    /// The CPU time that this thread has spent in pauses. A GPU's work would have cost it none.
+    static PAUSED_CPU_NS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Does `work` in no time, also by the thread's CPU clock. Pauses may nest.
 pub fn paused<T>(work: impl FnOnce() -> T) -> T {
-    let _hold = Hold::at(now_ns());
-    work()
+    let (_hold, earlier_ns, start_ns) = (Hold::at(now_ns()), PAUSED_CPU_NS.get(), thread_cpu_ns());
+    let result = work();
+    PAUSED_CPU_NS.set(earlier_ns + (thread_cpu_ns() - start_ns));
+    result
 }
 
 /// Sleeps until the clock reads `time_ns`, and no longer by that clock, however late the thread is woken.
@@ -71,6 +78,7 @@ pub unsafe fn clock_gettime(id: libc::clockid_t, time: *mut libc::timespec) -> i
     let ns = match id {
         libc::CLOCK_MONOTONIC if is_driver_thread() => thread_cpu_ns(),
         libc::CLOCK_MONOTONIC => now_ns(),
+        libc::CLOCK_THREAD_CPUTIME_ID => thread_cpu_ns().saturating_sub(PAUSED_CPU_NS.get()),
         // SAFETY: the caller's promise.
         _ => return unsafe { KERNEL_CLOCK(id, time) },
     };
