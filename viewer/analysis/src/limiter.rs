@@ -13,6 +13,8 @@ const LEAST_CHANGE: f64 = 0.08;
 /// An estimate names a limiter only from this speed of light on.
 pub(crate) const NEAR_PEAK: f64 = 60.0;
 const FAR_FROM_PEAK: f64 = 30.0;
+/// Timing a trial has a fixed cost of its own, which looks like a short draw's. So overhead must be most of the time.
+const MOSTLY_OVERHEAD: f64 = 75.0;
 /// A draw with no more vertices, and no more pixels or invocations, is tiny.
 const TINY_VERTICES: u64 = 96;
 const TINY_PIXELS: u64 = 1024;
@@ -159,11 +161,15 @@ impl Evidence<'_> {
 
     pub fn limiter(&self, shares: &BTreeMap<Unit, f64>) -> Option<Limiter> {
         let highest = sol::top(self.estimates);
+        let mut shares = shares.clone();
+        if shares.len() > 1 {
+            shares.retain(|&unit, &mut share| unit != Unit::Overhead || share >= MOSTLY_OVERHEAD);
+        }
         let (unit, share) = if !self.kind.is_draw() {
             (highest.filter(|(_, sol)| *sol >= NEAR_PEAK)?.0, None)
         } else if self.is_overhead() {
             (Unit::Overhead, None)
-        } else if let Some((unit, share)) = sol::top(shares) {
+        } else if let Some((unit, share)) = sol::top(&shares) {
             (unit, Some(share))
         } else if self.kind == EventKind::Dispatch {
             let fetching = self.estimate(Unit::Texture) > self.estimate(Unit::Compute).max(FAR_FROM_PEAK);

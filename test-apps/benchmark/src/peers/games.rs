@@ -18,7 +18,7 @@ const TRIES: usize = 6;
 const OPENARENA: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
                          +set timedemo 1 +demo demo088-test1 +wait 60 +echo first-mark +wait 1200 +echo last-mark +quit";
 const ARENA_MAP: &str = "/usr/games/openarena +set r_mode 3 +set r_fullscreen 0 +set s_initsound 0 +set net_enabled 0 \
-                         +set com_introplayed 1 +map oa_dm1";
+                         +set cl_renderer opengl1 +set com_introplayed 1 +map oa_dm1";
 const KART: &str = "/usr/games/supertuxkart --windowed --screensize=640x480 --no-start-screen --track=hacienda --seed=1 \
                     --numkarts=4 --no-sound --disable-polling --disable-texture-compression --anisotropic=0";
 const KART_SETTINGS: &str = r#"<stkconfig version="8"><enable_internet value="2"/>
