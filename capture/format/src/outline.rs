@@ -10,12 +10,23 @@ pub struct Outline {
     pub events: Vec<Event>,
     /// In order of their beginnings, so an outer range stands before those inside it.
     pub ranges: Vec<Range>,
+    /// The library that turned the program's calls of another API into these, such as DXVK.
+    #[serde(default)]
+    pub translator: Option<String>,
+    /// The positions, in order, of the events that the translator added and the program never asked for.
+    #[serde(default)]
+    pub translators_own: Vec<usize>,
 }
 
 impl Outline {
     /// Draws and dispatches: the one at position K is draw K.
     pub fn draws(&self) -> impl Iterator<Item = &Event> {
         self.events.iter().filter(|event| event.kind.is_draw())
+    }
+
+    /// The translator's name, if the event at this position is its own work.
+    pub fn translator_of(&self, event: usize) -> Option<&str> {
+        self.translator.as_deref().filter(|_| self.translators_own.binary_search(&event).is_ok())
     }
 }
 

@@ -51,7 +51,7 @@ impl Fake {
     pub fn of(costs_ns: &[u64]) -> Self {
         let draw = |call| Event { kind: EventKind::Draw, command: "draw".into(), call };
         Self {
-            outline: Outline { events: (0..costs_ns.len()).map(draw).collect(), ranges: Vec::new() },
+            outline: Outline { events: (0..costs_ns.len()).map(draw).collect(), ..Outline::default() },
             costs_ns: costs_ns.to_vec(),
             repeatable: vec![false; costs_ns.len()],
             rewind_ns: 0,

@@ -144,7 +144,7 @@ mod tests {
     fn merged_stages_share_statistics_and_the_costliest_variant_leads() {
         let kinds = [EventKind::Clear, EventKind::Draw, EventKind::Draw, EventKind::Draw];
         let events = kinds.map(|kind| Event { kind, command: String::new(), call: 0 }).into();
-        let outline = Outline { events, ranges: Vec::new() };
+        let outline = Outline { events, ..Outline::default() };
         let programs = vec![program(1, 8), program(2, 64), program(3, 8)];
         let compilation = Compilation { programs, ..Compilation::default() };
         let events = [20, 10, 60, 10].map(|gpu_ns| Some(Timing { gpu_ns, ..Timing::default() })).into();
