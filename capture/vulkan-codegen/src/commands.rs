@@ -62,6 +62,9 @@ impl<'a> Commands<'a> {
 
     pub fn emit(&self, structures: &Structures, out: &mut Generated) {
         self.rows.iter().for_each(|row| out.cover(row.name, &format!("{:?}", row.role).to_lowercase(), row.reason));
+        let forwarded = self.rows.iter().filter(|row| row.role == Role::Forwarded);
+        let names = forwarded.flat_map(|row| self.registry.aliases_of(row.name).into_iter().chain([row.name]));
+        out.table("FORWARDED", "&str", names.collect::<BTreeSet<_>>().iter().map(|name| format!("{name:?}")));
         let rows: Vec<_> = self.rows.iter().filter(|row| row.role != Role::Forwarded).collect();
         out.ids("cmd", rows.iter().map(|row| row.name));
         out.table("OPERATIONS", "Operation", rows.iter().map(|row| format!("Operation::{}", operation(row))));
@@ -144,7 +147,7 @@ fn plain_arrays(row: &Row, structures: &Structures) -> Option<String> {
     let array = |(slot, param): (usize, &Declaration)| {
         let count = params.iter().position(|count| Some(&count.name) == param.len.as_ref())?;
         let size = if param.base == "void" { 1 } else { structures.measure(&param.base).0 };
-        let is_plain = structures.is_plain(&param.base) && param.stride.is_none();
+        let is_plain = structures.is_plain(&param.base) && param.stride.is_none() && param.stars() == 1;
         is_plain.then(|| format!("PlainArray {{ slot: {slot}, count_slot: {count}, element_bytes: {size} }},"))
     };
     params.iter().enumerate().filter(|(_, param)| is_pointer(param)).map(array).collect()

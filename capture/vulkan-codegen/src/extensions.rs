@@ -1,7 +1,7 @@
 //! Which extensions are tracked, and which of them or of the core versions bring each name.
 
 use crate::Generated;
-use crate::overrides::{HIDDEN_EXTENSIONS, find_row};
+use crate::overrides::{HIDDEN_EXTENSIONS, UNTRACKED_EXTENSIONS, find_row};
 use crate::registry::{Provider, Registry};
 use std::collections::{BTreeMap, BTreeSet};
 use vulkan_registry::RequireContent;
@@ -11,28 +11,34 @@ const LINUX_PLATFORMS: [&str; 3] = ["xlib", "xcb", "wayland"];
 pub struct Extensions<'a> {
     registry: &'a Registry,
     hidden: BTreeMap<&'a str, &'static str>,
+    /// The hidden ones too.
+    untracked: BTreeMap<&'a str, &'static str>,
     providers: BTreeMap<&'a str, BTreeSet<&'a str>>,
 }
 
 impl<'a> Extensions<'a> {
     pub fn new(registry: &'a Registry) -> Self {
-        let mut hidden = BTreeMap::new();
+        let (mut hidden, mut untracked) = (BTreeMap::new(), BTreeMap::new());
         for Provider { name, extension, .. } in &registry.providers {
             let Some(extension) = extension else { continue };
             let platform = extension.platform.as_deref().filter(|platform| !LINUX_PLATFORMS.contains(platform));
-            let row = find_row(HIDDEN_EXTENSIONS, |row| row.0, name).map(|row| row.1);
-            if let Some(reason) = row.or(platform.map(|_| "provisional, or for another platform")) {
-                hidden.insert(name.as_str(), reason);
-            }
+            hidden.extend(find_row(HIDDEN_EXTENSIONS, |row| row.0, name).map(|row| (name.as_str(), row.1)));
+            let row = find_row(UNTRACKED_EXTENSIONS, |row| row.0, name).map(|row| row.1);
+            let reason = row.or(platform.map(|_| "provisional, or for another platform"));
+            untracked.extend(reason.map(|reason| (name.as_str(), reason)));
         }
         for name in dependants(registry, hidden.keys().copied().collect()) {
             hidden.entry(name).or_insert("depends on a hidden extension");
         }
+        untracked.extend(&hidden);
+        for name in dependants(registry, untracked.keys().copied().collect()) {
+            untracked.entry(name).or_insert("depends on an untracked extension");
+        }
 
         let mut providers = BTreeMap::<_, BTreeSet<_>>::new();
-        for provider in registry.providers.iter().filter(|provider| !hidden.contains_key(provider.name.as_str())) {
+        for provider in registry.providers.iter().filter(|provider| !untracked.contains_key(provider.name.as_str())) {
             let blocks =
-                provider.blocks.iter().filter(|block| holds(&block.depends, &|name| !hidden.contains_key(name)));
+                provider.blocks.iter().filter(|block| holds(&block.depends, &|name| !untracked.contains_key(name)));
             for content in blocks.flat_map(|block| &block.contents) {
                 let name = match content {
                     RequireContent::Type(item) | RequireContent::Command(item) => &item.name,
@@ -43,7 +49,7 @@ impl<'a> Extensions<'a> {
                 providers.entry(name).or_default().insert(provider.name.as_str());
             }
         }
-        Self { registry, hidden, providers }
+        Self { registry, hidden, untracked, providers }
     }
 
     pub fn is_tracked(&self, name: &str) -> bool {
@@ -66,10 +72,13 @@ impl<'a> Extensions<'a> {
         let need_instance = dependants(self.registry, of_type("instance"));
         let mut rows = Vec::new();
         for name in of_type("device") {
-            let hidden = self.hidden.get(name);
-            out.cover(name, if hidden.is_some() { "hidden" } else { "tracked" }, hidden.unwrap_or(&""));
-            let headless = !need_instance.contains(name);
-            rows.push(format!("Extension {{ name: {name:?}, hidden: {hidden:?}, headless: {headless} }}"));
+            let (hidden, untracked) = (self.hidden.get(name), self.untracked.get(name));
+            let fate = hidden.map(|_| "hidden").or(untracked.map(|_| "untracked")).unwrap_or("tracked");
+            out.cover(name, fate, untracked.unwrap_or(&""));
+            let (headless, tracked) = (!need_instance.contains(name), untracked.is_none());
+            rows.push(format!(
+                "Extension {{ name: {name:?}, hidden: {hidden:?}, tracked: {tracked}, headless: {headless} }}"
+            ));
         }
         out.table("EXTENSIONS", "Extension", rows);
     }

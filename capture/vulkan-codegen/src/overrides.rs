@@ -1,18 +1,24 @@
 //! What vk.xml does not say. Each row names what it covers, as patterns with `*` between spaces, and gives its reason.
 //! The first row that matches wins.
 
+/// Programs are not told of these while they may be captured.
 #[rustfmt::skip]
 pub const HIDDEN_EXTENSIONS: &[(&str, &str)] = &[
     ("*_video_*", "video sessions are not tracked"),
-    ("*_ray_* *_acceleration_structure *_micromap", "ray tracing is not tracked"),
-    ("*_descriptor_buffer *_descriptor_heap VK_VALVE_descriptor_set_host_mapping VK_NVX_image_view_handle",
-        "descriptors in the program's memory are in the driver's own form"),
-    ("*_device_generated_commands *_copy_memory_indirect *_memory_decompression VK_NV_cooperative_vector",
-        "its commands take device addresses in place of objects"),
-    ("VK_KHR_pipeline_binary VK_EXT_shader_module_identifier VK_NVX_binary_import",
-        "pipelines would be made with no SPIR-V to capture"),
-    ("VK_EXT_buffer_device_address", "superseded by VK_KHR_buffer_device_address, which is tracked"),
-    ("*_sparse_*", "sparse bindings are not tracked"),
+    ("VK_KHR_pipeline_binary VK_EXT_shader_module_identifier", "pipelines would be made with no SPIR-V to capture"),
+    ("VK_VALVE_descriptor_set_host_mapping", "descriptor sets would change with no call for the layer to see"),
+];
+
+/// Programs may use these, and the tables leave them out. A frame that uses one is reported as unsupported.
+#[rustfmt::skip]
+pub const UNTRACKED_EXTENSIONS: &[(&str, &str)] = &[
+    ("VK_NV_ray_tracing VK_NV_device_generated_commands VK_NV_copy_memory_indirect VK_EXT_buffer_device_address",
+        "superseded by a KHR or an EXT extension"),
+    ("*_micromap VK_NV_*_acceleration_structure VK_NV_ray_tracing_linear_swept_spheres VK_NV_ray_tracing_motion_blur",
+        "its kinds of geometry are not tracked"),
+    ("VK_KHR_copy_memory_indirect *_memory_decompression VK_NV_cooperative_vector",
+        "what its commands read and write is not tracked"),
+    ("VK_NVX_binary_import VK_NVX_image_view_handle", "CUDA kernels run on one vendor's driver only"),
     ("*_performance_query VK_ARM_performance_counters_by_region", "its counters belong to one device"),
     ("VK_ARM_tensors VK_ARM_data_graph VK_NV_optical_flow VK_NV_external_compute_queue VK_QCOM_tile_shading \
       VK_QCOM_tile_memory_heap VK_HUAWEI_*", "its objects and kinds of work are not tracked"),
@@ -52,7 +58,12 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
     ("vkGetDeviceBufferMemoryRequirements vkGetDeviceImageMemoryRequirements", Role::Watched,
         "must see the usage that the layer adds"),
     ("vkGetQueryPoolResults vkWaitForPresent* vkCopyImageToMemory", Role::Watched, "may keep the program waiting"),
-    ("vkQueueBindSparse", Role::Watched, "sparse features are hidden; a call is reported"),
+    ("vkQueueBindSparse vkGetDescriptorEXT vkWrite*DescriptorsEXT vkUpdateIndirectExecutionSet* \
+      vkGetAccelerationStructureDeviceAddressKHR vkGetRayTracingShaderGroupHandlesKHR",
+        Role::Stored, "tracked, and made up again when the frame needs it"),
+    ("vkBuildAccelerationStructuresKHR vkCopy*AccelerationStructure*KHR vk*egisterCustomBorderColorEXT", Role::Watched,
+        "its effect is stored"),
+    ("vkWriteAccelerationStructuresPropertiesKHR", Role::Forwarded, "only asks"),
     ("*PipelineCache* *ValidationCache* *DeferredOperation*", Role::Forwarded, "only speeds up compilation"),
     ("*Debug* *PrivateData* vkQueueNotifyOutOfBandNV", Role::Forwarded, "changes no rendering"),
     ("*Surface* *Display* vkRegisterDeviceEventEXT *Swapchain* vkSetHdrMetadataEXT *Latency* vkAntiLagUpdateAMD \
@@ -83,11 +94,13 @@ pub const OPERATIONS: &[(&str, &str)] = &[
     ("*DebugUtilsLabelEXT vkCmdDebugMarker*", "Label"),
     ("vkCmdSetEvent* vkCmdResetEvent*", "Event"),
     ("vkCmdSetDeviceMask vkCmd*ConditionalRenderingEXT vkCmdBeginCustomResolveEXT vkCmdResetQueryPool \
-      vkCmdWriteTimestamp* vkCmdWriteBufferMarker*", "Other"),
+      vkCmdWriteTimestamp* vkCmdWriteBufferMarker* vkCmdSetDescriptorBufferOffsets*", "Other"),
+    ("vkCmdTraceRays* vkCmdBuildAccelerationStructures* vkCmdWriteAccelerationStructuresPropertiesKHR", "Other"),
+    ("vkCmd*GeneratedCommandsEXT", "Other"),
     ("vkCmdSet*", "SetState"),
     ("vkQueueSubmit*", "Submit"),
     ("vkQueuePresentKHR vkAcquireNextImage* vkWaitForPresent*", "Present"),
-    ("vkCreate*Pipelines vkCreateShader*", "Compile"),
+    ("vkCreate*Pipelines* vkCreateShader*", "Compile"),
     ("vk*WaitIdle vkWait* vkGetQueryPoolResults vkCopyImageToMemory", "Wait"),
     ("vkResetFences vkResetEvent vkResetQueryPool", "Reset"),
     ("vkAllocateMemory vkMapMemory* vkCopyMemoryToImage", "Upload"),
@@ -97,7 +110,7 @@ pub const OPERATIONS: &[(&str, &str)] = &[
 #[rustfmt::skip]
 pub const OMITTED_STRUCTURES: &[(&str, bool, &str)] = &[
     ("VkImport* VkExport* VkExternal* VkImageDrmFormatModifier*", true, "sharing with other processes ends at the capture"),
-    ("*OpaqueCaptureAddress* VkMemoryDedicatedAllocateInfo VkDedicatedAllocation* VkImageCompressionControlEXT \
+    ("*OpaqueCapture* VkMemoryDedicatedAllocateInfo VkDedicatedAllocation* VkImageCompressionControlEXT \
       VkImageAlignmentControlCreateInfoMESA", true, "replay allocates afresh"),
     ("Vk*FeedbackCreateInfo*", true, "an output"),
     ("VkDeviceDeviceMemoryReportCreateInfoEXT VkDebugUtilsObjectNameInfoEXT VkShaderModuleValidationCache*", true,
@@ -153,12 +166,21 @@ pub const FIELDS: &[(&str, When, &str)] = &[
     ("VkGraphicsPipelineCreateInfo.p*State VkGraphicsPipelineCreateInfo.pStages *.pColorAttachmentFormats \
       *.pColorAttachmentSamples VkPipelineColorBlendStateCreateInfo.pAttachments", When::Asked,
         "depends on the pipeline's parts, its dynamic state and its subpass"),
+    ("VkPresentInfoKHR.pResults", When::Never, "an output, which the driver has yet to write"),
+    ("*.deferredOperation", When::Never, "replay waits for its own compilations"),
+    ("*.pShaderGroupCaptureReplayHandle VkAccelerationStructureCreateInfoKHR.deviceAddress", When::Never,
+        "only a tool that replays gives these"),
+    ("*.pTensorARM", When::Never, "tensors are not tracked"),
+    ("VkHostAddressRangeEXT.address", When::Present, "an output, which is read once the driver has written it"),
     ("*.pInheritanceInfo", When::Never, "replay puts a secondary's commands into its primary"),
     ("*.basePipelineHandle vkCreate*.pipelineCache", When::Never, "only speeds up compilation"),
     ("*.ppEnabledLayerNames VkFrameBoundaryEXT.pTag VkFrameBoundaryEXT.pBuffers", When::Never, "changes no rendering"),
     ("*.pClearValues *.pColor vkCmdDrawMulti*.p*Info *.pCoverageModulationTable *.pSizes *.pCounterBuffers \
       *.pColorAttachmentLocations", When::Present, "read whenever it is there"),
 ];
+
+/// Arrays of pointers to arrays: the sibling that has a structure for each, and that structure's field for the length.
+pub const LISTS: &[(&str, &str, &str)] = &[("*.ppBuildRangeInfos *.ppMaxPrimitiveCounts", "pInfos", "geometryCount")];
 
 pub fn find_row<'a, Row>(rows: &'a [Row], patterns: impl Fn(&Row) -> &str, name: &str) -> Option<&'a Row> {
     rows.iter().find(|row| patterns(row).split_whitespace().any(|pattern| matches(pattern, name)))

@@ -16,6 +16,16 @@ pub struct Declaration {
     pub lax: bool,
     pub values: Option<String>,
     pub stride: Option<String>,
+    /// Of a union: the sibling that says which member it holds.
+    pub selector: Option<String>,
+    /// Of a union's member: the enumerants that choose it, between commas.
+    pub selection: Option<String>,
+}
+
+impl Declaration {
+    pub fn stars(&self) -> usize {
+        self.punctuation.matches('*').count()
+    }
 }
 
 pub enum Type {
@@ -23,7 +33,7 @@ pub enum Type {
     Enum,
     Flags { bits: Option<String>, wide: bool },
     Struct { members: Vec<Declaration>, extends: Vec<String> },
-    Union,
+    Union { members: Vec<Declaration> },
 }
 
 pub struct Command {
@@ -91,7 +101,33 @@ impl Registry {
         for content in xml::Registry::vk().contents.into_iter().chain(own.contents) {
             registry.add(content);
         }
+        registry.flatten_unions();
         registry
+    }
+
+    /// Puts a union's members in its place, so that each is a field which is read only when it is chosen.
+    fn flatten_unions(&mut self) {
+        let union = |(name, definition): (&String, &Type)| match definition {
+            Type::Union { members } => Some((name.clone(), members.clone())),
+            _ => None,
+        };
+        let unions: BTreeMap<_, _> = self.types.iter().filter_map(union).collect();
+        let flatten = |member: Declaration| match unions.get(&member.base) {
+            Some(choices) if member.selector.is_some() => {
+                let chosen = |choice: &Declaration| Declaration { selector: member.selector.clone(), ..choice.clone() };
+                choices.iter().map(chosen).collect()
+            }
+            // Only commands on the device are stored, so these hold no host address.
+            Some(_) if member.base.starts_with("VkDeviceOrHostAddress") => {
+                vec![Declaration { base: "VkDeviceAddress".to_owned(), ..member }]
+            }
+            _ => vec![member],
+        };
+        for definition in self.types.values_mut() {
+            if let Type::Struct { members, .. } = definition {
+                *members = std::mem::take(members).into_iter().flat_map(flatten).collect();
+            }
+        }
     }
 
     pub fn canonical<'a>(&'a self, name: &'a str) -> &'a str {
@@ -150,19 +186,23 @@ impl Registry {
             self.aliases.insert(name, target);
             return;
         }
+        let members = children!(&element.contents, xml::TypeContent::Member).filter(|member| is_vulkan(&member.api));
+        let members = members.map(|member| Declaration {
+            values: member.values.clone(),
+            selector: member.selector.clone(),
+            selection: member.selection.clone(),
+            ..declaration!(member, MemberContent)
+        });
         let definition = match element.category.as_deref() {
             Some("handle") => Type::Handle { object_type: element.objtypeenum.unwrap_or_default() },
             Some("enum") => Type::Enum,
-            Some("union") => Type::Union,
+            Some("union") => Type::Union { members: members.collect() },
             Some("bitmask") => Type::Flags {
                 bits: element.requires.or(element.bitvalues),
                 wide: children!(&element.contents, xml::TypeContent::Type).any(|base| base == "VkFlags64"),
             },
             Some("struct") => Type::Struct {
-                members: children!(&element.contents, xml::TypeContent::Member)
-                    .filter(|member| is_vulkan(&member.api))
-                    .map(|member| Declaration { values: member.values.clone(), ..declaration!(member, MemberContent) })
-                    .collect(),
+                members: members.collect(),
                 extends: element.structextends.iter().flat_map(|list| list.split(',')).map(String::from).collect(),
             },
             _ => return,

@@ -2,12 +2,12 @@
 
 use crate::Generated;
 use crate::extensions::Extensions;
-use crate::overrides::{FIELDS, OMITTED_STRUCTURES, When, find_row};
+use crate::overrides::{FIELDS, LISTS, OMITTED_STRUCTURES, When, find_row};
 use crate::registry::{Declaration, Registry, Type};
 use std::collections::BTreeSet;
 
 const POINTER_BYTES: usize = 8;
-/// The only unions that a stored command reaches are clear values.
+/// The only unions that the registry leaves whole, and a stored command reaches, are clear values.
 const UNION_BYTES: usize = 16;
 
 pub struct Structures<'a> {
@@ -60,7 +60,7 @@ impl<'a> Structures<'a> {
     pub fn measure(&self, name: &str) -> (usize, usize) {
         let size = match self.registry.types.get(self.registry.canonical(name)) {
             Some(Type::Struct { members, .. }) => return self.lay_out(members).1,
-            Some(Type::Union) => return (UNION_BYTES, 4),
+            Some(Type::Union { .. }) => return (UNION_BYTES, 4),
             Some(Type::Handle { .. } | Type::Flags { wide: true, .. }) => 8,
             Some(Type::Enum | Type::Flags { .. }) => 4,
             None => scalar(name).1,
@@ -71,13 +71,18 @@ impl<'a> Structures<'a> {
     /// Each member's offset, then the size and alignment of the whole.
     fn lay_out(&self, members: &[Declaration]) -> (Vec<usize>, (usize, usize)) {
         let (mut offsets, mut end, mut widest) = (Vec::new(), 0_usize, 1);
-        for member in members {
+        let measure = |member: &Declaration| {
             assert!(!member.punctuation.contains(':'), "{} is a bit field", member.name);
-            let is_pointer = member.punctuation.contains('*');
             let (size, alignment) =
-                if is_pointer { (POINTER_BYTES, POINTER_BYTES) } else { self.measure(&member.base) };
-            offsets.push(end.next_multiple_of(alignment));
-            end = end.next_multiple_of(alignment) + size * fixed_count(member).unwrap_or(1);
+                if member.stars() > 0 { (POINTER_BYTES, POINTER_BYTES) } else { self.measure(&member.base) };
+            (size * fixed_count(member).unwrap_or(1), alignment)
+        };
+        // The members of one union lie over each other.
+        for overlaid in members.chunk_by(|one, next| one.selector.is_some() && one.selector == next.selector) {
+            let largest = |one: (usize, usize), other: (usize, usize)| (one.0.max(other.0), one.1.max(other.1));
+            let (size, alignment) = overlaid.iter().map(measure).fold((0, 1), largest);
+            offsets.extend(overlaid.iter().map(|_| end.next_multiple_of(alignment)));
+            end = end.next_multiple_of(alignment) + size.next_multiple_of(alignment);
             widest = widest.max(alignment);
         }
         (offsets, (end.next_multiple_of(widest), widest))
@@ -106,10 +111,24 @@ impl<'a> Structures<'a> {
         let stars = punctuation.matches('*').count() - usize::from(field.base == "char" || name == "pNext");
         let output = is_command && stars > 0 && !punctuation.contains("const");
         let rule = rule(owner, field);
-        assert!(stars <= 1 && (stars == 0 || !lax || rule.is_some()), "{owner}.{name} needs a rule");
+        // A structure's pointer that is not const is an output, which holds rubbish until the call has returned.
+        let may_be_rubbish = stars > 0 && (*lax || !(is_command || punctuation.contains("const")));
+        assert!(!may_be_rubbish || rule.is_some(), "{owner}.{name} needs a rule");
 
         let len = field.len.as_deref().map(|len| len.trim_end_matches("null-terminated").trim_end_matches(','));
-        let shape = match (stars, fixed_count(field), len.filter(|len| !len.is_empty() && !output)) {
+        let len = len.filter(|len| !len.is_empty() && (!output || field.base == "void"));
+        let shape = match (stars, fixed_count(field), len) {
+            (1, _, None) if matches!(rule, Some(When::Never)) => "Shape::Pointer".to_owned(),
+            (2, _, Some(len)) if let Some(count) = len.strip_suffix(",1") => {
+                format!("Shape::Gathered(Len::Field({}))", sibling(count))
+            }
+            (2.., ..) => {
+                let row = find_row(LISTS, |row| row.0, &format!("{owner}.{name}"));
+                let (_, infos, count) = row.unwrap_or_else(|| panic!("{owner}.{name} needs a rule"));
+                let mut stored = self.members(&siblings[sibling(infos)].base).iter().filter(|member| is_stored(member));
+                let count = stored.position(|member| member.name == *count).expect("the row names a field");
+                format!("Shape::Lists({}, {count})", sibling(infos))
+            }
             (0, None, _) => "Shape::One".to_owned(),
             (0, Some(count), _) if is_command => format!("Shape::Array(Len::Fixed({count}))"),
             (0, Some(count), _) => format!("Shape::Inline({count})"),
@@ -123,6 +142,9 @@ impl<'a> Structures<'a> {
         };
         let values = |names: &str| names.split_whitespace().map(|name| self.registry.value(name)).collect::<Vec<_>>();
         let when = match rule {
+            None if let Some((selector, selection)) = field.selector.as_ref().zip(field.selection.as_ref()) => {
+                format!("When::OneOf({}, &{:?})", sibling(selector), values(&selection.replace(',', " ")))
+            }
             None | Some(When::Present) => "When::Always".to_owned(),
             Some(When::OneOf(field, names)) => format!("When::OneOf({}, &{:?})", sibling(field), values(names)),
             Some(When::Without(bit)) => format!("When::Without({}, {})", sibling("flags"), self.registry.value(bit)),
@@ -151,9 +173,10 @@ impl<'a> Structures<'a> {
             _ if field.name == "pNext" => "Kind::Next".to_owned(),
             _ if base == "void" || field.name == "pCode" => "Kind::Data".to_owned(),
             _ if base == "char" => "Kind::Text".to_owned(),
+            _ if base == "VkDeviceAddress" => "Kind::Address".to_owned(),
             Some(Type::Struct { .. }) => format!("Kind::Struct({})", self.id(base).expect("it was reached")),
             Some(Type::Handle { .. }) => format!("Kind::Handle(Class::{})", &base[2..]),
-            Some(Type::Union) => "Kind::ClearValue".to_owned(),
+            Some(Type::Union { .. }) => "Kind::ClearValue".to_owned(),
             Some(Type::Flags { bits, .. }) => flags(bits.as_deref().unwrap_or_default(), base),
             Some(Type::Enum) if base.contains("FlagBits") => flags(base, base),
             Some(Type::Enum) => {

@@ -97,3 +97,13 @@ pub const VIEWS: &[&str] = &[
 /// Enumerations that ash knows by an older name than the registry's.
 pub const ASH_NAMES: &[(&str, &str)] =
     &[("BufferUsageFlags2", "BufferUsageFlags2KHR"), ("PipelineCreateFlags2", "PipelineCreateFlags2KHR")];
+
+/// Enumerations that ash lacks. Their fields read as plain numbers.
+pub const NEWER_THAN_ASH: &[&str] = &[
+    "VkDescriptorMappingSourceEXT",
+    "VkIndirectCommandsInputModeFlagBitsEXT",
+    "VkIndirectCommandsLayoutUsageFlagsEXT",
+    "VkIndirectCommandsTokenTypeEXT",
+    "VkIndirectExecutionSetInfoTypeEXT",
+    "VkSpirvResourceTypeFlagsEXT",
+];

@@ -4,7 +4,7 @@ use crate::Generated;
 use crate::overrides::When;
 use crate::registry::{Declaration, Registry, Type};
 use crate::structures::{fixed_count, is_stored, rule, scalar};
-use crate::view_rows::{ASH_NAMES, VIEWS};
+use crate::view_rows::{ASH_NAMES, NEWER_THAN_ASH, VIEWS};
 use std::collections::BTreeSet;
 
 struct View<'a> {
@@ -135,13 +135,14 @@ impl<'a> Views<'a> {
         let (base, rule) = (self.registry.canonical(&field.base), rule(owner, field));
         let stars = field.punctuation.matches('*').count() - usize::from(base == "char");
         let is_output = stars > 0 && !field.punctuation.contains("const");
-        if field.name == "pNext" || is_output || matches!(rule, Some(When::Never)) {
+        if field.name == "pNext" || (is_output && base != "void") || matches!(rule, Some(When::Never)) {
             return None;
         }
         let has_length = field.len.as_deref().is_some_and(|len| len != "null-terminated");
         let may_be_null = rule.is_some() || field.optional.as_deref().is_some_and(|list| list.starts_with("true"));
         let mut count = match () {
             () if has_length || fixed_count(field).is_some() => Count::Many,
+            () if field.selector.is_some() => Count::Optional,
             () if may_be_null && field.punctuation.contains('*') => Count::Optional,
             () => Count::One,
         };
@@ -153,11 +154,12 @@ impl<'a> Views<'a> {
             _ if base == "char" => ("std::borrow::Cow<'a, str>".to_owned(), "read::text".to_owned()),
             _ if base == "VkBool32" => ("bool".to_owned(), "|value| read::whole(value) != 0".to_owned()),
             Some(Type::Struct { .. }) => (format!("{}<'a>", self.view_of(base)?), "read::structure".to_owned()),
-            Some(Type::Union) => ("&'a Value".to_owned(), "std::convert::identity".to_owned()),
+            Some(Type::Union { .. }) => ("&'a Value".to_owned(), "std::convert::identity".to_owned()),
             Some(Type::Handle { .. }) => {
                 self.handles.insert(base);
                 (format!("handle::{base}"), format!("|value| handle::{base}(read::whole(value))"))
             }
+            _ if NEWER_THAN_ASH.contains(&base) => ("u64".to_owned(), "read::whole".to_owned()),
             Some(Type::Enum | Type::Flags { .. }) => {
                 let name = base["Vk".len()..].replace("FlagBits", "Flags");
                 let name = ASH_NAMES.iter().find(|row| row.0 == name).map_or(name.as_str(), |row| row.1);

@@ -30,7 +30,8 @@ impl Catalog for VulkanCatalog {
             cmd::vkCreateShaderModule
             | cmd::vkCreateShadersEXT
             | cmd::vkCreateGraphicsPipelines
-            | cmd::vkCreateComputePipelines => DataKind::Shaders,
+            | cmd::vkCreateComputePipelines
+            | cmd::vkCreateRayTracingPipelinesKHR => DataKind::Shaders,
             _ => DataKind::Other,
         }
     }

@@ -1,7 +1,7 @@
 //! Holds a call against the tables: every value has its field's type, and every array the length that the driver will
 //! read. What passes can be written to C memory with no stray pointer in it.
 
-use crate::{COMMANDS, Field, GROUPS, Kind, Len, Role, STRUCTURES, Shape, enumerant};
+use crate::{COMMANDS, Field, GROUPS, Kind, Len, Role, STRUCTURES, Shape, enumerant, list_lengths};
 use retake_format::{BlobId, Call, Scalar, Value};
 
 /// What is wrong with a call, and in which field.
@@ -48,14 +48,14 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn fields(&self, fields: &[Field], values: &[Value]) -> Result<(), Fault> {
         require(fields.len() == values.len(), "has the wrong number of fields")?;
-        let sibling = |position: usize| values[position].as_u64().unwrap_or(0);
         let check = |(field, value): (&Field, &Value)| {
-            self.field(field, value, &sibling).map_err(|fault| fault.inside(field.name))
+            self.field(field, value, values).map_err(|fault| fault.inside(field.name))
         };
         fields.iter().zip(values).try_for_each(check)
     }
 
-    fn field(&self, field: &Field, value: &Value, sibling: &dyn Fn(usize) -> u64) -> Result<(), Fault> {
+    fn field(&self, field: &Field, value: &Value, siblings: &[Value]) -> Result<(), Fault> {
+        let sibling = |position: usize| siblings[position].as_u64().unwrap_or(0);
         let is_null = *value == Value::Null;
         if !field.when.holds(sibling) {
             return require(is_null, "should be null");
@@ -66,6 +66,8 @@ impl Checker<'_> {
             Shape::Inline(count) => count as u64,
             Shape::Array(len) if is_null => return require(field.optional || len.count(sibling) == 0, "is null"),
             Shape::Array(len) => len.count(sibling),
+            Shape::Gathered(_) => return require(is_null, "should be null"),
+            Shape::Lists(infos, count) => list_lengths(&siblings[infos], count).map(|length| length as u64).sum(),
         };
         if let Shape::Array(Len::Strided(_, stride)) = field.shape {
             require(sibling(stride) == field.kind.size() as u64, "is not tightly packed")?;
@@ -89,9 +91,12 @@ impl Checker<'_> {
             (Kind::Number(Scalar::I32), Value::Int(number)) => require(i32::try_from(*number).is_ok(), "is too large"),
             (Kind::Number(Scalar::F32 | Scalar::I32), _) => Err(Fault::new("has the wrong type")),
             (Kind::Enum(group), &Value::Uint(number)) if !field.lax && enumerant(group, number).is_none() => {
-                Err(Fault::new(format!("holds {number}, which is no {}", GROUPS[group as usize].name)))
+                Err(Fault::new(format!(
+                    "holds {number}, which is no {} that this Retake knows",
+                    GROUPS[group as usize].name
+                )))
             }
-            (Kind::Number(_) | Kind::Enum(_) | Kind::Flags(..), Value::Uint(number)) => {
+            (Kind::Number(_) | Kind::Address | Kind::Enum(_) | Kind::Flags(..), Value::Uint(number)) => {
                 require(fits(*number), "is too large")
             }
             (Kind::Handle(_), Value::Handle(_)) => Ok(()),

@@ -2,7 +2,7 @@
 //!
 //! Single fields are read through [`views`](crate::views), and changed through [`edit`](crate::edit).
 
-use crate::{COMMANDS, Class, Field, Kind, Len, STRUCTURES, Shape, form};
+use crate::{COMMANDS, Class, Field, Kind, Len, STRUCTURES, Shape, When, form};
 use ash::vk;
 use retake_format::{Call, Scalar, Value};
 
@@ -68,6 +68,15 @@ pub trait Fields {
         self.visit_mut(&mut |field, value| {
             if let (Kind::Handle(class), Value::Handle(handle @ 1..)) = (field.kind, value) {
                 *handle = map(field, class, *handle);
+            }
+        });
+    }
+
+    /// Every typed device address that is not null.
+    fn visit_addresses(&self, mut visitor: impl FnMut(&'static Field, u64)) {
+        self.visit(&mut |field, value| {
+            if let (Kind::Address, &Value::Uint(address @ 1..)) = (field.kind, value) {
+                visitor(field, address);
             }
         });
     }
@@ -258,9 +267,11 @@ pub fn blank(fields: &[Field]) -> Vec<Value> {
         _ => typed(kind, Value::Uint(0)),
     };
     let blank = |field: &Field| match field.shape {
+        // A member of a union.
+        Shape::One if matches!(field.when, When::OneOf(..) | When::Never) => Value::Null,
         Shape::One => zero(field.kind),
         Shape::Inline(count) => Value::Array(vec![zero(field.kind); count]),
-        Shape::Pointer | Shape::Array(_) => Value::Null,
+        Shape::Pointer | Shape::Array(_) | Shape::Gathered(_) | Shape::Lists(..) => Value::Null,
     };
     fields.iter().map(blank).collect()
 }

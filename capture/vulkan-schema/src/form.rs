@@ -45,10 +45,10 @@ const fn form_of(field: &Field) -> u8 {
     let element = match field.kind {
         Kind::Data => return BYTES,
         Kind::Number(Scalar::F32) => FLOAT,
-        Kind::Number(_) | Kind::Enum(_) | Kind::Flags(..) | Kind::Handle(_) => WHOLE,
+        Kind::Number(_) | Kind::Address | Kind::Enum(_) | Kind::Flags(..) | Kind::Handle(_) => WHOLE,
         Kind::Text => TEXT,
         Kind::ClearValue => BYTES,
         Kind::Struct(_) | Kind::Next => STRUCTURE,
     };
-    if matches!(field.shape, Shape::Inline(_) | Shape::Array(_)) { element | ARRAY } else { element }
+    if matches!(field.shape, Shape::One | Shape::Pointer) { element } else { element | ARRAY }
 }

@@ -1,6 +1,6 @@
 //! C memory to values, following only the pointers that the specification lets a driver follow.
 
-use crate::{COMMANDS, Field, Kind, Len, STRUCTURES, Shape, TAGS, When};
+use crate::{COMMANDS, Field, Kind, Len, STRUCTURES, Shape, TAGS, When, list_lengths};
 use ash::vk;
 use retake_format::{Call, Scalar, Value};
 use std::ffi::{CStr, c_char};
@@ -58,21 +58,28 @@ impl Reader {
                 when => when.holds(sibling),
             };
             // SAFETY: the field lies inside the structure, and its rule says that it is valid.
-            values.push(if is_read {
-                unsafe { self.field(field, base.add(field.offset), &sibling) }
-            } else {
-                Value::Null
-            });
+            let value = is_read.then(|| unsafe { self.field(field, base.add(field.offset), &sibling, &values) });
+            values.push(value.unwrap_or_default());
         }
-        for field in fields {
-            if let Shape::Array(Len::Strided(_, stride)) = field.shape {
-                values[stride] = Value::Uint(field.kind.size() as u64);
+        for (position, field) in fields.iter().enumerate() {
+            match field.shape {
+                Shape::Array(Len::Strided(_, stride)) => values[stride] = Value::Uint(field.kind.size() as u64),
+                Shape::Gathered(_) if values[position] != Value::Null => {
+                    values[position - 1] = std::mem::take(&mut values[position]);
+                }
+                _ => {}
             }
         }
         values
     }
 
-    unsafe fn field(&mut self, field: &Field, address: *const u8, sibling: &dyn Fn(usize) -> u64) -> Value {
+    unsafe fn field(
+        &mut self,
+        field: &Field,
+        address: *const u8,
+        sibling: &dyn Fn(usize) -> u64,
+        earlier: &[Value],
+    ) -> Value {
         let kind = field.kind;
         // SAFETY: the shape says whether `address` holds elements or a pointer, and how many elements there are.
         unsafe {
@@ -86,6 +93,10 @@ impl Reader {
                     (target(), sibling(count) as usize, sibling(stride) as usize)
                 }
                 Shape::Array(len) => (target(), len.count(sibling) as usize, kind.size()),
+                Shape::Gathered(len) => {
+                    return self.lists(kind, target(), std::iter::repeat_n(1, len.count(sibling) as usize));
+                }
+                Shape::Lists(infos, count) => return self.lists(kind, target(), list_lengths(&earlier[infos], count)),
             };
             match (count, kind) {
                 (0, _) => Value::Null,
@@ -95,13 +106,22 @@ impl Reader {
         }
     }
 
+    unsafe fn lists(&mut self, kind: Kind, pointers: *const u8, lengths: impl Iterator<Item = usize>) -> Value {
+        let places = lengths.enumerate().flat_map(|(list, length)| (0..length).map(move |index| (list, index)));
+        // SAFETY: there is a pointer for each length, to that many elements.
+        let element = |(list, index): (usize, usize)| unsafe {
+            self.element(kind, pointers.cast::<*const u8>().add(list).read_unaligned().add(index * kind.size()))
+        };
+        Value::Array(places.map(element).collect())
+    }
+
     unsafe fn element(&mut self, kind: Kind, address: *const u8) -> Value {
         // SAFETY: `address` holds one element of this kind.
         unsafe {
             match kind {
                 Kind::Number(Scalar::F32) => Value::F32(address.cast::<f32>().read_unaligned()),
                 Kind::Number(Scalar::I32) => Value::Int(address.cast::<i32>().read_unaligned().into()),
-                Kind::Number(_) | Kind::Enum(_) | Kind::Flags(..) | Kind::Data => {
+                Kind::Number(_) | Kind::Address | Kind::Enum(_) | Kind::Flags(..) | Kind::Data => {
                     Value::Uint(number(address, kind.size()))
                 }
                 Kind::Handle(_) => Value::Handle(number(address, 8)),

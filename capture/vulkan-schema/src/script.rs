@@ -2,7 +2,7 @@
 
 use crate::layouts::Creations;
 use crate::{
-    Application, COMMANDS, Class, Field, Fields, NULL, STRUCTURES, check_call, command_named, structure_named,
+    Application, COMMANDS, Class, Field, Fields, NULL, STRUCTURES, When, check_call, command_named, structure_named,
 };
 use retake_format::{Call, Capture, Error, Section, Signature, Value};
 use std::collections::HashMap;
@@ -88,7 +88,13 @@ fn resolve(
 fn renumber(value: &Value, structures: &[u32]) -> Value {
     let all = |values: &[Value]| values.iter().map(|value| renumber(value, structures)).collect();
     match value {
-        Value::Struct(id, values) => Value::Struct(structures[*id as usize], all(values)),
+        Value::Struct(id, values) => {
+            let (id, mut values): (_, Vec<_>) = (structures[*id as usize], all(values));
+            // Some released versions stored an output, with whatever it held before the call.
+            let fields = STRUCTURES[id as usize].fields.iter().zip(&mut values);
+            fields.filter(|(field, _)| field.when == When::Never).for_each(|(_, value)| *value = Value::Null);
+            Value::Struct(id, values)
+        }
         Value::Array(values) => Value::Array(all(values)),
         other => other.clone(),
     }

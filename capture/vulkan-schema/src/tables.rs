@@ -1,6 +1,6 @@
 //! The shapes of the generated tables, and the tables themselves. Each is sorted by its first column.
 
-use retake_format::Scalar;
+use retake_format::{Scalar, Value};
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
@@ -129,6 +129,8 @@ pub struct Field {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Number(Scalar),
+    /// A `VkDeviceAddress`. The layer saves what it points into, and the writer asks where that lies in the replay.
+    Address,
     Enum(u32),
     /// A group of bits, if any are defined, and a size in bytes.
     Flags(Option<u32>, usize),
@@ -150,6 +152,11 @@ pub enum Shape {
     /// A pointer to one element.
     Pointer,
     Array(Len),
+    /// Pointers to one element each. The elements are stored in the field before, which is the plain form of the same.
+    Gathered(Len),
+    /// A pointer to an array for each structure in the sibling at the first position. The second is the position of its
+    /// length in that structure. The arrays are stored as one, end to end.
+    Lists(usize, usize),
 }
 
 /// Numbers other than a fixed count are positions of sibling fields.
@@ -180,6 +187,8 @@ pub struct Extension {
     pub name: &'static str,
     /// Why programs are not told of it.
     pub hidden: Option<&'static str>,
+    /// The tables hold its commands and structures. If not, a frame that uses it is reported as unsupported.
+    pub tracked: bool,
     /// It can be enabled with no instance extension.
     pub headless: bool,
 }
@@ -232,7 +241,7 @@ impl Kind {
             Self::Number(scalar) => scalar.size(),
             Self::Enum(_) => 4,
             Self::Flags(_, size) => size,
-            Self::Handle(_) | Self::Text | Self::Next => 8,
+            Self::Handle(_) | Self::Address | Self::Text | Self::Next => 8,
             Self::Struct(id) => STRUCTURES[id as usize].size,
             Self::ClearValue => 16,
             Self::Data => 1,
@@ -248,6 +257,11 @@ impl Len {
             Self::Bits(field) => sibling(field).div_ceil(32),
         }
     }
+}
+
+/// The length of each array of a [`Shape::Lists`].
+pub(crate) fn list_lengths(infos: &Value, count: usize) -> impl Iterator<Item = usize> {
+    infos.children().iter().map(move |info| info.children().get(count).and_then(Value::as_u64).unwrap_or(0) as usize)
 }
 
 impl When {

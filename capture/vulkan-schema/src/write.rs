@@ -1,6 +1,6 @@
 //! Values to C memory, so that a call can be made any number of times.
 
-use crate::{COMMANDS, Class, Fault, Field, Function, Kind, STRUCTURES, Shape, check_call};
+use crate::{COMMANDS, Class, Fault, Field, Function, Kind, STRUCTURES, Shape, check_call, list_lengths};
 use retake_format::{BlobId, Call, Value};
 
 /// Gives a stored call's handles and blobs their meaning.
@@ -8,6 +8,11 @@ pub trait Resolver {
     /// The driver's handle for an object of the capture.
     fn handle(&self, class: Class, id: u64) -> Option<u64>;
     fn blob(&self, id: BlobId) -> Option<&[u8]>;
+
+    /// Where the replay has what lay at this device address in the program.
+    fn address(&self, captured: u64) -> u64 {
+        captured
+    }
 }
 
 /// A call's arguments, and everything that they point to.
@@ -25,7 +30,7 @@ impl Prepared {
         let command = &COMMANDS[call.command as usize];
         let mut writer = Writer { resolver, blocks: Vec::new() };
         let mut bytes = vec![0; command.slots * 8];
-        let written = writer.fields(&command.fields[1..], &call.args[1..], &mut bytes);
+        let written = writer.fields(command.fields, &call.args, 1, &mut bytes);
         written.map_err(|fault| fault.inside(command.name))?;
         Ok(Self { command: call.command, slots: words(&bytes), blocks: writer.blocks })
     }
@@ -44,13 +49,22 @@ impl Prepared {
     /// # Safety
     /// As for [`Self::call`].
     pub unsafe fn call_into(&self, function: Function, receiver: u64, output: &mut u64) -> u64 {
+        // SAFETY: the caller's promise.
+        unsafe { self.call_filling(function, receiver, std::slice::from_mut(output)) }
+    }
+
+    /// As [`Self::call`], with a place for the bytes that a command gives.
+    ///
+    /// # Safety
+    /// As for [`Self::call`], and `output` must be as large as the call says.
+    pub unsafe fn call_filling(&self, function: Function, receiver: u64, output: &mut [u64]) -> u64 {
         const MAX_SLOTS: usize = 12;
         let command = &COMMANDS[self.command as usize];
         let mut slots = [0; MAX_SLOTS];
         slots[..self.slots.len()].copy_from_slice(&self.slots);
         slots[0] = receiver;
         if command.fields.last().is_some_and(|field| field.output) {
-            slots[command.slots - 1] = std::ptr::from_mut(output) as u64;
+            slots[command.slots - 1] = output.as_mut_ptr() as u64;
         }
         // SAFETY: every pointer leads into `self.blocks`, to as many elements as the check counted.
         unsafe { (command.call)(function, &slots) }
@@ -89,15 +103,15 @@ impl Writer<'_> {
         address
     }
 
-    fn fields(&mut self, fields: &[Field], values: &[Value], out: &mut [u8]) -> Result<(), Fault> {
-        for (field, value) in fields.iter().zip(values).filter(|(field, value)| !field.output && **value != Value::Null)
-        {
-            self.field(field, value, &mut out[field.offset..]).map_err(|fault| fault.inside(field.name))?;
+    fn fields(&mut self, fields: &[Field], values: &[Value], first: usize, out: &mut [u8]) -> Result<(), Fault> {
+        let all = fields.iter().zip(values).skip(first);
+        for (field, value) in all.filter(|(field, value)| !field.output && **value != Value::Null) {
+            self.field(field, value, values, &mut out[field.offset..]).map_err(|fault| fault.inside(field.name))?;
         }
         Ok(())
     }
 
-    fn field(&mut self, field: &Field, value: &Value, out: &mut [u8]) -> Result<(), Fault> {
+    fn field(&mut self, field: &Field, value: &Value, siblings: &[Value], out: &mut [u8]) -> Result<(), Fault> {
         let items = if let Value::Array(items) = value { &items[..] } else { std::slice::from_ref(value) };
         let address = match (field.shape, field.kind, value) {
             (Shape::One | Shape::Inline(_), ..) => return self.elements(field, items, out),
@@ -110,6 +124,14 @@ impl Writer<'_> {
                 self.elements(field, items, &mut bytes)?;
                 self.keep(&bytes)
             }
+        };
+        let address = match field.shape {
+            Shape::Lists(infos, count) => {
+                let sizes = list_lengths(&siblings[infos], count).map(|length| (length * field.kind.size()) as u64);
+                let starts = sizes.scan(address, |next, size| Some(std::mem::replace(next, *next + size)));
+                self.keep(&starts.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
+            }
+            _ => address,
         };
         out[..8].copy_from_slice(&address.to_le_bytes());
         Ok(())
@@ -126,6 +148,7 @@ impl Writer<'_> {
                 let handle = self.resolver.handle(class, *id);
                 handle.ok_or_else(|| Fault::new(format!("names Vk{class:?} {id}, which does not exist")))?
             }
+            (Kind::Address, &Value::Uint(captured @ 1..)) => self.resolver.address(captured),
             (Kind::Next, Value::Struct(id, values)) => {
                 let mut bytes = vec![0; STRUCTURES[*id as usize].size];
                 self.structure(*id, values, &mut bytes)?;
@@ -149,6 +172,6 @@ impl Writer<'_> {
         if let Some(tag) = structure.tag {
             out[..4].copy_from_slice(&tag.to_le_bytes());
         }
-        self.fields(structure.fields, values, out)
+        self.fields(structure.fields, values, 0, out)
     }
 }

@@ -4,7 +4,8 @@ use ash::vk;
 use proptest::prelude::*;
 use retake_format::BlobId;
 use retake_vulkan_schema::{
-    COMMANDS, Call, Class, Prepared, Reader, Resolver, STRUCTURES, Value, View, make, set, st, view,
+    COMMANDS, Call, Class, Fields, Prepared, Reader, Resolver, STRUCTURES, Value, View, check_call, cmd, make, set, st,
+    view,
 };
 use std::mem::offset_of;
 
@@ -28,6 +29,9 @@ fn layouts_agree_with_ash() {
         )*};
     }
     compare! {
+        VkAccelerationStructureBuildGeometryInfoKHR AccelerationStructureBuildGeometryInfoKHR scratch_data;
+        VkAccelerationStructureGeometryKHR AccelerationStructureGeometryKHR flags;
+        VkDescriptorGetInfoEXT DescriptorGetInfoEXT data;
         VkBufferImageCopy2 BufferImageCopy2 image_extent;
         VkClearAttachment ClearAttachment clear_value;
         VkComputePipelineCreateInfo ComputePipelineCreateInfo base_pipeline_index;
@@ -118,7 +122,6 @@ fn one_view_reads_a_command_and_its_successor() {
 #[test]
 #[allow(deprecated)]
 fn fields_can_still_be_reached_by_name() {
-    use retake_vulkan_schema::Fields;
     let extent = make!(VkExtent2D { width: 3 }).with("height", 5);
     assert_eq!((extent.u32("width"), extent.u32("height"), extent.has("depth")), (3, 5, false));
 }
@@ -128,6 +131,41 @@ fn through_c_memory(call: &Call) -> Call {
     let slots: Vec<_> = (0..COMMANDS[call.command as usize].slots).map(|slot| prepared.slot(slot)).collect();
     // SAFETY: the slots point into `prepared`.
     unsafe { Reader::default().call(call.command, &slots) }
+}
+
+#[test]
+fn unions_and_pointers_to_pointers_survive_c_memory() {
+    let boxes = |address| {
+        let data = vk::DeviceOrHostAddressConstKHR { device_address: address };
+        let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::default().data(data);
+        vk::AccelerationStructureGeometryKHR::default()
+            .geometry_type(vk::GeometryTypeKHR::AABBS)
+            .geometry(vk::AccelerationStructureGeometryDataKHR { aabbs })
+    };
+    let (first, second, third) = ([boxes(16)], boxes(32), boxes(48));
+    let (gathered, info) = ([&second, &third], vk::AccelerationStructureBuildGeometryInfoKHR::default());
+    let infos = [info.geometries(&first), info.geometries_ptrs(&gathered)];
+    let ranges = [5, 6, 7].map(|count| vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count));
+    let lists = [ranges[2..].as_ptr(), ranges.as_ptr()];
+    let slots = [0, 2, infos.as_ptr() as u64, lists.as_ptr() as u64];
+    // SAFETY: the arguments are valid.
+    let call = unsafe { Reader::default().call(cmd::vkCmdBuildAccelerationStructuresKHR, &slots) };
+
+    let mut addresses = Vec::new();
+    call.visit_addresses(|_, address| addresses.push(address));
+    assert_eq!(addresses, [16, 32, 48]);
+    let counts: Vec<_> = call.args[3].children().iter().map(|range| range.children()[0].as_u64().unwrap()).collect();
+    assert_eq!(counts, [7, 5, 6]);
+    assert_eq!(through_c_memory(&call), call);
+}
+
+#[test]
+fn the_results_of_a_present_are_not_read() {
+    let (swapchains, mut results) = ([vk::SwapchainKHR::null()], [vk::Result::from_raw(0x5a5a_5a5a)]);
+    let info = vk::PresentInfoKHR::default().swapchains(&swapchains).image_indices(&[0]).results(&mut results);
+    // SAFETY: the arguments are valid.
+    let call = unsafe { Reader::default().call(cmd::vkQueuePresentKHR, &[1, std::ptr::from_ref(&info) as u64]) };
+    assert_eq!(check_call(&call, &|_| None), Ok(()));
 }
 
 proptest! {

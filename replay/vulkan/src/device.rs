@@ -129,7 +129,7 @@ impl Device {
         let extensions = listed.iter().filter_map(|name| extension_named(name));
         let extensions = extensions.filter(|extension| {
             features::OWN_EXTENSIONS.contains(&extension.name)
-                || (extension.headless && extension.hidden.is_none() && captured.has(extension.name))
+                || (extension.headless && extension.tracked && captured.has(extension.name))
         });
         let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
         let mut offers = FeatureSet::new(properties.api_version.min(instance.version), &extensions);
@@ -147,7 +147,7 @@ impl Device {
         // SAFETY: the info is complete, and asks only for what the device has.
         unsafe {
             let mut info = *(prepared.slot(1) as *const vk::DeviceCreateInfo);
-            // Programs never see this extension, so the tables lack its structures. Every driver that has it has this.
+            // The tables lack this extension's structures. Every driver that has it has this.
             let mut counters =
                 vk::PhysicalDevicePerformanceQueryFeaturesKHR::default().performance_counter_query_pools(true);
             if offers.has(crate::counters::EXTENSION) {

@@ -63,7 +63,7 @@ impl<'a> Objects<'a> {
 
     /// Writes a call out for this replay's objects and addresses.
     pub fn prepare(&self, call: &Call) -> Result<Prepared, Error> {
-        let call = if self.addresses.is_empty() { Cow::Borrowed(call) } else { Cow::Owned(self.relocated(call)?) };
+        let call = if self.addresses.guesses { Cow::Owned(self.relocated(call)?) } else { Cow::Borrowed(call) };
         Prepared::new(&call, self).map_err(|fault| {
             // A blob that cannot be read looks to the writer like one that is not there.
             let mut unread = None;
@@ -212,6 +212,11 @@ impl Resolver for Objects<'_> {
 
     fn blob(&self, id: BlobId) -> Option<&[u8]> {
         self.source.capture?.blob(id).ok()
+    }
+
+    fn address(&self, captured: u64) -> u64 {
+        // Fields that the driver ignores may hold anything.
+        self.addresses.moved(captured).unwrap_or(captured)
     }
 }
 

@@ -262,10 +262,13 @@ fn allocate(objects: &mut Objects, types: &[u32], block: Block, placed: &mut Pla
     })
 }
 
-/// Learns where the buffers now lie, if any shader follows addresses.
+/// Learns where the buffers now lie.
 pub fn find_addresses(objects: &mut Objects) -> Result<(), Error> {
     let (source, device) = (objects.source, objects.device);
-    if !source.shaders.iter().any(Requirements::uses_addresses) {
+    let guesses = source.shaders.iter().any(Requirements::uses_addresses);
+    let mut is_named = false;
+    source.script.calls.iter().for_each(|call| call.visit_addresses(|_, _| is_named = true));
+    if !guesses && !is_named {
         return Ok(());
     }
     let find = |(call, info): (&Call, VkBufferDeviceAddressInfo)| {
@@ -278,9 +281,9 @@ pub fn find_addresses(objects: &mut Objects) -> Result<(), Error> {
         Ok(Move { from, to, size: buffer.size() })
     };
     let calls = source.script.setup().iter().filter_map(|call| Some((call, VkBufferDeviceAddressInfo::of(call)?)));
-    objects.addresses = Addresses::new(calls.map(find).collect::<Result<_, Error>>()?);
+    objects.addresses = Addresses::new(calls.map(find).collect::<Result<_, Error>>()?, guesses);
     let detail =
         "any aligned 64-bit word of data that points into a captured buffer is taken for an address, and moved";
-    objects.notes.insert(Note::new(NoteKind::Approximate, "buffer device addresses", detail));
+    objects.notes.extend(guesses.then(|| Note::new(NoteKind::Approximate, "buffer device addresses", detail)));
     Ok(())
 }

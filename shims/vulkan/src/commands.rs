@@ -61,6 +61,8 @@ pub struct Log {
     /// A pipeline layout may be destroyed while the buffer lives.
     pub layouts: Vec<Arc<Object>>,
     pub unknown: Vec<u32>,
+    /// The commands in it that the tables lack.
+    pub untracked: Vec<&'static str>,
 }
 
 const fn is_work(command: u32) -> bool {
@@ -156,6 +158,16 @@ impl CommandBuffer {
             unsafe { log.add_plain(COMMAND, &args) };
         }
         Some(self.device().next[COMMAND as usize])
+    }
+
+    /// # Safety
+    /// The calling thread must be recording the buffer.
+    pub unsafe fn record_untracked(&self, command: &'static str) {
+        // SAFETY: the caller's promise.
+        let log = unsafe { &mut *self.log.get() };
+        if log.is_complete && !log.untracked.iter().any(|known| std::ptr::eq(*known, command)) {
+            log.untracked.push(command);
+        }
     }
 
     fn release(&self) {
@@ -291,6 +303,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
             log.effects.clear();
             log.layouts.clear();
             log.unknown.clear();
+            log.untracked.clear();
         }
         _ => {}
     }

@@ -114,6 +114,11 @@ pub unsafe fn after_host_call(device: &Arc<Device>, command: u32, args: &[u64], 
     });
 }
 
+/// `receiver` is the call's device or queue.
+pub fn untracked_call(receiver: u64, command: &str) {
+    shielded(|| recording()?.recorder_of(&Device::of(receiver)).map(|recorder| recorder.note_untracked(command)));
+}
+
 pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
     let prepared = shielded(|| {
         let mut reader = Reader::default();

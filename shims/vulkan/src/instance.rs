@@ -20,6 +20,10 @@ pub struct Instance {
     pub application: Application,
     /// It has what most device extensions depend on.
     pub has_properties2: bool,
+    /// If not, as under `retake monitor`, nothing needs hiding.
+    pub may_be_captured: bool,
+    /// The layer offers `VK_EXT_frame_boundary` whether or not the driver does.
+    pub offers_boundaries: bool,
     /// The layer changes nothing and sees nothing.
     pub is_passive: bool,
 }

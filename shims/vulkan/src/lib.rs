@@ -21,6 +21,7 @@ mod snapshot;
 mod submits;
 mod timer;
 mod tracking;
+mod untracked;
 mod usage;
 
 use ash::vk;

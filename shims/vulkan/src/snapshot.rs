@@ -8,6 +8,7 @@ mod mapped;
 mod mentions;
 mod queries;
 mod routes;
+mod unsupported;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;
@@ -125,6 +126,7 @@ impl Recorder {
             return Err(CaptureFailure::Unlogged);
         }
         self.note_unknown(&log.unknown);
+        log.untracked.iter().for_each(|command| self.note_untracked(command));
         let begin = make!(vkBeginCommandBuffer(commandBuffer: buffer, pBeginInfo: make!(VkCommandBufferBeginInfo { flags: log.usage })));
         let mut calls = Vec::new();
         for call in [begin].into_iter().chain(log.commands()).chain([make!(vkEndCommandBuffer(commandBuffer: buffer))])
@@ -189,9 +191,6 @@ impl Recorder {
     }
 
     pub fn end_frame(&mut self, number: u64, boundary: Boundary) {
-        if self.device.objects().has_bound_sparsely {
-            self.note(NoteKind::Unsupported, "vkQueueBindSparse", "sparse bindings are not tracked");
-        }
         let picture = self.contents.picture.take();
         self.recording.end_frame(number, boundary, picture.as_ref());
     }

@@ -1,5 +1,6 @@
 //! What is known of a device's objects at every moment: how each was made, and the state that cannot be asked for.
 
+mod addresses;
 pub mod descriptors;
 mod owners;
 mod pipelines;
@@ -51,7 +52,6 @@ pub struct Objects {
     pub resources: resources::Resources,
     pub descriptors: descriptors::Descriptors,
     pub queues: queues::Queues,
-    pub has_bound_sparsely: bool,
 }
 
 impl Objects {
@@ -205,7 +205,6 @@ pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, 
                 let info = &*(args[1] as *const vk::DebugMarkerObjectNameInfoEXT);
                 lock(objects).name(info.object_type.as_raw(), info.object, info.p_object_name);
             }
-            cmd::vkQueueBindSparse => lock(objects).has_bound_sparsely = true,
             _ => {
                 descriptors::after(objects, command, args);
                 resources::after(device, objects, command, args, result);

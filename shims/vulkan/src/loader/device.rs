@@ -8,7 +8,7 @@ use crate::instance::Instance;
 use crate::raw_device::RawDevice;
 use crate::timer::Timer;
 use crate::tracking::Objects;
-use crate::{dispatch_key, entry_point, frames, hooks, linked};
+use crate::{dispatch_key, entry_point, frames, hooks, linked, untracked};
 use ash::vk::{self, Handle};
 use retake_format::{Note, NoteKind};
 use retake_runtime::guard::shielded;
@@ -23,7 +23,7 @@ pub unsafe extern "system" fn look_up(handle: vk::Device, name: *const c_char) -
     match name.to_bytes() {
         b"vkGetDeviceProcAddr" => entry_point!(look_up),
         other if device.instance.is_passive && other != b"vkDestroyDevice" => Some(next),
-        _ => hooks::named(name).or(Some(next)),
+        _ => hooks::named(name).or_else(|| Some(untracked::entry_point(name, next))),
     }
 }
 
@@ -91,7 +91,7 @@ pub unsafe extern "system" fn create(
             extensions: requested.iter().map(|name| CString::from(*name)).collect(),
             has_imageless_framebuffers,
             hides_boundaries,
-            notes: notes(&instance, physical, &listed, &*info),
+            notes: notes(&instance, &listed, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),
             queue_calls: RwLock::default(),
@@ -117,19 +117,15 @@ fn next_function(id: usize, look_up: &dyn Fn(&CStr) -> Option<Function>, instanc
 
 unsafe fn notes(
     instance: &Instance,
-    physical: vk::PhysicalDevice,
     listed: &ash::prelude::VkResult<Vec<vk::ExtensionProperties>>,
     info: &vk::DeviceCreateInfo,
 ) -> Vec<Note> {
-    // SAFETY: the info is the program's, and the physical device is this instance's.
-    let (requested, features, group) = unsafe {
-        let group = linked::<vk::DeviceGroupDeviceCreateInfo>(info.p_next);
-        (requested(info), instance.api.get_physical_device_features(physical), group)
-    };
+    // SAFETY: the info is the program's.
+    let (requested, group) = unsafe { (requested(info), linked::<vk::DeviceGroupDeviceCreateInfo>(info.p_next)) };
     let note = |name: &str| {
         let is_used_anyway = requested.iter().any(|requested| requested.to_bytes() == name.as_bytes());
         let kind = if is_used_anyway { NoteKind::Unsupported } else { NoteKind::Hidden };
-        hidden_because(name).map(|reason| Note::new(kind, name, reason))
+        hidden_because(instance, name).map(|reason| Note::new(kind, name, reason))
     };
     let mut notes = match listed {
         Ok(offered) => offered.iter().map(name_of).filter_map(note).collect(),
@@ -139,9 +135,6 @@ unsafe fn notes(
             vec![Note::new(NoteKind::Remark, "device extensions", detail)]
         }
     };
-    if features.sparse_binding == vk::TRUE {
-        notes.push(Note::new(NoteKind::Hidden, "sparseBinding", "sparse bindings are not tracked"));
-    }
     if group.is_some_and(|group| group.physical_device_count > 1) {
         notes.push(Note::new(NoteKind::Unsupported, "device groups", "replay uses one device"));
     }

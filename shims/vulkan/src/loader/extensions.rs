@@ -1,5 +1,6 @@
 //! Device extensions: their names, and which of them are hidden.
 
+use crate::instance::Instance;
 use crate::slice;
 use ash::vk;
 use retake_vulkan_schema::extension_named;
@@ -10,8 +11,8 @@ pub fn name_of(extension: &vk::ExtensionProperties) -> &str {
 }
 
 /// Why programs are not told of an extension, if they are not.
-pub fn hidden_because(name: &str) -> Option<&'static str> {
-    extension_named(name).map_or(Some("newer than this Retake"), |extension| extension.hidden)
+pub fn hidden_because(instance: &Instance, name: &str) -> Option<&'static str> {
+    extension_named(name).filter(|_| instance.may_be_captured)?.hidden
 }
 
 /// The extensions that a create info asks for.

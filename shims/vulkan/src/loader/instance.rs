@@ -14,6 +14,8 @@ use std::ffi::{CStr, CString, c_char, c_void};
 /// Engines that implement another API, whose own shim records by default.
 const TRANSLATORS: [&str; 2] = ["zink", "angle"];
 
+const ALWAYS_OFFER_BOUNDARIES: &str = "RETAKE_FRAME_BOUNDARY";
+
 /// The commands of extensions that the layer calls itself.
 const CALLED: [&CStr; 6] = [
     c"vkCreateXlibSurfaceKHR",
@@ -42,9 +44,8 @@ pub unsafe extern "system" fn look_up(handle: vk::Instance, name: *const c_char)
     match name.to_bytes() {
         _ if instance.is_passive => Some(next),
         b"vkEnumerateDeviceExtensionProperties" => entry_point!(extensions),
-        b"vkGetPhysicalDeviceFeatures" => entry_point!(features),
-        b"vkGetPhysicalDeviceFeatures2" => entry_point!(features2::<false>),
-        b"vkGetPhysicalDeviceFeatures2KHR" => entry_point!(features2::<true>),
+        b"vkGetPhysicalDeviceFeatures2" if instance.offers_boundaries => entry_point!(features2::<false>),
+        b"vkGetPhysicalDeviceFeatures2KHR" if instance.offers_boundaries => entry_point!(features2::<true>),
         b"vkCreateXlibSurfaceKHR" => entry_point!(create_surface::<0>),
         b"vkCreateXcbSurfaceKHR" => entry_point!(create_surface::<1>),
         b"vkCreateWaylandSurfaceKHR" => entry_point!(create_surface::<2>),
@@ -74,11 +75,13 @@ unsafe extern "system" fn create(
         let load =
             |name: &CStr| (link.instance_lookup)(*made, name.as_ptr()).map_or(std::ptr::null(), |found| found as _);
         let api_version = application.map_or(0, |application| application.api_version).max(vk::API_VERSION_1_0);
-        let mut enabled = slice((*info).pp_enabled_extension_names, (*info).enabled_extension_count).iter();
+        let enabled = slice((*info).pp_enabled_extension_names, (*info).enabled_extension_count);
+        let is_enabled = |wanted: &CStr| enabled.iter().any(|name| CStr::from_ptr(*name) == wanted);
         let debug_commands = COMMANDS.iter().filter(|command| command.providers.contains(&"VK_EXT_debug_utils"));
         let names =
             debug_commands.filter_map(|command| CString::new(command.name).ok()).chain(CALLED.map(CString::from));
         let instance = Instance {
+            may_be_captured: Config::from_environment().is_some_and(|config| !config.monitor),
             extension_functions: names
                 .filter_map(|name| (link.instance_lookup)(*made, name.as_ptr()).map(|found| (name, found)))
                 .collect(),
@@ -88,7 +91,10 @@ unsafe extern "system" fn create(
             api_version,
             application: application.map_or_else(Application::default, |info| Application::of(info)),
             has_properties2: api_version >= vk::API_VERSION_1_1
-                || enabled.any(|name| CStr::from_ptr(*name) == ash::khr::get_physical_device_properties2::NAME),
+                || is_enabled(ash::khr::get_physical_device_properties2::NAME),
+            // A program with a window needs no marks, and should see the driver as it is.
+            offers_boundaries: !is_enabled(ash::khr::surface::NAME)
+                || std::env::var_os(ALWAYS_OFFER_BOUNDARIES).is_some_and(|value| !value.is_empty() && value != "0"),
             is_passive: !Config::from_environment().is_some_and(is_wanted),
         };
         instance.register();
@@ -119,38 +125,17 @@ unsafe extern "system" fn extensions(
             Ok(offered) => offered,
             Err(error) => return error,
         };
-        // The layer offers frame boundaries on every driver, since it is the one that reads them.
+        offered.retain(|extension| hidden_because(&instance, name_of(extension)).is_none());
         let boundary = ash::ext::frame_boundary::NAME;
-        offered.retain(|extension| hidden_because(name_of(extension)).is_none());
-        offered.retain(|extension| extension.extension_name_as_c_str() != Ok(boundary));
-        offered.extend(vk::ExtensionProperties::default().spec_version(1).extension_name(boundary));
+        if instance.offers_boundaries && offered.iter().all(|known| known.extension_name_as_c_str() != Ok(boundary)) {
+            offered.extend(vk::ExtensionProperties::default().spec_version(1).extension_name(boundary));
+        }
         let room = if out.is_null() { offered.len() } else { offered.len().min(*count as usize) };
         if !out.is_null() {
             out.copy_from_nonoverlapping(offered.as_ptr(), room);
         }
         *count = room as u32;
         if room < offered.len() { vk::Result::INCOMPLETE } else { vk::Result::SUCCESS }
-    }
-}
-
-fn hide_sparse(features: &mut vk::PhysicalDeviceFeatures) {
-    *features = features
-        .sparse_binding(false)
-        .sparse_residency_buffer(false)
-        .sparse_residency_image2_d(false)
-        .sparse_residency_image3_d(false)
-        .sparse_residency2_samples(false)
-        .sparse_residency4_samples(false)
-        .sparse_residency8_samples(false)
-        .sparse_residency16_samples(false)
-        .sparse_residency_aliased(false);
-}
-
-unsafe extern "system" fn features(physical: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceFeatures) {
-    // SAFETY: the arguments are those of vkGetPhysicalDeviceFeatures.
-    unsafe {
-        *out = Instance::of(physical).api.get_physical_device_features(physical);
-        hide_sparse(&mut *out);
     }
 }
 
@@ -167,7 +152,6 @@ unsafe extern "system" fn features2<const KHR: bool>(
         let before = links(out.cast()).find(|link| Some((**link).p_next.cast_const().cast()) == boundary);
         let link = before.map(|before| std::ptr::replace(&raw mut (*before).p_next, (*(*before).p_next).p_next));
         next(physical, out);
-        hide_sparse(&mut (*out).features);
         if let Some((before, link)) = before.zip(link) {
             (*before).p_next = link;
             (*link.cast::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>()).frame_boundary = vk::TRUE;

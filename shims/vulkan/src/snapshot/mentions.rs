@@ -76,6 +76,22 @@ impl Recorder {
             }
             id.unwrap_or(0)
         });
+        call.visit_addresses(|_, address| self.mention_address(objects, address));
+        self.note_unsupported(call);
+    }
+
+    /// Writes every buffer that holds a device address. A field that the driver ignores may point into none.
+    pub(super) fn mention_address(&mut self, objects: &mut Objects, address: u64) {
+        let buffers = objects.resources.addresses.holding(address).collect();
+        self.mention_buffers(objects, buffers);
+    }
+
+    fn mention_buffers(&mut self, objects: &mut Objects, handles: Vec<u64>) {
+        let buffers = handles.into_iter().filter_map(|buffer| objects.get(Class::Buffer, buffer));
+        let is_new = |buffer: &&Arc<Object>| !self.mentions.written.contains(&buffer.id) && is_usable(objects, buffer);
+        let mut buffers: Vec<_> = buffers.filter(is_new).cloned().collect();
+        buffers.sort_by_key(|buffer| buffer.id);
+        buffers.iter().for_each(|buffer| _ = self.write(objects, buffer));
     }
 
     /// The id of a live object.
@@ -92,15 +108,8 @@ impl Recorder {
     /// A shader that follows addresses can reach any buffer that has one.
     pub(super) fn mention_addressed_buffers(&mut self, objects: &mut Objects) {
         if self.mentions.uses_addresses {
-            let mut buffers: Vec<_> = objects
-                .resources
-                .addresses
-                .keys()
-                .filter_map(|buffer| objects.get(Class::Buffer, *buffer).cloned())
-                .collect();
-            buffers.sort_by_key(|buffer| buffer.id);
-            buffers.retain(|buffer| is_usable(objects, buffer));
-            buffers.iter().for_each(|buffer| _ = self.write(objects, buffer));
+            let buffers = objects.resources.addresses.buffers().collect();
+            self.mention_buffers(objects, buffers);
         }
     }
 
@@ -111,6 +120,7 @@ impl Recorder {
         // The loader chains structures of its own to a device's.
         self.note_unknown(if object.class == Class::Device { &[] } else { &object.unknown });
         self.mentions.uses_addresses |= object.uses_addresses;
+        self.note_unsupported(&object.call);
         let mut call = object.call.clone();
         if let Some(promised) = objects.queues.promised(object.handle).filter(|_| object.class == Class::Semaphore) {
             let timeline = call.info_mut().and_then(|info| info.chained_mut(st::VkSemaphoreTypeCreateInfo));
@@ -158,10 +168,9 @@ impl Recorder {
             _ => make!(vkBindBufferMemory(device: device, buffer: object.id, memory: memory, memoryOffset: offset)),
         };
         self.recording.call(Section::Setup, &bind);
-        if let Some(address) = objects.resources.addresses.get(&object.handle).filter(|_| object.class == Class::Buffer)
-        {
+        if let Some(address) = objects.resources.addresses.of(object.handle).filter(|_| object.class == Class::Buffer) {
             let call = make!(vkGetBufferDeviceAddress(device: device, pInfo: make!(VkBufferDeviceAddressInfo { buffer: object.id })));
-            self.recording.call(Section::Setup, &Call { result: Value::Uint(*address), ..call });
+            self.recording.call(Section::Setup, &Call { result: Value::Uint(address), ..call });
         }
     }
 

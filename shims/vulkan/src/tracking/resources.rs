@@ -1,12 +1,13 @@
 //! Buffers, images and memory: what is bound where, what is mapped, and the layout of each part of each image.
 
+use super::addresses::Addresses;
 use super::owners::Owners;
 use super::{Object, Objects};
 use crate::raw_device::{RawDevice, added_to_image, added_to_swapchain};
 use crate::{linked, lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::Value;
-use retake_vulkan_schema::handle::VkDeviceMemory;
+use retake_vulkan_schema::handle::{VkBuffer, VkDeviceMemory};
 use retake_vulkan_schema::images::ImageShape;
 use retake_vulkan_schema::layouts::{Transition, is_first_layout};
 use retake_vulkan_schema::view::VkImageCreateInfo;
@@ -20,8 +21,7 @@ use std::sync::{Arc, Mutex};
 pub struct Resources {
     pub images: FxHashMap<u64, ImageState>,
     pub bindings: FxHashMap<(Class, u64), Binding>,
-    /// The address of each buffer whose address the program has asked for.
-    pub addresses: FxHashMap<u64, u64>,
+    pub addresses: Addresses,
     pub owners: Owners,
     mappings: FxHashMap<u64, Mapping>,
     swapchains: FxHashMap<u64, Swapchain>,
@@ -116,7 +116,7 @@ impl Resources {
         self.owners.remove(class, handle);
         match class {
             Class::Image => drop(self.images.remove(&handle)),
-            Class::Buffer => _ = self.addresses.remove(&handle),
+            Class::Buffer => self.addresses.remove(handle),
             Class::DeviceMemory => _ = self.mappings.remove(&handle),
             _ => {}
         }
@@ -277,8 +277,11 @@ pub(super) unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command
                 lock(objects).map(info.memory.as_raw(), info.offset, info.size, *(args[2] as *const u64));
             }
             cmd::vkGetBufferDeviceAddress => {
-                let buffer = (*(args[1] as *const vk::BufferDeviceAddressInfo)).buffer;
-                lock(objects).resources.addresses.insert(buffer.as_raw(), result);
+                let buffer = (*(args[1] as *const vk::BufferDeviceAddressInfo)).buffer.as_raw();
+                let objects = &mut *lock(objects);
+                if let Some(size) = VkBuffer(buffer).info(objects).map(|info| info.size()) {
+                    objects.resources.addresses.insert(buffer, result..result.saturating_add(size));
+                }
             }
             cmd::vkCreateSwapchainKHR => {
                 let info = &*(args[1] as *const vk::SwapchainCreateInfoKHR);

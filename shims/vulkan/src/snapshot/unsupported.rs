@@ -1,0 +1,55 @@
+//! Says what a frame uses that a replay cannot do. Programs are free to use it in frames that are not captured.
+
+use super::Recorder;
+use ash::vk;
+use retake_format::{Call, NoteKind, Value};
+use retake_vulkan_schema::view::{VkBufferCreateInfo, VkImageCreateInfo};
+use retake_vulkan_schema::{COMMANDS, Fields, GROUPS, Kind, View, enumerant};
+
+/// Extensions whose commands the tables describe, and the replay cannot run.
+const NOT_REPLAYED: &[&str] = &[
+    "VK_KHR_acceleration_structure",
+    //
+    "VK_KHR_ray_tracing_pipeline",
+    "VK_KHR_ray_tracing_maintenance1",
+    //
+    "VK_EXT_device_generated_commands",
+    //
+    "VK_EXT_descriptor_buffer",
+    //
+    "VK_EXT_descriptor_heap",
+];
+
+impl Recorder {
+    pub(super) fn note_unsupported(&mut self, call: &Call) {
+        let command = &COMMANDS[call.command as usize];
+        if let Some(extension) = command.providers.iter().find(|name| NOT_REPLAYED.contains(name)) {
+            self.note(NoteKind::Unsupported, *extension, "the frame uses it, and it is not replayed");
+        }
+        call.visit(&mut |field, value| {
+            if let (Kind::Enum(group), &Value::Uint(number), false) = (field.kind, value, field.lax)
+                && enumerant(group, number).is_none()
+            {
+                let subject = format!("{} {number}", GROUPS[group as usize].name);
+                self.note(
+                    NoteKind::Unsupported,
+                    subject,
+                    "it is newer than this Retake, so the frame cannot be replayed",
+                );
+            }
+        });
+        if is_sparse(call) {
+            self.note(NoteKind::Unsupported, "sparse resources", "their bindings are not tracked");
+        }
+    }
+
+    /// A command that the tables lack has been used in the frame.
+    pub fn note_untracked(&mut self, command: &str) {
+        self.note(NoteKind::Unsupported, command, "it was passed to the driver, and is not in the capture");
+    }
+}
+
+fn is_sparse(call: &Call) -> bool {
+    VkBufferCreateInfo::of(call).is_some_and(|info| info.flags().contains(vk::BufferCreateFlags::SPARSE_BINDING))
+        || VkImageCreateInfo::of(call).is_some_and(|info| info.flags().contains(vk::ImageCreateFlags::SPARSE_BINDING))
+}
