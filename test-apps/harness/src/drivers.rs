@@ -2,6 +2,9 @@
 
 use crate::Sandbox;
 use std::path::PathBuf;
+use std::process::Command;
+
+const NEWER_MESA_SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/install-newer-mesa");
 
 /// Selects llvmpipe and lavapipe. A variable that is already set wins, so that tests can be run on another Mesa.
 pub(crate) fn mesa() -> Vec<(&'static str, String)> {
@@ -21,6 +24,16 @@ pub fn lavapipe() -> String {
     let usual = names.map(|name| PathBuf::from("/usr/share/vulkan/icd.d").join(name));
     let chosen = std::env::var("VK_ICD_FILENAMES").ok();
     chosen.or_else(|| first_of(usual)).expect("lavapipe is missing: install mesa-vulkan-drivers")
+}
+
+/// Gives every later command the lavapipe, the validation layer and the loader of `scripts/install-newer-mesa`.
+pub fn use_newer_lavapipe(sandbox: &mut Sandbox) {
+    let answer = Command::new(NEWER_MESA_SCRIPT).arg("--where").output().unwrap();
+    let prefix = String::from_utf8(answer.stdout).unwrap().trim_end().to_owned();
+    let manifest = first_of([format!("{prefix}/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH).into()]);
+    sandbox.set("VK_ICD_FILENAMES", manifest.expect("the newer lavapipe is missing: run scripts/install-newer-mesa"));
+    sandbox.prepend("VK_ADD_LAYER_PATH", &format!("{prefix}/share/vulkan/explicit_layer.d"));
+    sandbox.prepend("LD_LIBRARY_PATH", &format!("{prefix}/lib"));
 }
 
 /// The manifest of SwiftShader, a Vulkan driver unrelated to Mesa. It ships with every Chromium.

@@ -1,21 +1,10 @@
 //! The instance, the device, and the few objects that every scene uses.
 
 use crate::support::Attachment;
-use crate::{Options, Scene};
+use crate::{Features, Options, Scene};
 use ash::{ext, khr, vk};
 
-/// The features that a scene may switch on.
-#[derive(Default)]
-pub struct Features {
-    pub core: vk::PhysicalDeviceFeatures,
-    pub v12: vk::PhysicalDeviceVulkan12Features<'static>,
-    pub v13: vk::PhysicalDeviceVulkan13Features<'static>,
-    pub pipeline_libraries: vk::PhysicalDeviceGraphicsPipelineLibraryFeaturesEXT<'static>,
-}
-
-/// `VkPhysicalDeviceZeroInitializeDeviceMemoryFeaturesEXT`, which is newer than `ash`.
-#[repr(C)]
-struct ZeroInitializeFeature(vk::BaseInStructure<'static>, vk::Bool32);
+const ZERO_INITIALIZE_FEATURES: i32 = 1_000_620_000;
 
 /// A family of queues, with one of them and a command pool of its own.
 #[derive(Clone, Copy)]
@@ -83,13 +72,20 @@ impl Gpu {
         let wanted = wanted.chain(adds_marks.then_some(ext::frame_boundary::NAME));
         let enabled: Vec<_> =
             wanted.filter(|&name| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name))).collect();
+        if let Some(missing) = scene.extensions.iter().find(|name| scene.needs_newer_driver && !enabled.contains(name))
+        {
+            give_up(&missing.to_string_lossy());
+        }
         let names: Vec<_> = enabled.iter().map(|name| name.as_ptr()).collect();
         let marks_frames = enabled.contains(&ext::frame_boundary::NAME);
 
         let mut features = Features::default();
         (scene.features)(&mut features);
+        if options.zero_initialize {
+            features.add_by_number(ZERO_INITIALIZE_FEATURES, &[true]);
+        }
         let mut boundary = vk::PhysicalDeviceFrameBoundaryFeaturesEXT::default().frame_boundary(true);
-        let mut info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo { p_next: features.chain_added(), ..Default::default() }
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .enabled_features(&features.core);
@@ -105,15 +101,10 @@ impl Gpu {
         if marks_frames {
             info = info.push_next(&mut boundary);
         }
-        let s_type = vk::StructureType::from_raw(1_000_620_000);
-        let zeroing = ZeroInitializeFeature(
-            vk::BaseInStructure { s_type, p_next: info.p_next.cast(), ..Default::default() },
-            vk::TRUE,
-        );
-        if options.zero_initialize {
-            info.p_next = std::ptr::from_ref(&zeroing).cast();
-        }
-        let device = instance.create_device(physical, &info, None).unwrap();
+        let device = match instance.create_device(physical, &info, None) {
+            Err(vk::Result::ERROR_FEATURE_NOT_PRESENT) => give_up("a feature that it enables"),
+            created => created.unwrap(),
+        };
 
         let shown_layout =
             if scene.presents { vk::ImageLayout::PRESENT_SRC_KHR } else { vk::ImageLayout::TRANSFER_SRC_OPTIMAL };
@@ -149,4 +140,9 @@ impl Gpu {
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(index);
         Family { index, queue: self.get_device_queue(index, 0), pool: self.create_command_pool(&info, None).unwrap() }
     }
+}
+
+fn give_up(lacking: &str) -> ! {
+    eprintln!("this driver cannot run the scene: it lacks {lacking}");
+    std::process::exit(1)
 }

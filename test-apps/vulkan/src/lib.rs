@@ -5,6 +5,7 @@
 //! unless destroying them is the point.
 #![allow(unsafe_op_in_unsafe_fn)]
 
+mod features;
 mod gpu;
 mod scenes;
 mod screen;
@@ -12,7 +13,8 @@ mod support;
 
 use ash::vk;
 use clap::Parser;
-use gpu::{Features, Gpu};
+use features::Features;
+use gpu::Gpu;
 use scene_kit::{Run, planted::Plan};
 pub use scenes::SCENES;
 use screen::{Frame, Screen};
@@ -44,6 +46,8 @@ pub struct Scene {
     /// How large a capture of one frame may be.
     pub max_bytes: u64,
     pub expected_failure: Option<ExpectedFailure>,
+    /// Whether it is tested on the lavapipe of `scripts/install-newer-mesa`, and cannot do without any of its extensions.
+    pub needs_newer_driver: bool,
     pub presents: bool,
     /// The minor version of Vulkan.
     version: u32,
@@ -63,6 +67,7 @@ impl Scene {
             draws,
             max_bytes: 200_000,
             expected_failure: None,
+            needs_newer_driver: false,
             presents: true,
             version: 0,
             extensions: &[],
@@ -71,6 +76,13 @@ impl Scene {
             overlaps: false,
             start,
         }
+    }
+
+    /// A Vulkan 1.3 scene about an extension or a feature that only the newer lavapipe has.
+    const fn on_newer_driver(needs: &'static str, draws: u64, start: unsafe fn(&'static Gpu) -> DrawFrame) -> Self {
+        let reason = "of the software drivers, only the newer lavapipe has this";
+        let expected_failure = Some(ExpectedFailure { driver: Driver::SwiftShader, lacks: needs, reason });
+        Self { expected_failure, needs_newer_driver: true, version: 3, ..Self::new(draws, start) }
     }
 }
 

@@ -18,7 +18,7 @@ fn case(name: &str) -> TestCase {
 fn main() {
     let mut suite = Suite::new("vulkan");
     for (name, scene) in SCENES {
-        suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene.expected_failure));
+        suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene));
     }
     triggers::add(&mut suite, &case("triangle"));
     suite.add("boundary-exit", boundary_exit);
@@ -28,12 +28,16 @@ fn main() {
     suite.run()
 }
 
-fn round_trip(sandbox: &mut Sandbox, case: &TestCase, expected_failure: Option<ExpectedFailure>) {
+fn round_trip(sandbox: &mut Sandbox, case: &TestCase, scene: &Scene) {
+    let expected_failure = scene.expected_failure;
     let [own, other] = match expected_failure.map(|failure| failure.driver) {
         Some(Driver::Lavapipe) => [drivers::swiftshader(), drivers::lavapipe()],
         Some(Driver::SwiftShader) | None => [drivers::lavapipe(), drivers::swiftshader()],
     };
     sandbox.set("VK_ICD_FILENAMES", own);
+    if scene.needs_newer_driver {
+        drivers::use_newer_lavapipe(sandbox);
+    }
     let truth = validation::round_trip(sandbox, case);
     validation::assert_clean(case.profile(sandbox));
 
