@@ -62,6 +62,7 @@ pub const VIEWS: &[&str] = &[
      VkDescriptorSetAllocateInfo VkDescriptorSetVariableDescriptorCountAllocateInfo vkAllocateDescriptorSets vkUpdateDescriptorSets \
      VkWriteDescriptorSet VkWriteDescriptorSetInlineUniformBlock VkDescriptorImageInfo VkDescriptorBufferInfo \
      VkDescriptorUpdateTemplateCreateInfo VkDescriptorUpdateTemplateEntry VkPipelineLayoutCreateInfo VkPushConstantRange",
+    "VkCopyDescriptorSet",
     "BindDescriptorSets: vkCmdBindDescriptorSets VkBindDescriptorSetsInfo",
     "PushDescriptorSet: vkCmdPushDescriptorSet VkPushDescriptorSetInfo",
     "PushConstants: vkCmdPushConstants VkPushConstantsInfo",

@@ -6,6 +6,7 @@ mod ops;
 mod order;
 mod setup;
 mod step;
+mod updated;
 
 pub use build::build;
 pub use layouts::{Layouts, track_layouts};

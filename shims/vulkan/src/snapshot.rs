@@ -8,6 +8,7 @@ mod mapped;
 mod mentions;
 mod queries;
 mod routes;
+mod sets;
 mod unsupported;
 
 use crate::commands::CommandBuffer;

@@ -1,6 +1,7 @@
 //! What is known of a device's objects at every moment: how each was made, and the state that cannot be asked for.
 
 mod addresses;
+mod descriptor_array;
 pub mod descriptors;
 mod owners;
 mod pipelines;

@@ -18,6 +18,7 @@ mod frame_boundary;
 mod ignored_pointers;
 mod image_layouts;
 mod indirect_draws;
+mod large_heap;
 mod large_resources;
 mod many_submits;
 mod mapped_memory;

@@ -5,7 +5,7 @@ use crate::set_layouts::{binding_counts, dynamic_descriptors};
 use ash::vk::DescriptorType;
 use retake_format::{Call, Value};
 use retake_vulkan_schema::view::{
-    BindDescriptorSets, PushConstants, VkDescriptorBufferInfo, VkDescriptorSetAllocateInfo,
+    BindDescriptorSets, PushConstants, VkCopyDescriptorSet, VkDescriptorBufferInfo, VkDescriptorSetAllocateInfo,
     VkDescriptorSetLayoutBinding, VkWriteDescriptorSet, VkWriteDescriptorSetInlineUniformBlock, vkUpdateDescriptorSets,
 };
 use retake_vulkan_schema::{Script, View};
@@ -21,7 +21,7 @@ pub fn call(script: &Script, call: &Call) -> Checked {
     } else if let Some(bind) = BindDescriptorSets::of(call) {
         bind_sets(script, bind)
     } else if let Some(update) = vkUpdateDescriptorSets::of(call) {
-        require(update.descriptorCopyCount() == 0, "it copies descriptors")?;
+        update.pDescriptorCopies().try_for_each(|copy| copy_within_binding(script, copy))?;
         update.pDescriptorWrites().try_for_each(|write| write_set(script, write))
     } else {
         Ok(())
@@ -52,6 +52,17 @@ fn bind_sets(script: &Script, bind: BindDescriptorSets) -> Checked {
     let (wanted, offsets) =
         (bind.pDescriptorSets().flat_map(|set| dynamic_descriptors(script, set)), bind.pDynamicOffsets().len());
     require(wanted.take(offsets + 1).count() == offsets, "its dynamic offsets do not fit its sets")
+}
+
+/// The layer copies only to fill a run of equal descriptors.
+fn copy_within_binding(script: &Script, copy: VkCopyDescriptorSet) -> Checked {
+    let is_within = (copy.srcSet().0, copy.srcBinding()) == (copy.dstSet().0, copy.dstBinding());
+    require(is_within, "it copies descriptors from one binding to another")?;
+    let mut bindings = binding_counts(script, copy.dstSet()).ok_or("it copies in a set that does not exist")?;
+    let found = bindings.find(|(binding, _)| binding.binding() == copy.dstBinding());
+    let (_, count) = found.ok_or("it copies in a binding that its set lacks")?;
+    let (from, to, copied) = (copy.srcArrayElement(), copy.dstArrayElement(), copy.descriptorCount());
+    require(fits(from, copied, to) && fits(to, copied, count), "its copy overlaps itself or leaves its binding")
 }
 
 fn write_set(script: &Script, write: VkWriteDescriptorSet) -> Checked {

@@ -5,6 +5,7 @@ use super::ops::{HostOp, Op, Plan};
 use super::order::Order;
 use super::setup::{adapt_and_check, make_objects};
 use super::step::{Step, Unit, at};
+use super::updated::{Updated, UpdatedInFrames};
 use crate::adapt;
 use crate::objects::{Attachments, Objects};
 use ash::vk::{self, ImageLayout as Layout};
@@ -14,8 +15,8 @@ use retake_vulkan_schema::handle::{VkBuffer, VkImage, VkImageView};
 use retake_vulkan_schema::layouts::is_barrier;
 use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::view::{
-    VkBufferUsageFlags2CreateInfo, VkQueryPoolCreateInfo, VkRenderPassBeginInfo, VkWriteDescriptorSet,
-    retakeBufferContents, retakeImageContents, retakeImageLayouts, retakePresentedImage,
+    VkBufferUsageFlags2CreateInfo, VkQueryPoolCreateInfo, VkRenderPassBeginInfo, retakeBufferContents,
+    retakeImageContents, retakeImageLayouts, retakePresentedImage,
 };
 use retake_vulkan_schema::{Class, Fields, View, cmd, event_kinds, field, make, set, st};
 use std::collections::{HashMap, HashSet};
@@ -57,8 +58,12 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     }
     // Zeroing an image must not wipe what was just written through its alias.
     setup.sort_by_key(|host_op| !matches!(host_op, HostOp::Image { parts, .. } if parts.is_empty()));
+    let in_frames = UpdatedInFrames::of(&source.script.calls[source.script.setup_calls..]);
     let setup = setup.into_iter().map(|host_op| {
-        let is_undone = host_op.target().is_none_or(|target| planner.is_written(target));
+        let is_undone = match &host_op {
+            HostOp::UpdateSets { updated, .. } => in_frames.undo(updated),
+            other => other.target().is_none_or(|target| planner.is_written(target)),
+        };
         (host_op, is_undone)
     });
     Ok(Plan { setup: Rc::new(setup.collect()), frames })
@@ -135,9 +140,8 @@ impl<'a> Planner<'_, 'a> {
             } else if matches!(call.command, cmd::vkResetQueryPool | cmd::vkUpdateDescriptorSets) {
                 for call in std::mem::take(&mut self.adapted[position]) {
                     let step = Step::new(self.objects, call, position, None)?;
-                    // The layer stores one update for each set.
-                    match VkWriteDescriptorSet::of(&step.call).map(|first| first.dstSet().0) {
-                        Some(set) => host_ops.push(HostOp::UpdateSets { prepared: step.prepared, set }),
+                    match Updated::by(&step.call) {
+                        Some(updated) => host_ops.push(HostOp::UpdateSets { prepared: step.prepared, updated }),
                         None if step.call.command == cmd::vkUpdateDescriptorSets => {}
                         None => host_ops.push(HostOp::Command(step)),
                     }

@@ -1,6 +1,7 @@
 //! What a plan is made of.
 
 use super::step::{Step, Unit};
+use super::updated::Updated;
 use ash::vk::ImageLayout as Layout;
 use retake_format::Value;
 use retake_vulkan_schema::images::Part;
@@ -18,7 +19,7 @@ pub enum Op<'a> {
 pub enum HostOp<'a> {
     Buffer { id: u64, offset: u64, data: &'a Value },
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
-    UpdateSets { prepared: Prepared, set: u64 },
+    UpdateSets { prepared: Prepared, updated: Updated },
     Command(Step),
 }
 
@@ -41,7 +42,7 @@ impl HostOp<'_> {
         match self {
             Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
             Self::Image { id, .. } => Some((Class::Image, *id)),
-            Self::UpdateSets { set, .. } => Some((Class::DescriptorSet, *set)),
+            Self::UpdateSets { updated, .. } => Some((Class::DescriptorSet, updated.set)),
             Self::Command(_) => None,
         }
     }

@@ -2,12 +2,12 @@
 
 use super::Recorder;
 use crate::lock;
-use crate::tracking::descriptors::{Descriptor, Set, write_of};
+use crate::tracking::descriptors::Set;
 use crate::tracking::{Object, Objects};
-use ash::vk::{DescriptorType, Handle};
+use ash::vk::Handle;
 use retake_format::{Call, NoteKind, Section, Value};
 use retake_vulkan_schema::layouts::{is_barrier, transitions};
-use retake_vulkan_schema::{COMMANDS, Class, Fields, OBJECT_TYPES, enumerant_name, field_mut, group, make, set, st};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, OBJECT_TYPES, enumerant_name, group, make, set, st};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub struct Mentions {
     /// Ids for handles that replay does not make.
     stand_ins: FxHashMap<(Class, u64), u64>,
     /// Each set as the capture last described it.
-    sets: FxHashMap<u64, Set>,
+    pub sets: FxHashMap<u64, Set>,
     uses_addresses: bool,
     pub submit: SubmitMentions,
 }
@@ -30,7 +30,6 @@ pub struct SubmitMentions {
     /// For each image, the parts that are thrown away before anything can read them.
     pub discarded: FxHashMap<u64, Vec<bool>>,
     used_images: FxHashSet<u64>,
-    sets: FxHashSet<u64>,
 }
 
 impl Recorder {
@@ -173,39 +172,6 @@ impl Recorder {
             self.recording.call(Section::Setup, &Call { result: Value::Uint(address), ..call });
         }
     }
-
-    /// Allocates a set if it is new, and writes whatever has changed in it since the last submit that used it.
-    fn descriptor_set(&mut self, objects: &mut Objects, handle: u64) -> Option<u64> {
-        let set = objects.descriptors.sets.get(&handle)?;
-        if !self.mentions.submit.sets.insert(set.id) {
-            return Some(set.id);
-        }
-        let (set, device) = (set.clone(), self.device.api.handle().as_raw());
-        let before = self.mentions.sets.remove(&set.id);
-        if before.is_none() {
-            let mut info = make!(VkDescriptorSetAllocateInfo {
-                descriptorPool: set.pool,
-                pSetLayouts: [set.layout.object.handle]
-            });
-            if let Some(count) = set.variable_count {
-                info.chain(make!(VkDescriptorSetVariableDescriptorCountAllocateInfo { pDescriptorCounts: [count] }));
-            }
-            let mut call = make!(vkAllocateDescriptorSets(device: device, pAllocateInfo: info));
-            self.rename(objects, &mut call, std::slice::from_ref(&set.layout.object));
-            set!(&mut call, vkAllocateDescriptorSets { pDescriptorSets: set.id });
-            self.recording.call(Section::Setup, &call);
-        }
-        let writes = changes(objects, &set, before.as_ref());
-        if !writes.is_empty() {
-            let mut call = make!(vkUpdateDescriptorSets(device: device, pDescriptorWrites: writes));
-            self.rename(objects, &mut call, &[]);
-            for write in field_mut!(&mut call, vkUpdateDescriptorSets.pDescriptorWrites).items() {
-                set!(write, VkWriteDescriptorSet { dstSet: set.id });
-            }
-            self.recording.call(if before.is_none() { Section::Setup } else { Section::Frames }, &call);
-        }
-        Some(self.mentions.sets.entry(set.id).or_insert(set).id)
-    }
 }
 
 /// Whether a buffer, an image or a view of one still has memory behind it.
@@ -216,50 +182,4 @@ pub fn is_usable(objects: &Objects, object: &Object) -> bool {
         Class::Image => objects.is_live(object) && binding.is_none_or(|binding| objects.is_live(&binding.memory)),
         _ => object.parents.iter().all(|parent| is_usable(objects, parent)),
     }
-}
-
-/// Writes for what differs in a set. A set may hold descriptors of objects that are gone, as long as nothing uses them.
-fn changes(objects: &Objects, set: &Set, before: Option<&Set>) -> Vec<Value> {
-    let mut writes = Vec::new();
-    for binding in &set.layout.bindings {
-        if binding.kind == DescriptorType::INLINE_UNIFORM_BLOCK {
-            let block =
-                |set: &Set| set.bytes.iter().skip(binding.first).take(binding.count).copied().collect::<Vec<_>>();
-            let bytes = block(set);
-            if bytes != before.map(block).unwrap_or_default() {
-                let data = make!(VkWriteDescriptorSetInlineUniformBlock { pData: &bytes[..] });
-                writes.push(make!(VkWriteDescriptorSet {
-                    pNext: data,
-                    dstBinding: binding.number,
-                    descriptorCount: bytes.len(),
-                    descriptorType: binding.kind
-                }));
-            }
-            continue;
-        }
-        let changed = |(index, descriptor): (usize, &Option<Descriptor>)| {
-            let mut descriptor =
-                descriptor.filter(|_| before.and_then(|before| before.descriptors.get(index)) != Some(descriptor))?;
-            if binding.has_own_samplers {
-                descriptor.words[0] = 0;
-            }
-            let is_intact = |(class, handle)| {
-                objects
-                    .get(class, handle)
-                    .is_some_and(|object| object.id <= descriptor.newest_id && is_usable(objects, object))
-            };
-            let is_written = !(binding.has_own_samplers && binding.kind == DescriptorType::SAMPLER);
-            (is_written && descriptor.handles().all(is_intact)).then_some((index - binding.first, descriptor))
-        };
-        let found: Vec<_> =
-            set.descriptors.iter().enumerate().skip(binding.first).take(binding.count).filter_map(changed).collect();
-        for run in found.chunk_by(|one, next| one.0 + 1 == next.0 && one.1.kind == next.1.kind) {
-            writes.push(write_of(
-                binding.number,
-                run[0].0,
-                &run.iter().map(|(_, descriptor)| *descriptor).collect::<Vec<_>>(),
-            ));
-        }
-    }
-    writes
 }

@@ -3,6 +3,7 @@
 //! A set is a flat array in order of binding number, so an update that runs past one binding lands in the next, as the
 //! specification says. Handles are stored unchecked, and looked up only when a capture needs them.
 
+use super::descriptor_array::DescriptorArray;
 use super::{Object, Objects};
 use crate::{linked, lock, slice};
 use ash::vk::{self, DescriptorType as Type, Handle};
@@ -43,9 +44,11 @@ pub struct Set {
     pub layout: Arc<Layout>,
     pub pool: u64,
     pub variable_count: Option<u32>,
-    /// As long as has been written.
-    pub descriptors: Vec<Option<Descriptor>>,
+    pub descriptors: DescriptorArray,
+    /// Of its inline blocks, as many as have been written.
     pub bytes: Vec<u8>,
+    /// Counts its writes and copies.
+    pub updates: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -160,16 +163,15 @@ impl DescriptorWrite {
                     }
                 }
             };
-            Descriptor { kind: self.kind, words, newest_id }
+            // Null descriptors are equal whenever they were written.
+            Descriptor { kind: self.kind, words, newest_id: if words[..2] == [0; 2] { 0 } else { newest_id } }
         })
     }
 }
 
-fn put<T: Clone + Default>(all: &mut Vec<T>, first: usize, count: usize, values: impl IntoIterator<Item = T>) {
-    if all.len() < first + count {
-        all.resize(first + count, T::default());
-    }
-    all[first..].iter_mut().zip(values).for_each(|(place, value)| *place = value);
+fn put(all: &mut Vec<u8>, first: usize, bytes: &[u8]) {
+    all.resize(all.len().max(first + bytes.len()), 0);
+    all[first..][..bytes.len()].copy_from_slice(bytes);
 }
 
 impl Set {
@@ -181,14 +183,13 @@ impl Set {
     }
 
     unsafe fn write(&mut self, source: &DescriptorWrite, newest_id: u64) {
+        self.updates += 1;
         // SAFETY: the source describes the program's own memory.
         unsafe {
             match self.locate(source.binding, source.element) {
-                Some((true, first)) => {
-                    put(&mut self.bytes, first, source.count, slice(source.start, source.count as u32).to_vec())
-                }
+                Some((true, first)) => put(&mut self.bytes, first, slice(source.start, source.count as u32)),
                 Some((false, first)) => {
-                    put(&mut self.descriptors, first, source.count, source.descriptors(newest_id).map(Some))
+                    self.descriptors.put(first..first + source.count, source.descriptors(newest_id).map(Some))
                 }
                 None => {}
             }
@@ -252,17 +253,16 @@ impl Descriptors {
     }
 
     fn copy(&mut self, copy: &vk::CopyDescriptorSet) -> Option<()> {
-        fn taken<T: Clone + Default>(all: &[T], first: usize, count: usize) -> Vec<T> {
-            (first..first + count).map(|index| all.get(index).cloned().unwrap_or_default()).collect()
-        }
         let (source, count) = (self.sets.get(&copy.src_set.as_raw())?, copy.descriptor_count as usize);
         let (is_inline, first) = source.locate(copy.src_binding, copy.src_array_element)?;
         let [byte_count, count] = if is_inline { [count, 0] } else { [0, count] };
-        let (bytes, descriptors) = (taken(&source.bytes, first, byte_count), taken(&source.descriptors, first, count));
+        let bytes: Vec<_> = (first..first + byte_count).map(|at| source.bytes.get(at).copied().unwrap_or(0)).collect();
+        let descriptors: Vec<_> = (first..first + count).map(|index| source.descriptors.get(index)).collect();
         let target = self.sets.get_mut(&copy.dst_set.as_raw())?;
+        target.updates += 1;
         match target.locate(copy.dst_binding, copy.dst_array_element)? {
-            (true, first) => put(&mut target.bytes, first, byte_count, bytes),
-            (false, first) => put(&mut target.descriptors, first, count, descriptors),
+            (true, first) => put(&mut target.bytes, first, &bytes),
+            (false, first) => target.descriptors.put(first..first + count, descriptors.into_iter()),
         }
         Some(())
     }
@@ -288,8 +288,15 @@ pub(super) unsafe fn after(objects: &Mutex<Objects>, command: u32, args: &[u64])
                 let Some(layout) = descriptors.layouts.get(&layouts[index].as_raw()).cloned() else { continue };
                 *last_id += 1;
                 let variable_count = counts.get(index).copied();
-                let set =
-                    Set { id: *last_id, layout, pool, variable_count, descriptors: Vec::new(), bytes: Vec::new() };
+                let set = Set {
+                    id: *last_id,
+                    layout,
+                    pool,
+                    variable_count,
+                    descriptors: DescriptorArray::default(),
+                    bytes: Vec::new(),
+                    updates: 0,
+                };
                 descriptors.sets.insert(*handle, set);
                 descriptors.pools.entry(pool).or_default().insert(*handle);
             }
