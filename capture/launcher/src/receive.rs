@@ -82,7 +82,8 @@ fn write(
         incomplete: None,
     };
     let mut source = spool.records(&page, client.pid).map_err(|error| unwritable(error.into()))?;
-    let in_flight = page.in_flight();
+    // Under a late present thread, a frame's number is sure only at its end.
+    let (in_flight, mut first_ended) = (page.in_flight(), None);
     loop {
         let written = match wire::read_record(&mut source)? {
             Some(Record::Call(section, call)) => writer.call(section, call),
@@ -94,6 +95,7 @@ fn write(
                 Message::Attach { name } => writer.attach(&name, &payload),
                 Message::EndFrame { number, boundary, size } => {
                     description.boundary = boundary;
+                    first_ended.get_or_insert(number);
                     let size = size.filter(|_| !payload.is_empty());
                     writer
                         .end_frame(number, size.map(|(width, height)| Picture { width, height, rgb: payload }).as_ref())
@@ -115,12 +117,16 @@ fn write(
     }
     description.notes.sort();
     let file = writer.finish(description).map_err(unwritable)?;
-    Ok(Some(to.keep(file, &client.program, *first_frame).map_err(|error| unwritable(error.into()))?))
+    Ok(Some(
+        to.keep(file, &client.program, first_ended.unwrap_or(*first_frame))
+            .map_err(|error| unwritable(error.into()))?,
+    ))
 }
 
 /// So that what is reported is what is on the disk.
 fn read_back(path: &Path, first_frame: u64) -> Result<Captured, retake_format::Error> {
     let capture = Capture::open(path)?;
+    let first_frame = capture.frames().first().map_or(first_frame, |frame| frame.number);
     let last_frame = match capture.frames() {
         [_, .., last] => last.number,
         _ => first_frame,

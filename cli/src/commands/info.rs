@@ -19,9 +19,9 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Info<'a> {
+struct Info {
     #[serde(flatten)]
-    description: &'a Description,
+    description: Description,
     format_version: u32,
     frames: usize,
     first_frame: Option<u64>,
@@ -46,16 +46,18 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn gather(capture: &Capture) -> anyhow::Result<Info<'_>> {
+fn gather(capture: &Capture) -> anyhow::Result<Info> {
     let picture = capture.frames().iter().rev().find_map(|frame| frame.picture);
+    let (draws, mut description) = (retake_replayer::outline(capture)?.draws().count(), capture.description().clone());
+    description.notes.splice(..0, retake_replay::no_draws_note(draws));
     Ok(Info {
-        description: capture.description(),
+        description,
         format_version: capture.format_version(),
         frames: capture.frames().len(),
         first_frame: capture.frames().first().map(|frame| frame.number),
         width: picture.map(|picture| picture.width),
         height: picture.map(|picture| picture.height),
-        draws: retake_replayer::outline(capture)?.draws().count(),
+        draws,
         setup_calls: capture.calls(Section::Setup)?.len(),
         frame_calls: capture.calls(Section::Frames)?.len(),
         file_bytes: capture.file_bytes(),
@@ -65,7 +67,7 @@ fn gather(capture: &Capture) -> anyhow::Result<Info<'_>> {
 
 fn print(info: &Info, out: &mut impl Write) -> io::Result<()> {
     let mut row = |name: &str, value: &str| writeln!(out, "{name:<10}{}", printable(value));
-    let description = info.description;
+    let description = &info.description;
     row("Program", &description.program)?;
     row("API", &description.api.to_string())?;
     row("Driver", &text::driver(&description.driver))?;

@@ -34,6 +34,7 @@ mod work;
 
 pub use error::Error;
 pub use inspect::{InspectRequest, Inspection, Look};
+pub use measure::no_draws_note;
 pub use measurements::{Measurements, Method, Timing};
 pub use picture::PictureCheck;
 pub use player::Player;

@@ -55,7 +55,15 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
 fn with_notes(player: &dyn Timed, mut measured: Measurements) -> Measurements {
     measured.notes = player.notes();
     measured.notes.extend(doubts(&measured.method));
+    measured.notes.extend(no_draws_note(player.outline().draws().count()));
     measured
+}
+
+/// The warning for a capture with this many draws and dispatches, if that is none.
+pub fn no_draws_note(draws: usize) -> Option<Note> {
+    let detail = "the capture holds no draw or dispatch, so its picture was drawn at another time; \
+                  capture again, or take more frames with --frames";
+    (draws == 0).then(|| Note::new(NoteKind::Remark, "no draws", detail))
 }
 
 /// Why the times may be wrong.

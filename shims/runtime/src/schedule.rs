@@ -35,6 +35,8 @@ pub struct Schedule {
     requests_served: u64,
     slipped: bool,
     has_recorded: bool,
+    /// `Config::frame` was begun before its turn.
+    began_early: bool,
     backed_off_until: u64,
 }
 
@@ -54,7 +56,7 @@ impl Schedule {
             frames >= MEASURED_FRAMES || (frames >= 2 && now_ns.saturating_sub(began_ns) >= MEASURED_NS)
         });
         let serves_request = requested && (paused || measured_enough);
-        if serves_request || self.slipped || config.frame == Some(self.frame) {
+        if serves_request || self.slipped || (config.frame == Some(self.frame) && !self.began_early) {
             self.requests_served += u64::from(serves_request && !self.slipped);
             (self.slipped, self.measured_since) = (false, None);
             (self.frames_to_record, self.has_recorded) = (config.frames.max(1), true);
@@ -88,6 +90,22 @@ impl Schedule {
     /// Records the next frame that is not part of a capture already, with no measurement first.
     pub fn record_next(&mut self) {
         self.slipped = true;
+    }
+
+    /// The frame `ahead` boundaries after this one is being drawn already. Starts its capture, if it is the one wanted.
+    pub fn begin_early(&mut self, config: &Config, ahead: u64) -> bool {
+        let is_due = config.frame.is_some_and(|wanted| (self.frame + 1..=self.frame + ahead).contains(&wanted));
+        let begins = is_due && !self.began_early && self.frames_to_record == 0;
+        if begins {
+            (self.frames_to_record, self.measured_since) = (config.frames.max(1), None);
+            (self.began_early, self.has_recorded) = (true, true);
+        }
+        begins
+    }
+
+    /// The frame in progress is not one of the capture's.
+    pub fn prolong(&mut self) {
+        self.frames_to_record = self.frames_to_record.saturating_add((self.frames_to_record > 0).into());
     }
 
     pub fn records_next(&self) -> bool {

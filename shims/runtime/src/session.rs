@@ -112,6 +112,17 @@ impl Session {
         self.schedule.cancel(retry);
     }
 
+    /// Call when the program begins to draw the frame `ahead` boundaries after the one in progress. Returns whether a
+    /// recording is to start for it.
+    pub fn begin_early(&mut self, ahead: u64) -> bool {
+        self.schedule.begin_early(&self.config, ahead)
+    }
+
+    /// Call before a boundary that ends none of the frames of a recording that is due or in progress.
+    pub fn prolong_recording(&mut self) {
+        self.schedule.prolong();
+    }
+
     /// Whether a capture is sure to start with the next frame.
     pub fn records_next(&self) -> bool {
         self.schedule.records_next()

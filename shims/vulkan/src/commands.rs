@@ -238,6 +238,11 @@ impl Log {
         self.calls.push(call);
     }
 
+    /// Whether it has few enough commands to be read at every submit.
+    pub fn is_short(&self) -> bool {
+        self.words.len() <= 256
+    }
+
     /// Every command of a complete log, in order.
     pub fn commands(&self) -> impl Iterator<Item = Call> {
         let (mut words, mut calls) = (&self.words[..], self.calls.iter());

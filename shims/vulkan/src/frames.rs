@@ -2,8 +2,12 @@
 //!
 //! A frame begins at its first submit or present, so that a program which redraws on demand has its next frame
 //! captured. While a frame is recorded, the capturer's lock is held across each submit, which puts them in one order.
+//! Where another thread presents, [`late`] says where a recording starts and what goes into it.
+
+mod lagging;
 
 use crate::device::Device;
+use crate::late::{self, Cut, Role};
 use crate::live::{self, COLLECTOR};
 use crate::snapshot::{CaptureFailure, Recorder};
 use crate::submits::{self, marked_boundary};
@@ -37,6 +41,10 @@ struct Capturer {
     /// `None` until the frame has begun.
     phase: Option<Phase>,
     recorder: Option<Recorder>,
+    /// Of the recording, unless it is taken as it comes.
+    cut: Option<Cut>,
+    /// How many recordings in a row have not been their picture's work.
+    wrong_cuts: u32,
     has_window: bool,
     submits_of_work: u32,
     /// Of this frame, and of the one before it.
@@ -103,6 +111,9 @@ fn recording() -> Option<MutexGuard<'static, Capturer>> {
 }
 
 pub unsafe fn before_host_call(device: &Arc<Device>, command: u32, args: &[u64]) {
+    if command == cmd::vkBeginCommandBuffer {
+        shielded(|| lagging::let_presenter_catch_up(device));
+    }
     // SAFETY: the arguments are valid for the command.
     shielded(|| recording()?.recorder_of(device).map(|recorder| unsafe { recorder.before_host_call(command, args) }));
 }
@@ -126,9 +137,14 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
         let call = Call { thread: thread_number(), ..unsafe { reader.call(command, args) } };
         let mut capturer = lock(&CAPTURER);
         capturer.submits[0] = capturer.submits[0].saturating_add(1);
-        capturer.begin_frame(device);
-        capturer.record(device, |recorder| recorder.submit(args[0], &call, &reader.unknown));
-        let is_recorded = capturer.recorder_of(device).is_some();
+        let role = if capturer.ends_at_presents() { late::role_of(&mut device.objects(), &call) } else { Role::Own };
+        capturer.begin_frame(device, Some(&role));
+        let is_left_out = capturer.leaves_out(device, |cut| cut.submit(&role));
+        capturer.record(device, |recorder| match is_left_out {
+            true => recorder.leave_out(&call),
+            false => recorder.submit(args[0], &call, &reader.unknown),
+        });
+        let is_recorded = capturer.recorder_of(device).is_some() && !is_left_out;
         let capturer = is_recorded.then_some(capturer);
         let mut objects = device.objects();
         let family = objects.queue_family(args[0]);
@@ -158,10 +174,13 @@ pub unsafe fn submit(device: &Arc<Device>, command: u32, args: &[u64]) -> u64 {
             // SAFETY: the program is inside a call on the queue.
             unsafe { lock(&device.timer).submitted(device, args[0]) };
         }
+        let is_recorded = capturer.is_some();
         let mut capturer = capturer.unwrap_or_else(|| lock(&CAPTURER));
         let boundary = capturer.boundary_at_submit(device, &call, has_work);
-        capturer.record(device, |recorder| recorder.submitted(args[0], &call, has_work));
-        boundary.map(|boundary| capturer.end_frame(boundary))
+        if is_recorded {
+            capturer.record(device, |recorder| recorder.submitted(args[0], &call, has_work));
+        }
+        boundary.map(|boundary| capturer.end_frame(boundary, true))
     });
     result
 }
@@ -171,23 +190,29 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
     let held = shielded(|| {
         let mut capturer = lock(&CAPTURER);
         capturer.has_window = true;
-        capturer.begin_frame(device);
+        // SAFETY: the program's own info.
+        let shown = unsafe { lagging::shown_by(device, &*(args[1] as *const _)) };
+        capturer.begin_frame(device, None);
+        if capturer.leaves_out(device, |cut| cut.present(shown)) {
+            return (None, shown);
+        }
         // SAFETY: the arguments are those of a present.
         capturer.record(device, |recorder| {
             recorder
                 .present(args[0], Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } })
         });
-        capturer.recorder.is_some().then_some(capturer)
+        (capturer.recorder.is_some().then_some(capturer), shown)
     });
     // SAFETY: the program's own call.
     let result = live::timed(command, || unsafe { device.forward_to_queue(command, args) });
     shielded(|| {
-        let mut capturer = held?.unwrap_or_else(|| lock(&CAPTURER));
+        let (held, shown) = held?;
+        let (is_recorded, mut capturer) = (held.is_some(), held.unwrap_or_else(|| lock(&CAPTURER)));
+        device.objects().back_buffers.presented(shown);
         capturer.recorder.iter().for_each(|recorder| recorder.recording.in_flight(None));
         // SAFETY: the program's own info.
         unsafe { capturer.poll_wayland(device, &*(args[1] as *const _)) };
-        matches!(capturer.boundary(), Boundary::Auto | Boundary::Present | Boundary::Flush)
-            .then(|| capturer.end_frame(Boundary::Present))
+        capturer.ends_at_presents().then(|| capturer.end_frame(Boundary::Present, is_recorded))
     });
     result
 }
@@ -200,6 +225,8 @@ impl Capturer {
             wayland: Vec::new(),
             phase: None,
             recorder: None,
+            cut: None,
+            wrong_cuts: 0,
             has_window: false,
             submits_of_work: 0,
             submits: [0; 2],
@@ -208,6 +235,10 @@ impl Capturer {
 
     fn boundary(&self) -> Boundary {
         self.session.as_ref().map_or(Boundary::Auto, |session| session.config().boundary)
+    }
+
+    fn ends_at_presents(&self) -> bool {
+        self.has_window && matches!(self.boundary(), Boundary::Auto | Boundary::Present | Boundary::Flush)
     }
 
     unsafe fn poll_wayland(&mut self, device: &Device, present: &vk::PresentInfoKHR) {
@@ -233,23 +264,27 @@ impl Capturer {
 
     fn take_recorder(&mut self) -> Option<Recorder> {
         IS_RECORDING.store(false, Relaxed);
+        self.cut = None;
         self.recorder.take()
     }
 
-    fn begin_frame(&mut self, device: &Arc<Device>) {
+    /// `role` is that of the submit in hand, or `None` for a present.
+    fn begin_frame(&mut self, device: &Arc<Device>, role: Option<&Role>) {
         let Some(session) = &mut self.session else { return readiness::set_armed(false) };
         let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
         // The rest of a frame whose capture was put off is idle, but it records commands for the next.
         readiness::set_armed((phase != Phase::Idle || session.records_next()) && !session.config().monitor);
-        live::set_measuring(
-            phase == Phase::Measuring && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor),
-        );
+        let starts = self.recorder.is_none() && self.starts_recording(device, role);
+        let Some(session) = &mut self.session else { return };
+        // Measuring goes on while a capture waits for its frame to begin.
+        let is_measured = phase != Phase::Idle && self.recorder.is_none() && !starts;
+        live::set_measuring(is_measured && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor));
         match &mut self.recorder {
             Some(recorder) if !Arc::ptr_eq(&recorder.device, device) => {
                 let detail = "the frame also uses a second device, whose work is left out";
                 recorder.recording.note(Note::new(NoteKind::Unsupported, "several devices", detail));
             }
-            None if phase == Phase::Recording => {
+            None if starts => {
                 let Some(mut recording) = session.start_recording(Api::Vulkan, device.driver()) else {
                     self.phase = Some(Phase::Idle);
                     return;
@@ -264,6 +299,7 @@ impl Capturer {
                 }
                 self.recorder = Some(Recorder::new(Arc::clone(device), recording));
                 IS_RECORDING.store(true, Relaxed);
+                self.begin_cut(device, role);
             }
             _ => {}
         }
@@ -274,13 +310,18 @@ impl Capturer {
         let Some(Err(stop)) = self.recorder_of(device).map(step) else { return };
         let (Some(recorder), Some(session)) = (self.take_recorder(), &mut self.session) else { return };
         self.phase = Some(Phase::Idle);
-        session.cancel_recording(matches!(stop, CaptureFailure::Unlogged));
+        session.cancel_recording(matches!(stop, CaptureFailure::Unlogged | CaptureFailure::WrongWork));
         match stop {
             CaptureFailure::Unlogged => {
                 let frame = session.frame();
                 session.say(format!(
                     "frame {frame} submits commands from before the trigger, so the next frame is captured"
                 ));
+                recorder.recording.abandon(None);
+            }
+            CaptureFailure::WrongWork => {
+                self.wrong_cuts += 1;
+                session.say("a thread presents late, and this frame's work could not be told from the rest, so a later frame is captured");
                 recorder.recording.abandon(None);
             }
             CaptureFailure::UnknownQueue => {
@@ -317,18 +358,31 @@ impl Capturer {
         Some(Boundary::Submit)
     }
 
-    fn end_frame(&mut self, boundary: Boundary) {
+    /// A frame that is not `is_recorded` does not count towards a capture that is due or in progress.
+    fn end_frame(&mut self, boundary: Boundary, is_recorded: bool) {
         let Some(session) = &mut self.session else { return };
         let number = session.frame();
-        self.recorder.iter_mut().for_each(|recorder| recorder.end_frame(number, boundary));
-        COLLECTOR.end_frame(number, self.phase.take() == Some(Phase::Measuring) && live::is_measuring());
+        match &mut self.recorder {
+            Some(recorder) if is_recorded => {
+                recorder.end_frame(self.cut.as_mut().map_or(number, |cut| cut.end_frame(number)), boundary)
+            }
+            None if is_recorded => {}
+            _ => session.prolong_recording(),
+        }
+        COLLECTOR.end_frame(number, self.phase.take().is_some() && live::is_measuring());
         self.submits = [0, self.submits[0]];
         session.heed_cost(&COLLECTOR);
         if session.config().monitor {
             COLLECTOR.send_if_due(session, collect_timers());
         }
         readiness::frame_ended();
-        if session.end_frame() || boundary == Boundary::Exit {
+        let mut is_complete = session.end_frame();
+        if !is_complete && self.cut.as_ref().is_some_and(Cut::is_complete) {
+            session.cancel_recording(false);
+            is_complete = true;
+        }
+        if is_complete || boundary == Boundary::Exit {
+            self.wrong_cuts = 0;
             self.take_recorder().into_iter().for_each(Recorder::finish);
         }
     }
@@ -337,7 +391,7 @@ impl Capturer {
     fn stop_recording(&mut self) {
         let ends_frame = self.boundary() == Boundary::Exit || (self.boundary() == Boundary::Auto && !self.has_window);
         match &self.recorder {
-            Some(recorder) if ends_frame && recorder.has_work => self.end_frame(Boundary::Exit),
+            Some(recorder) if ends_frame && recorder.has_work => self.end_frame(Boundary::Exit, true),
             // What there is stays, as a partial capture.
             Some(recorder) if recorder.has_work => drop(self.take_recorder()),
             // A device that only probed: the frame goes on with the next one.

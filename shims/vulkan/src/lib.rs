@@ -13,6 +13,7 @@ mod effects;
 mod frames;
 mod hooks;
 mod instance;
+mod late;
 mod live;
 mod loader;
 mod raw_device;

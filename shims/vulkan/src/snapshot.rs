@@ -27,6 +27,8 @@ use std::sync::Arc;
 pub enum CaptureFailure {
     /// A command buffer was recorded before the layer knew that a capture was near.
     Unlogged,
+    /// A thread presents late, and what was recorded is not the work of its picture.
+    WrongWork,
     /// Its family is not known, so no copies can run on it.
     UnknownQueue,
     Driver(vk::Result),
@@ -87,6 +89,19 @@ impl Recorder {
         self.save_mentioned(objects)?;
         self.recording.call(Section::Frames, &renamed);
         self.recording.in_flight(Some(call.command));
+        Ok(())
+    }
+
+    /// Stands in for a submit of another frame, whose timeline values the captured work may wait for.
+    pub fn leave_out(&mut self, submit: &Call) -> Result<(), CaptureFailure> {
+        let device = Arc::clone(&self.device);
+        let objects = &mut *device.objects();
+        for (semaphore, value) in batches(submit).flat_map(|batch| batch.signals) {
+            if objects.queues.promised(semaphore).is_some() {
+                let info = make!(VkSemaphoreSignalInfo { semaphore: semaphore, value: value });
+                self.store(objects, make!(vkSignalSemaphore(device: device.api.handle().as_raw(), pSignalInfo: info)));
+            }
+        }
         Ok(())
     }
 

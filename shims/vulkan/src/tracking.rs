@@ -53,6 +53,7 @@ pub struct Objects {
     pub resources: resources::Resources,
     pub descriptors: descriptors::Descriptors,
     pub queues: queues::Queues,
+    pub back_buffers: crate::late::BackBuffers,
 }
 
 impl Objects {

@@ -20,6 +20,7 @@ mod image_layouts;
 mod indirect_draws;
 mod large_heap;
 mod large_resources;
+mod late_present;
 mod many_submits;
 mod mapped_memory;
 mod multisampling;
