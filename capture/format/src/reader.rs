@@ -121,6 +121,10 @@ impl Capture {
         self.index.attachments.get(name).map(|id| self.blob(*id)).transpose()
     }
 
+    pub fn attachment_names(&self) -> impl Iterator<Item = &str> {
+        self.index.attachments.keys().map(String::as_str)
+    }
+
     fn blob_row(&self, id: BlobId) -> Result<Blob, Error> {
         self.index.blobs.get(id.0 as usize).copied().ok_or_else(|| Error::damaged(format!("blob {} is missing", id.0)))
     }

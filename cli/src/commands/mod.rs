@@ -13,6 +13,7 @@ pub mod replay;
 pub mod run;
 pub mod shaders;
 pub mod trigger;
+pub mod trim;
 #[cfg(feature = "viewer")]
 pub mod view;
 
@@ -30,6 +31,8 @@ pub enum Command {
     Info(info::Arguments),
     /// List a capture's calls
     Dump(dump::Arguments),
+    /// Make a Vulkan capture smaller by the contents of buffers that its frames do not read
+    Trim(trim::Arguments),
     /// Replay a capture, off screen or in a window
     Replay(replay::Arguments),
     /// Report what bounds a frame, where the GPU idles and what limits each draw
@@ -67,6 +70,7 @@ impl Command {
             Self::Ps(arguments) => ps::execute(arguments),
             Self::Info(arguments) => info::execute(arguments),
             Self::Dump(arguments) => dump::execute(arguments),
+            Self::Trim(arguments) => trim::execute(arguments),
             Self::Replay(arguments) => replay::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Shaders(arguments) => shaders::execute(arguments),

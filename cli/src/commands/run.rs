@@ -34,6 +34,9 @@ pub struct Arguments {
     /// End the program and its descendants after this long, captured or not
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    /// Keep captures whole, rather than drop what their frames do not read once the program has ended
+    #[arg(long)]
+    no_trim: bool,
     #[command(flatten)]
     program: Program,
 }
@@ -80,7 +83,7 @@ fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { output, overwrite, hotkey, frame, after, frames, exit, timeout, program } = arguments;
+    let Arguments { output, overwrite, hotkey, frame, after, frames, exit, timeout, no_trim, program } = arguments;
     let mut launch = program.into_launch();
     // The one frame of such a run has begun before anyone could ask for it.
     let frame = frame.or((launch.config.boundary == Boundary::Exit).then_some(0));
@@ -88,6 +91,10 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     launch.destination = Some(Destination::new(output, overwrite)?);
     launch.hotkey = Some(hotkey);
     let ending = capture(launch, &Plan { after, exit, timeout })?;
+    // Only now, since a replay beside the game would need its video memory twice, and disturb it.
+    if !no_trim {
+        super::trim::after_run(&ending.captures);
+    }
     Ok(ExitCode::from(ending.status))
 }
 
@@ -136,7 +143,7 @@ pub fn say_event(event: &Event) {
         }
         Event::Captured(captured) => {
             say!("{captured}");
-            text::say_notes(&captured.description.notes);
+            text::say_notes(retake_replay::no_draws_note(captured.draws).iter().chain(&captured.description.notes));
         }
         Event::CaptureFailed(failed) => say!("{failed}"),
         _ => {}

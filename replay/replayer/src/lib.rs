@@ -20,6 +20,7 @@ mod remote;
 mod replayer;
 mod ssh;
 mod targets;
+mod trim;
 mod worker;
 
 pub use api::outline;
@@ -31,6 +32,7 @@ pub use remote::serve_remote;
 pub use replayer::Replayer;
 pub use ssh::{Host, REMOTE_SUBCOMMAND, Ssh};
 pub use targets::{Target, UnknownTarget};
+pub use trim::{TrimWhen, Trimmed, trim};
 pub use worker::serve_if_asked;
 
 use retake_replay::Activity;

@@ -150,7 +150,7 @@ impl Replayer {
         replied!(self.ask(&Question::Inspect(query), watch)?, Inspect)
     }
 
-    fn ask(&self, question: &Question, watch: &mut Watch) -> Result<Answer<Reply>, Error> {
+    pub(crate) fn ask(&self, question: &Question, watch: &mut Watch) -> Result<Answer<Reply>, Error> {
         self.ask_for_pictures(question, watch, &mut |_| ControlFlow::Continue(()))
     }
 

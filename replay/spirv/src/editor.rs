@@ -3,7 +3,7 @@
 use crate::{Module, is_float};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Block, Function, Instruction, Operand};
-use rspirv::spirv::{FunctionControl, Op, Word};
+use rspirv::spirv::{Decoration, FunctionControl, Op, Word};
 use std::collections::HashMap;
 
 pub struct Editor<'a> {
@@ -37,6 +37,18 @@ impl<'a> Editor<'a> {
         let id = self.fresh();
         self.module.types_global_values.push(Instruction::new(op, kind, Some(id), operands));
         id
+    }
+
+    pub fn annotate(&mut self, op: Op, target: Word, rest: &[Operand]) {
+        self.module.annotations.push(Instruction::new(op, None, None, [&[Operand::IdRef(target)], rest].concat()));
+    }
+
+    /// Lays out a buffer's `block`, whose one member is an `array` of 32-bit words.
+    pub fn decorate_words(&mut self, block: Word, array: Word) {
+        let (number, of) = (Operand::LiteralBit32, Operand::Decoration);
+        self.annotate(Op::Decorate, array, &[of(Decoration::ArrayStride), number(4)]);
+        self.annotate(Op::Decorate, block, &[of(Decoration::Block)]);
+        self.annotate(Op::MemberDecorate, block, &[number(0), of(Decoration::Offset), number(0)]);
     }
 
     /// Most types may be declared only once.

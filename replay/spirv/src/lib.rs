@@ -7,11 +7,13 @@ mod dispatch;
 mod editor;
 mod flow;
 mod listing;
+mod read_marks;
 mod recorder;
 mod rewrite;
 mod values;
 
 pub use listing::Listed;
+pub use read_marks::ReadMarks;
 pub use values::Inputs;
 
 use rspirv::binary::Disassemble;

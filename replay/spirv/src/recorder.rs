@@ -37,15 +37,11 @@ impl Recorder {
         let record = variable(StorageClass::Private, array, Some(zeros));
         let buffer = variable(StorageClass::StorageBuffer, block, None);
 
-        let (module, number, of) = (&mut editor.module, Operand::LiteralBit32, Operand::Decoration);
-        let mut annotate = |op, target, rest: &[Operand]| {
-            module.annotations.push(Instruction::new(op, None, None, [&[Operand::IdRef(target)], rest].concat()));
-        };
-        annotate(Op::Decorate, endless, &[of(Decoration::ArrayStride), number(4)]);
-        annotate(Op::Decorate, block, &[of(Decoration::Block)]);
-        annotate(Op::MemberDecorate, block, &[number(0), of(Decoration::Offset), number(0)]);
-        annotate(Op::Decorate, buffer[0], &[of(Decoration::DescriptorSet), number(set)]);
-        annotate(Op::Decorate, buffer[0], &[of(Decoration::Binding), number(0)]);
+        let (number, of) = (Operand::LiteralBit32, Operand::Decoration);
+        editor.decorate_words(block, endless);
+        editor.annotate(Op::Decorate, buffer[0], &[of(Decoration::DescriptorSet), number(set)]);
+        editor.annotate(Op::Decorate, buffer[0], &[of(Decoration::Binding), number(0)]);
+        let module = &mut editor.module;
         let extension = Operand::LiteralString("SPV_KHR_storage_buffer_storage_class".into());
         module.extensions.push(Instruction::new(Op::Extension, None, None, vec![extension]));
         if module.header.as_ref()?.version >= LISTS_GLOBALS {

@@ -11,6 +11,9 @@ mod queries;
 mod resources;
 mod transfers;
 
+pub use draws::argument_bytes;
+pub use transfers::copied_bytes;
+
 use limits::Checked;
 use retake_format::{Call, Value};
 use retake_vulkan_schema::{Fields, Script};

@@ -37,6 +37,7 @@ mod textures;
 mod timed;
 mod timers;
 mod trace_buffer;
+pub mod trim;
 mod until;
 mod work;
 mod written_bytes;

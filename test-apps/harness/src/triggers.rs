@@ -27,7 +27,7 @@ pub fn add(suite: &mut Suite, scene: &TestCase) {
 }
 
 /// Checks that `file` replays as the last of the frames it says it holds, and returns the number of the first.
-fn replays_truly(sandbox: &Sandbox, scene: &TestCase, file: &str, frames: u64) -> u64 {
+pub fn replays_truly(sandbox: &Sandbox, scene: &TestCase, file: &str, frames: u64) -> u64 {
     let info = sandbox.retake(&format!("info {file} --json")).json();
     assert_eq!(info["frames"], frames);
     assert_eq!(info["draws"], frames * scene.draws);

@@ -42,6 +42,7 @@ mod threads;
 mod timeline_semaphores;
 mod transient_objects;
 mod triangle;
+mod unread_buffers;
 mod unused_resources;
 mod update_templates;
 mod zeroed_images;

@@ -45,6 +45,16 @@ fn bindings(script: &Script, first: u32, buffers: Items<VkBuffer>, offsets: Item
 }
 
 fn arguments(script: &Script, command: u32, indirect: Indirect) -> Checked {
+    if let Some((buffer, offset)) = indirect.countBuffer().zip(indirect.countBufferOffset()) {
+        in_buffer(script, buffer, offset, COUNT_BYTES)?;
+    }
+    // A count in a buffer cannot be known here, so only its first record is checked. A dispatch has one.
+    let records = indirect.drawCount().or(indirect.maxDrawCount().map(|most| most.min(1))).unwrap_or(1);
+    in_buffer(script, indirect.buffer(), indirect.offset(), argument_bytes(command, indirect, records))
+}
+
+/// How far so many records of an indirect command reach in its buffer, from its offset.
+pub fn argument_bytes(command: u32, indirect: Indirect, records: u32) -> u64 {
     let record_bytes = match command {
         cmd::vkCmdDispatchIndirect => size_of::<vk::DispatchIndirectCommand>(),
         cmd::vkCmdDrawIndirect | cmd::vkCmdDrawIndirectCount => size_of::<vk::DrawIndirectCommand>(),
@@ -57,15 +67,9 @@ fn arguments(script: &Script, command: u32, indirect: Indirect) -> Checked {
         // The largest of them.
         _ => size_of::<vk::DrawIndexedIndirectCommand>(),
     };
-    if let Some((buffer, offset)) = indirect.countBuffer().zip(indirect.countBufferOffset()) {
-        in_buffer(script, buffer, offset, COUNT_BYTES)?;
-    }
-    // A count in a buffer cannot be known here, so only its first record is checked. A dispatch has one.
-    let records = indirect.drawCount().or(indirect.maxDrawCount().map(|most| most.min(1))).unwrap_or(1);
-    let bytes = match (records.checked_sub(1), indirect.stride()) {
+    match (records.checked_sub(1), indirect.stride()) {
         (None, _) => 0,
         (Some(before), Some(stride)) => u64::from(before) * u64::from(stride) + record_bytes as u64,
         (Some(_), None) => record_bytes as u64,
-    };
-    in_buffer(script, indirect.buffer(), indirect.offset(), bytes)
+    }
 }

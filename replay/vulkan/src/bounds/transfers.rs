@@ -59,15 +59,20 @@ fn in_level(shape: &ImageShape, layers: VkImageSubresourceLayers, offset: VkOffs
 }
 
 fn buffer_and_image(script: &Script, buffer: VkBuffer, image: VkImage, region: BufferImageCopy) -> Checked {
-    let (shape, extent, level) = (shape(script, image)?, region.imageExtent().sides(), region.imageSubresource());
-    in_level(&shape, level, region.imageOffset(), extent)?;
+    let shape = shape(script, image)?;
+    in_level(&shape, region.imageSubresource(), region.imageOffset(), region.imageExtent().sides())?;
+    in_buffer(script, buffer, region.bufferOffset(), copied_bytes(&shape, region).ok_or("it reaches outside a buffer")?)
+}
+
+/// How far a copy to or from an image reaches in its buffer, from its offset.
+pub fn copied_bytes(shape: &ImageShape, region: BufferImageCopy) -> Option<u64> {
+    let (extent, level) = (region.imageExtent().sides(), region.imageSubresource());
     let layers = level.layerCount().min(shape.layers.saturating_sub(level.baseArrayLayer()));
     let [across, down, deep] = shape.blocks(extent).map(u128::from);
     let stated = [region.bufferRowLength().max(extent[0]), region.bufferImageHeight().max(extent[1]), 1];
     let [row, rows, _] = shape.blocks(stated).map(u128::from);
     let blocks = ((deep * u128::from(layers)).saturating_sub(1) * rows + down.saturating_sub(1)) * row + across;
-    let bytes = u64::try_from(blocks * u128::from(shape.block_bytes(level.aspectMask())));
-    in_buffer(script, buffer, region.bufferOffset(), bytes.or(Err("it reaches outside a buffer"))?)
+    u64::try_from(blocks * u128::from(shape.block_bytes(level.aspectMask()))).ok()
 }
 
 fn between_images(script: &Script, copy: CopyImage) -> Checked {
