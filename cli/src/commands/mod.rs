@@ -31,7 +31,7 @@ pub enum Command {
     Info(info::Arguments),
     /// List a capture's calls
     Dump(dump::Arguments),
-    /// Make a Vulkan capture smaller by the contents of buffers that its frames do not read
+    /// Make a Vulkan capture smaller by the contents of buffers and images that its frames do not read
     Trim(trim::Arguments),
     /// Replay a capture, off screen or in a window
     Replay(replay::Arguments),

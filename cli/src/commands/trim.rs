@@ -37,7 +37,7 @@ fn trim(file: &Path, when: TrimWhen) -> anyhow::Result<bool> {
     let trimmed = trimmed.with_context(|| format!("{} is kept whole", file.display()))?;
     if let Some(Trimmed { dropped_bytes, file_bytes_before, file_bytes }) = trimmed {
         let [dropped, before, after] = [dropped_bytes, file_bytes_before, file_bytes].map(text::size);
-        say!("trimmed {} from {before} to {after}: its frames do not read {dropped} of its buffers", file.display());
+        say!("trimmed {} from {before} to {after}: its frames do not read {dropped} of its data", file.display());
     }
     Ok(trimmed.is_some())
 }

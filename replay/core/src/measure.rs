@@ -61,7 +61,7 @@ fn with_notes(player: &dyn Timed, mut measured: Measurements) -> Measurements {
 
 /// The warning for a capture with this many draws and dispatches, if that is none.
 pub fn no_draws_note(draws: usize) -> Option<Note> {
-    let detail = "the capture holds no draw or dispatch, so its picture was drawn at another time; \
+    let detail = "the capture holds no draw or dispatch, so any picture in it was drawn in another frame; \
                   capture again, or take more frames with --frames";
     (draws == 0).then(|| Note::new(NoteKind::Remark, "no draws", detail))
 }

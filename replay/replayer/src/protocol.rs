@@ -8,7 +8,7 @@ use retake_replay::counters::Counters;
 use retake_replay::inspect::Query;
 use retake_replay::shaders::Compilation;
 use retake_replay::{Activity, Inspection, Look, Measurements, PictureCheck, Replayed};
-use retake_replay_vulkan::trim::BufferRange;
+use retake_replay_vulkan::trim::Reads;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufWriter, Read, Write};
@@ -108,8 +108,8 @@ pub enum Question {
     Time,
     /// Only as the first question to a process, whose driver it needs to start in its own way.
     Shaders(ShaderOptions),
-    /// What shaders read through device addresses. Only as the first question too, since it changes them.
-    AddressedReads,
+    /// What shaders read through addresses and descriptor arrays. Only as the first question too, since it changes them.
+    WatchedReads,
 }
 
 impl Question {
@@ -121,7 +121,7 @@ impl Question {
             | Self::Measure(_)
             | Self::Counters(_)
             | Self::Time
-            | Self::AddressedReads
+            | Self::WatchedReads
             | Self::Shaders(_) => &[],
             Self::Replay { options, .. } => options.until_draw.as_slice(),
             Self::Target(draw) | Self::Look(draw) => std::slice::from_ref(draw),
@@ -147,7 +147,7 @@ pub enum Reply {
     Inspect(Inspection),
     Counters(Counters),
     Shaders(Compilation),
-    AddressedReads(Vec<BufferRange>),
+    WatchedReads(Reads),
 }
 
 /// The value in an answer whose reply must be of this kind.

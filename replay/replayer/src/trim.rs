@@ -1,4 +1,4 @@
-//! Makes a capture smaller by the contents of buffers that its frames do not read.
+//! Makes a capture smaller by the contents of buffers and images that its frames do not read.
 //!
 //! The smaller file is written beside the capture, and takes its place only once it has replayed exactly.
 
@@ -42,11 +42,11 @@ pub fn trim(machine: &Machine, path: &Path, when: TrimWhen, watch: &mut Watch) -
         return Ok(None);
     }
     check_whole(&capture)?;
-    if trim.follows_addresses() {
-        let answer = Replayer::open(machine, &path, None)?.ask(&Question::AddressedReads, watch)?;
-        let reads = replied!(answer, AddressedReads)?;
+    if trim.needs_reads() {
+        let answer = Replayer::open(machine, &path, None)?.ask(&Question::WatchedReads, watch)?;
+        let reads = replied!(answer, WatchedReads)?;
         check_exact(&reads.picture, "the replay that finds what is read")?;
-        trim.keep(reads.value);
+        trim.keep(reads.value)?;
     }
     let dropped_bytes = trim.spare_bytes();
     if dropped_bytes < least_bytes {
@@ -65,13 +65,16 @@ pub fn trim(machine: &Machine, path: &Path, when: TrimWhen, watch: &mut Watch) -
 /// How much there must be to drop. `None` if there cannot be enough.
 fn least_bytes(capture: &Capture, when: TrimWhen) -> Option<u64> {
     let sizes = capture.sizes();
-    let buffers = sizes.iter().find(|size| size.kind == DataKind::Buffers.name());
-    let buffers = buffers.filter(|_| capture.description().api == Api::Vulkan)?;
-    if when == TrimWhen::AnythingIsSpare {
+    if capture.description().api != Api::Vulkan {
+        return None;
+    } else if when == TrimWhen::AnythingIsSpare {
         return Some(1);
     }
+    let kinds = [DataKind::Buffers, DataKind::Images].map(DataKind::name);
+    let stored_bytes: u64 =
+        sizes.iter().filter(|size| kinds.contains(&&*size.kind)).map(|size| size.stored_bytes).sum();
     let least = |all: u64| WORTHWHILE_BYTES.max(all / WORTHWHILE_SHARE);
-    (buffers.stored_bytes >= least(capture.file_bytes())).then(|| least(sizes.iter().map(|size| size.raw_bytes).sum()))
+    (stored_bytes >= least(capture.file_bytes())).then(|| least(sizes.iter().map(|size| size.raw_bytes).sum()))
 }
 
 /// A replay that lacks some of the frame cannot tell what the frame reads, whatever its picture.
@@ -108,7 +111,7 @@ fn write(capture: &Capture, trim: &Trim, folder: &Path, watch: &mut Watch) -> Re
     written.map_err(|error| if is_cancelled { Error::Cancelled } else { error.into() })?;
     let mut description = capture.description().clone();
     let detail = format!(
-        "{:.1} MB of the contents of buffers are left out, since the frames do not read them; the picture is the same",
+        "{:.1} MB of buffers and images are left out, since the frames do not read them; the picture is the same",
         trim.spare_bytes() as f64 / 1e6
     );
     description.notes.push(Note::new(NoteKind::Remark, "trimmed", detail));

@@ -39,9 +39,9 @@ pub fn about_capture(
         client.send(&Report::Answer(Answer { value, picture: PictureCheck::unchecked("only shaders were compiled") }));
         return Ok(());
     }
-    if first == Question::AddressedReads {
-        let (reads, picture) = retake_replay_vulkan::trim::addressed_reads(capture, device, &client.progress)?;
-        client.send(&Report::Answer(Answer { value: Reply::AddressedReads(reads), picture }));
+    if first == Question::WatchedReads {
+        let (reads, picture) = retake_replay_vulkan::trim::watch_reads(capture, device, &client.progress)?;
+        client.send(&Report::Answer(Answer { value: Reply::WatchedReads(reads), picture }));
         return Ok(());
     }
     // A mistyped draw is not worth the wait for a large capture to load.
@@ -87,7 +87,7 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
         Question::Target(draw) => Reply::Target(session.target(*draw)?),
         Question::Look(draw) => Reply::Look(Box::new(session.look(*draw)?)),
         Question::Inspect(query) => Reply::Inspect(session.inspect(query)?),
-        Question::Devices(_) | Question::IsConfined | Question::Shaders(_) | Question::AddressedReads => {
+        Question::Devices(_) | Question::IsConfined | Question::Shaders(_) | Question::WatchedReads => {
             return Err(retake_replay::Error::Request("that question is not about a loaded capture".into()));
         }
     })

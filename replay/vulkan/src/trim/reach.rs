@@ -1,16 +1,20 @@
 //! The bytes that a capture's calls let the device read.
 //!
-//! They are counted in memory, since buffers may share it. Whatever is not known to read less reads all that it names.
+//! They are counted in memory, since buffers and images may share it. Whatever is not known to read less reads all that it names.
 
 use super::BufferRange;
+use super::picks::Picks;
 use super::ranges::Ranges;
 use crate::bounds::{argument_bytes, copied_bytes};
+use crate::checked_script::CheckedScript;
+use ash::vk::DescriptorType;
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::handle::VkBuffer;
-use retake_vulkan_schema::layouts::is_barrier;
+use retake_vulkan_schema::handle::{VkBuffer, VkImageView};
+use retake_vulkan_schema::layouts::{Creations, is_barrier};
 use retake_vulkan_schema::view::{
-    CopyBuffer, CopyBufferToImage, Indirect, VkBufferDeviceAddressInfo, vkBindBufferMemory,
+    CopyBuffer, CopyBufferToImage, Indirect, VkBufferDeviceAddressInfo, VkBufferViewCreateInfo, VkDescriptorBufferInfo,
+    VkWriteDescriptorSet, vkBindBufferMemory, vkBindImageMemory,
 };
 use retake_vulkan_schema::{COMMANDS, Class, Field, Fields, Kind, STRUCTURES, Script, View, cmd, field};
 use std::collections::HashMap;
@@ -41,6 +45,7 @@ struct Home {
 pub struct Reach {
     /// By buffer. A sparse one has none, and stays whole.
     homes: HashMap<u64, Home>,
+    image_homes: HashMap<u64, Home>,
     /// Each buffer with its addresses in the captured program, in their order.
     addresses: Vec<BufferRange>,
     largest_buffer: u64,
@@ -49,15 +54,24 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn of(script: &Script) -> Result<Self, Error> {
-        let mut reach = Self::default();
+    pub fn of(source: &CheckedScript, picks: &Picks) -> Result<Self, Error> {
+        let (script, mut reach) = (source.script, Self::default());
         script.setup().iter().for_each(|call| _ = reach.place(script, call));
         reach.addresses.sort_by_key(|(_, addresses)| addresses.start);
         for call in script.calls.iter().filter(|call| !only_describes(call)) {
+            if let Some(picked) = picks.of_update(call) {
+                picked.into_iter().for_each(|(write, descriptor)| reach.add_descriptor(script, write, descriptor));
+                continue;
+            }
+            if is_barrier(call.command) || call.command == cmd::vkCmdSetEvent2 {
+                // What a change of layout costs may depend on the contents.
+                call.visit_handles(|_, class, id| _ = (class == Class::Image).then(|| reach.add_image(id)));
+                continue;
+            }
             let mut followed = check_followable(COMMANDS[call.command as usize].name, call.parts());
             let is_counted = reach.add_transfer(script, call).is_some();
             if !is_counted {
-                reach.add_named(call.parts());
+                reach.add_named(script, call.parts());
             }
             call.visit(&mut |_, value| {
                 if let Value::Struct(id, _) = value
@@ -65,7 +79,7 @@ impl Reach {
                     && !is_counted
                 {
                     followed = check_followable(STRUCTURES[*id as usize].name, value.parts());
-                    reach.add_named(value.parts());
+                    reach.add_named(script, value.parts());
                 }
             });
             followed?;
@@ -78,6 +92,9 @@ impl Reach {
         if let Some(bind) = vkBindBufferMemory::of(call) {
             let home = Home { memory: bind.memory().0, bytes: bytes_from(bind.memoryOffset(), bind.buffer())? };
             self.homes.insert(bind.buffer().0, home);
+        } else if let Some(bind) = vkBindImageMemory::of(call) {
+            let home = Home { memory: bind.memory().0, bytes: bind.memoryOffset()..bind.memoryOffset() + 1 };
+            self.image_homes.insert(bind.image().0, home);
         } else if call.command == cmd::vkGetBufferDeviceAddress {
             let buffer = VkBufferDeviceAddressInfo::of(call)?.buffer();
             let addresses = bytes_from(call.result.as_u64()?, buffer)?;
@@ -92,6 +109,7 @@ impl Reach {
         if let Some(copy) = CopyBuffer::of(call) {
             copy.pRegions().for_each(|region| self.add(copy.srcBuffer().0, region.srcOffset(), region.size()));
         } else if let Some(copy) = CopyBufferToImage::of(call) {
+            self.add_image(copy.dstImage().0);
             let shape = copy.dstImage().shape(script)?;
             for region in copy.pRegions() {
                 self.add(copy.srcBuffer().0, region.bufferOffset(), copied_bytes(&shape, region).unwrap_or(u64::MAX));
@@ -106,8 +124,32 @@ impl Reach {
         Some(())
     }
 
+    fn add_descriptor(&mut self, script: &Script, write: VkWriteDescriptorSet, descriptor: &Value) {
+        let dynamic = [DescriptorType::UNIFORM_BUFFER_DYNAMIC, DescriptorType::STORAGE_BUFFER_DYNAMIC];
+        match (descriptor, VkDescriptorBufferInfo::of(descriptor)) {
+            (Value::Handle(view), _) => self.add_buffer_view(script, *view),
+            // Each bind moves its range.
+            (_, Some(info)) if dynamic.contains(&write.descriptorType()) => {
+                self.add(info.buffer().0, info.offset(), u64::MAX)
+            }
+            _ => self.add_named(script, descriptor.parts()),
+        }
+    }
+
+    fn add_buffer_view(&mut self, script: &Script, view: u64) {
+        VkBufferViewCreateInfo::of(script.info(Class::BufferView, view))
+            .into_iter()
+            .for_each(|view| self.add(view.buffer().0, view.offset(), view.range()));
+    }
+
+    fn add_image(&mut self, image: u64) {
+        if let Some(Home { memory, bytes }) = self.image_homes.get(&image) {
+            self.read.entry(*memory).or_default().insert(bytes.clone());
+        }
+    }
+
     /// Adds what the fields of one call or structure name.
-    fn add_named(&mut self, parts @ (fields, values): (&[Field], &[Value])) {
+    fn add_named(&mut self, script: &Script, parts @ (fields, values): (&[Field], &[Value])) {
         let size = || number(parts, field::range, 0).or(number(parts, field::size, 0)).unwrap_or(u64::MAX);
         for (field, value) in fields.iter().zip(values).filter(|(field, _)| !field.output) {
             let items = if let Value::Array(items) = value { &items[..] } else { std::slice::from_ref(value) };
@@ -125,6 +167,11 @@ impl Reach {
                         self.add(named, offset.unwrap_or(0), size.unwrap_or(u64::MAX))
                     }
                     (Kind::Handle(Class::Buffer), _) => self.add(named, 0, u64::MAX),
+                    (Kind::Handle(Class::BufferView), _) => self.add_buffer_view(script, named),
+                    (Kind::Handle(Class::Image), _) => self.add_image(named),
+                    (Kind::Handle(Class::ImageView), _) => {
+                        VkImageView(named).info(script).into_iter().for_each(|view| self.add_image(view.image().0))
+                    }
                     (Kind::Handle(Class::DeviceMemory), _) => self.read.entry(named).or_default().insert(0..u64::MAX),
                     (Kind::Address, field::address | field::deviceAddress) => self.add_address(named, size()),
                     (Kind::Address, _) => self.add_address(named, u64::MAX),
@@ -154,6 +201,12 @@ impl Reach {
             .for_each(|(buffer, bytes)| self.add(buffer, bytes.start, bytes.end.saturating_sub(bytes.start)));
     }
 
+    /// Whether anything can read an image's memory.
+    pub fn has_image(&self, image: u64) -> bool {
+        let Some(Home { memory, bytes }) = self.image_homes.get(&image) else { return true };
+        self.read.get(memory).is_some_and(|read| !read.within(bytes.clone()).is_empty())
+    }
+
     /// The parts of some of a buffer's bytes that can be read.
     pub fn within(&self, buffer: u64, range: Range<u64>) -> Vec<Range<u64>> {
         let Some(Home { memory, bytes }) = self.homes.get(&buffer) else { return vec![range] };
@@ -163,19 +216,21 @@ impl Reach {
     }
 }
 
-/// Whether a call names buffers and memory without having anything read them.
+/// Whether a call names resources and memory without having anything read them.
 fn only_describes(call: &Call) -> bool {
-    is_barrier(call.command)
-        || matches!(
-            call.command,
-            cmd::vkAllocateMemory
-                | cmd::vkBindBufferMemory
-                | cmd::vkBindImageMemory
-                | cmd::vkGetBufferDeviceAddress
-                | cmd::vkCmdSetEvent2
-                | cmd::vkCreateDevice
-                | cmd::retakeBufferContents
-        )
+    matches!(
+        call.command,
+        cmd::vkAllocateMemory
+            | cmd::vkBindBufferMemory
+            | cmd::vkBindImageMemory
+            | cmd::vkGetBufferDeviceAddress
+            | cmd::vkCreateBufferView
+            | cmd::vkCreateImageView
+            | cmd::retakeImageLayouts
+            | cmd::retakeImageContents
+            | cmd::vkCreateDevice
+            | cmd::retakeBufferContents
+    )
 }
 
 fn check_followable(name: &str, parts: (&[Field], &[Value])) -> Result<(), Error> {

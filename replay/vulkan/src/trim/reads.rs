@@ -1,6 +1,6 @@
-//! Replays a capture with shaders that mark what they read through device addresses.
+//! Replays a capture with shaders that mark what they read through device addresses and large arrays of descriptors.
 
-use super::BufferRange;
+use super::Reads;
 use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::objects::Objects;
@@ -15,14 +15,14 @@ use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::{VkBufferDeviceAddressInfo, VkShaderCreateInfoEXT, VkShaderModuleCreateInfo};
 use retake_vulkan_schema::{Class, Fields, Script, View, cmd, field, make, set};
 
-const TABLE_BYTES: u64 = 4 * ReadMarks::WORDS;
+const TABLE_BYTES: u64 = 4 * (ReadMarks::PAGES + ReadMarks::ELEMENTS);
 
 /// Loads a driver. The reads are the captured frames' own only if the picture is exact.
-pub fn addressed_reads(
+pub fn watch_reads(
     capture: &Capture,
     device: Option<&str>,
     progress: &Progress,
-) -> Result<(Vec<BufferRange>, PictureCheck), Error> {
+) -> Result<(Reads, PictureCheck), Error> {
     let script = Script::read(capture)?;
     let (checked, device) = (CheckedScript::new(&script, Some(capture))?, Device::new(&script, device)?);
     let needed = [field::bufferDeviceAddress, field::fragmentStoresAndAtomics, field::vertexPipelineStoresAndAtomics];
@@ -32,7 +32,7 @@ pub fn addressed_reads(
     let mut own = Player::without_frames(&Objects::new(&device, &checked), progress);
     let (table, marks) = make_table(&mut own)?;
 
-    let marking = marking_script(capture, marks, progress)?;
+    let (marking, marks_all_picks) = marking_script(capture, marks, progress)?;
     let marking = CheckedScript::new(&marking, Some(capture))?;
     let mut timed = TimedPlayer::new(Player::new(&device, &marking, progress)?);
     let mut session = Session::new(&mut timed, capture, progress);
@@ -52,7 +52,9 @@ pub fn addressed_reads(
         let marked = pages.filter(|page| words[ReadMarks::word_of(*page)] != [0; 4]);
         reads.extend(marked.map(|page| (buffer.0, offset(page)..offset(page + 2))));
     }
-    Ok((reads, picture))
+    let elements = (0..).zip(&words[ReadMarks::PAGES as usize..]).filter(|(_, word)| **word != [0; 4]);
+    let elements = marks_all_picks.then(|| elements.map(|(element, _)| element).collect());
+    Ok((Reads { addressed: reads, elements }, picture))
 }
 
 fn make_table(own: &mut Player) -> Result<(vk::Buffer, ReadMarks), Error> {
@@ -71,33 +73,35 @@ fn address_of(objects: &Objects, buffer: u64) -> Result<u64, Error> {
     Ok(unsafe { prepared.call(device.function(call.command)?, device.api.handle().as_raw()) })
 }
 
-/// The capture's script, with its shaders changed.
-fn marking_script(capture: &Capture, marks: ReadMarks, progress: &Progress) -> Result<Script, Error> {
+/// The capture's script, with its shaders changed, and whether they mark every pick of a descriptor.
+fn marking_script(capture: &Capture, marks: ReadMarks, progress: &Progress) -> Result<(Script, bool), Error> {
     let mut script = Script::read(capture)?;
-    let total = script.setup_calls;
+    let (total, mut marks_all_picks) = (script.setup_calls, true);
     for (position, call) in script.calls[..total].iter_mut().enumerate() {
         progress.step("changing shaders", position, total)?;
         let mut changed = Ok(());
         call.visit_mut(&mut |_, value| {
             if changed.is_ok() {
-                changed = change_shader(capture, value, marks, position);
+                changed = change_shader(capture, value, marks, position).map(|all| marks_all_picks &= all);
             }
         });
         changed?;
     }
-    Ok(script)
+    Ok((script, marks_all_picks))
 }
 
-/// Any other value than the info of a shader that follows addresses stays as it is.
-fn change_shader(capture: &Capture, info: &mut Value, marks: ReadMarks, position: usize) -> Result<(), Error> {
+/// Changes a value if it is the info of a shader with something to mark. Returns whether no pick of it goes unmarked.
+fn change_shader(capture: &Capture, info: &mut Value, marks: ReadMarks, position: usize) -> Result<bool, Error> {
     let of_module = VkShaderModuleCreateInfo::of(info).map(|module| module.pCode());
     let is_module = of_module.is_some();
-    let Some(code) = of_module.or_else(|| Some(VkShaderCreateInfoEXT::of(info)?.pCode())) else { return Ok(()) };
+    let Some(code) = of_module.or_else(|| Some(VkShaderCreateInfoEXT::of(info)?.pCode())) else { return Ok(true) };
     let code = capture.bytes(code)?.unwrap_or_default();
-    if !Requirements::of(code).is_some_and(|shader| shader.uses_addresses()) {
-        return Ok(());
+    let (module, uses_addresses) = (Module::parse(code), Requirements::of(code).is_some_and(|it| it.uses_addresses()));
+    let marks_all_picks = module.as_ref().is_some_and(Module::marks_all_picks);
+    if !uses_addresses && !module.as_ref().is_some_and(Module::has_large_arrays) {
+        return Ok(marks_all_picks);
     }
-    let words = Module::parse(code).and_then(|module| module.marking_reads(marks)).ok_or_else(|| {
+    let words = module.and_then(|module| module.marking_reads(marks)).ok_or_else(|| {
         Error::Unavailable(format!("the shader of call {position} reads through addresses in a way that is not known"))
     })?;
     let code: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
@@ -105,5 +109,5 @@ fn change_shader(capture: &Capture, info: &mut Value, marks: ReadMarks, position
         true => set!(info, VkShaderModuleCreateInfo { pCode: &code[..] }),
         false => set!(info, VkShaderCreateInfoEXT { pCode: &code[..] }),
     }
-    Ok(())
+    Ok(marks_all_picks)
 }

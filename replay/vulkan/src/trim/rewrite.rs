@@ -1,9 +1,9 @@
-//! Copies a capture's calls, pictures and attachments, with only those contents of buffers that can be read.
+//! Copies a capture's calls, pictures and attachments, with only those contents of buffers and images that can be read.
 
 use super::reach::Reach;
 use retake_format::{Call, Capture, Section, Value, Writer};
 use retake_replay::Error;
-use retake_vulkan_schema::view::retakeBufferContents;
+use retake_vulkan_schema::view::{retakeBufferContents, retakeImageContents};
 use retake_vulkan_schema::{Fields, Script, View, make};
 use std::ops::Range;
 
@@ -11,11 +11,17 @@ fn kept(contents: retakeBufferContents, reach: &Reach) -> Vec<Range<u64>> {
     reach.within(contents.buffer().0, contents.offset()..contents.offset() + contents.dataSize())
 }
 
+/// The size of a call that gives contents of an image which nothing reads.
+fn unread_image_bytes(call: &Call, reach: &Reach) -> Option<u64> {
+    retakeImageContents::of(call).filter(|it| !reach.has_image(it.image().0)).map(|contents| contents.dataSize())
+}
+
 pub fn spare_bytes(script: &Script, reach: &Reach) -> u64 {
     let spare = |contents: retakeBufferContents| {
         contents.dataSize() - kept(contents, reach).into_iter().map(|part| part.end - part.start).sum::<u64>()
     };
-    script.calls.iter().filter_map(retakeBufferContents::of).map(spare).sum()
+    let spare = |call| retakeBufferContents::of(call).map(spare).or_else(|| unread_image_bytes(call, reach));
+    script.calls.iter().filter_map(spare).sum()
 }
 
 pub fn write(
@@ -64,6 +70,9 @@ fn copy_call(
             let data = &bytes[(part.start - start) as usize..(part.end - start) as usize];
             writer.call(section, make!(retakeBufferContents(buffer: buffer, offset: part.start, pData: data)))?;
         }
+        return Ok(());
+    }
+    if unread_image_bytes(&call, reach).is_some() {
         return Ok(());
     }
     let mut unpacked = Ok(());

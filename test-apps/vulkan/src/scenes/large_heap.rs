@@ -1,4 +1,5 @@
 //! A set of 100,000 mutable descriptors for each unit of `--load`, filled with one texture, that changes between submits.
+//! It also names a large texture that no shader picks.
 
 use crate::support::*;
 use std::slice::from_ref;
@@ -15,6 +16,7 @@ const SUBMITS: u32 = 8;
 fn features(features: &mut crate::Features) {
     features.core.shader_sampled_image_array_dynamic_indexing = vk::TRUE;
     features.v12 = (features.v12)
+        .buffer_device_address(true)
         .runtime_descriptor_array(true)
         .descriptor_binding_partially_bound(true)
         .descriptor_binding_storage_image_update_after_bind(true)
@@ -45,12 +47,16 @@ unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let (kept, kept_set) = gpu.canvas();
     let reader = gpu.build(PipelineState { layout, ..gpu.pipeline_state(["fill.vert", "heap.frag"]) });
     let (viewer, pictures) = (gpu.pipeline(VIEW), [0, 1, 2, 3].map(|seed| gpu.texture(seed).view));
-    let write = move |first: u32, count: u32, picture: u32| {
-        let infos = vec![gpu.sampled(pictures[picture as usize]); count as usize];
+    let unpicked = gpu.texture_of(TEXTURE_FORMAT, 1024, &noise(4 << 20, 1), Usage::empty()).view;
+    let write = move |first: u32, count: u32, picture: vk::ImageView| {
+        let infos = vec![gpu.sampled(picture); count as usize];
         let write = vk::WriteDescriptorSet::default().descriptor_type(Type::SAMPLED_IMAGE).image_info(&infos);
         gpu.update_descriptor_sets(&[write.dst_set(set).dst_array_element(first)], &[]);
     };
-    write(0, count, 0);
+    write(0, count, pictures[0]);
+    // Of this run, only the far end is picked.
+    write(count - 1000, 1000, gpu.texture(4).view);
+    write(5000, 100, unpicked);
     Box::new(move |frame| {
         // Each stripe reads a descriptor that is changed just after, and one submit later reads it again.
         for stripe in 0..SUBMITS - 1 {
@@ -62,7 +68,7 @@ unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
                     commands.constants(&[index]).draw(reader);
                 })
             });
-            write(index, 1, 1 + (frame.number + stripe) % 3);
+            write(index, 1, pictures[1 + (frame.number + stripe) as usize % 3]);
         }
         frame.draw(|commands| commands.cell(0).set(kept_set).draw(viewer))
     })
