@@ -27,7 +27,7 @@ pub fn emit(registry: &Registry, extensions: &Extensions, out: &mut Generated) {
 
 fn classes(registry: &Registry, out: &mut Generated) {
     let mut rows = Vec::new();
-    out.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum Class {");
+    out.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]\npub enum Class {");
     for (name, definition) in &registry.types {
         if let Type::Handle { object_type } = definition
             && let Some((_, value)) = registry.enumerants.get(object_type)

@@ -55,7 +55,7 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
       vkDebugMarkerSetObjectNameEXT vkCopyMemoryToImage vkCopyImageToImage vkTransitionImageLayout",
         Role::Watched, "its effect is stored"),
     ("vkCreateSwapchainKHR vkDestroySwapchainKHR vkGetSwapchainImagesKHR", Role::Watched, "stored as plain images"),
-    ("vkGetDeviceBufferMemoryRequirements vkGetDeviceImageMemoryRequirements", Role::Watched,
+    ("vkGetDeviceBufferMemoryRequirements vkGetDeviceImage*MemoryRequirements", Role::Watched,
         "must see the usage that the layer adds"),
     ("vkGetQueryPoolResults vkWaitForPresent* vkCopyImageToMemory", Role::Watched, "may keep the program waiting"),
     ("vkQueueBindSparse vkGetDescriptorEXT vkWrite*DescriptorsEXT vkUpdateIndirectExecutionSet* \

@@ -16,6 +16,38 @@
             <param len="dataSize">const <type>void</type>* <name>pData</name></param>
         </command>
         <command>
+            <proto><type>void</type> <name>retakeQueueFamilies</name></proto>
+            <param><type>uint32_t</type> <name>familyCount</name></param>
+            <param len="familyCount">const <type>VkQueueFamilyProperties</type>* <name>pQueueFamilyProperties</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeSparseLayout</name></proto>
+            <param optional="true"><type>VkBuffer</type> <name>buffer</name></param>
+            <param optional="true"><type>VkImage</type> <name>image</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>VkDeviceSize</type> <name>alignment</name></param>
+            <param><type>VkBool32</type> <name>residencyNonResidentStrict</name></param>
+            <param optional="true"><type>uint32_t</type> <name>requirementCount</name></param>
+            <param len="requirementCount">const <type>VkSparseImageMemoryRequirements</type>* <name>pRequirements</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeImagePlace</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>VkDeviceSize</type> <name>rowPitch</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeImageRegion</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkImageAspectFlags</type> <name>aspect</name></param>
+            <param><type>uint32_t</type> <name>mipLevel</name></param>
+            <param><type>uint32_t</type> <name>arrayLayer</name></param>
+            <param>const <type>VkOffset3D</type>* <name>pOffset</name></param>
+            <param>const <type>VkExtent3D</type>* <name>pExtent</name></param>
+            <param><type>VkDeviceSize</type> <name>dataSize</name></param>
+            <param len="dataSize">const <type>void</type>* <name>pData</name></param>
+        </command>
+        <command>
             <proto><type>void</type> <name>retakeImageLayouts</name></proto>
             <param><type>VkImage</type> <name>image</name></param>
             <param><type>uint32_t</type> <name>layoutCount</name></param>

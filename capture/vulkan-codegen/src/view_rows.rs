@@ -18,6 +18,8 @@ pub const VIEWS: &[&str] = &[
     "QueueSubmit: vkQueueSubmit vkQueueSubmit2",
     "SubmitInfo: VkSubmitInfo VkSubmitInfo2",
     "ImageMemoryBarrier: VkImageMemoryBarrier VkImageMemoryBarrier2",
+    "ResourceBarrier2: VkBufferMemoryBarrier2 VkImageMemoryBarrier2",
+    "retakeQueueFamilies VkQueueFamilyProperties vkWaitForFences VkSemaphoreWaitInfo vkQueueWaitIdle",
 
     // Buffers, images and memory.
     "VkBufferCreateInfo VkBufferUsageFlags2CreateInfo VkBufferViewCreateInfo VkBufferDeviceAddressInfo \
@@ -25,6 +27,9 @@ pub const VIEWS: &[&str] = &[
      VkSamplerCreateInfo VkImageSubresourceRange VkImageSubresourceLayers VkMemoryAllocateInfo vkBindBufferMemory vkBindImageMemory \
      retakeBufferContents retakeImageLayouts retakeImageContents retakePresentedImage",
     "ResourceCreateInfo: VkBufferCreateInfo VkImageCreateInfo",
+    "retakeImagePlace retakeImageRegion retakeSparseLayout VkSparseImageMemoryRequirements VkSparseImageFormatProperties \
+     vkQueueBindSparse VkBindSparseInfo VkSparseBufferMemoryBindInfo VkSparseImageOpaqueMemoryBindInfo \
+     VkSparseImageMemoryBindInfo VkSparseMemoryBind VkSparseImageMemoryBind VkImageSubresource",
 
     // Clears and transfers.
     "vkCmdUpdateBuffer vkCmdFillBuffer vkCmdClearAttachments",

@@ -25,7 +25,7 @@ impl Catalog for VulkanCatalog {
 
     fn data_kind(&self, command: u32) -> DataKind {
         match command {
-            cmd::retakeImageContents => DataKind::Images,
+            cmd::retakeImageContents | cmd::retakeImageRegion => DataKind::Images,
             cmd::retakeBufferContents | cmd::vkCmdUpdateBuffer => DataKind::Buffers,
             cmd::vkCreateShaderModule
             | cmd::vkCreateShadersEXT

@@ -20,6 +20,7 @@ mod objects;
 pub mod passes;
 mod queries;
 mod read;
+pub mod sparse;
 pub mod spirv;
 pub mod submits;
 mod tables;

@@ -32,6 +32,14 @@ made_with! {
     VkShaderModule: ShaderModule, VkShaderModuleCreateInfo;
 }
 
+impl handle::VkSemaphore {
+    /// `None` for all but a timeline.
+    pub fn initial_value(self, objects: &(impl Creations + ?Sized)) -> Option<u64> {
+        let kind = self.info(objects)?.chained::<view::VkSemaphoreTypeCreateInfo>()?;
+        (kind.semaphoreType() == ash::vk::SemaphoreType::TIMELINE).then(|| kind.initialValue())
+    }
+}
+
 impl handle::VkImage {
     /// `None` also for an image that no device could make.
     pub fn shape(self, objects: &(impl Creations + ?Sized)) -> Option<ImageShape> {

@@ -7,12 +7,10 @@ use crate::handle::VkSemaphore;
 use crate::layouts::{awaited_events, waits_for_host};
 use crate::submits::batches;
 use crate::view::{
-    QueueSubmit, VkSemaphoreSignalInfo, VkSemaphoreTypeCreateInfo, vkBeginCommandBuffer, vkCmdExecuteCommands,
-    vkSetEvent,
+    QueueSubmit, VkSemaphoreSignalInfo, vkBeginCommandBuffer, vkCmdExecuteCommands, vkQueueBindSparse, vkSetEvent,
 };
 use crate::{COMMANDS, Role, Script, View, cmd};
-use ash::vk;
-use retake_format::Error;
+use retake_format::{Call, Error};
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 /// Commands in all batches together, counting a secondary command buffer each time that it runs.
@@ -27,12 +25,24 @@ pub enum Work {
     Batch(Vec<usize>),
 }
 
+/// A batch of a submit or of a sparse bind, in its turn.
+pub struct ScheduledBatch {
+    pub queue: u64,
+    pub waits: Vec<(u64, u64)>,
+    pub signals: Vec<(u64, u64)>,
+    /// That of its call, or 0.
+    pub fence: u64,
+    /// The position of its own call, or of the later one that it was held back for.
+    pub released_by: usize,
+    /// It has a [`Work::Batch`].
+    pub has_work: bool,
+}
+
 struct PendingBatch {
-    waits: Vec<(u64, u64)>,
+    batch: ScheduledBatch,
     /// It runs after this call.
     host_event: Option<usize>,
-    commands: Vec<usize>,
-    signals: Vec<(u64, u64)>,
+    work: Option<Work>,
 }
 
 struct Scheduler<'a> {
@@ -44,12 +54,18 @@ struct Scheduler<'a> {
     queues: BTreeMap<u64, VecDeque<PendingBatch>>,
     commands: usize,
     work: Vec<Work>,
+    batches: Vec<ScheduledBatch>,
 }
 
 /// The work of each frame.
 pub fn schedule(script: &Script) -> Result<Vec<Vec<Work>>, Error> {
-    let (recordings, event_sets, timelines, queues, work) = Default::default();
-    let mut scheduler = Scheduler { script, recordings, event_sets, timelines, queues, commands: 0, work };
+    schedule_with_batches(script).map(|(frames, _)| frames)
+}
+
+/// The same, and every batch in that order.
+pub fn schedule_with_batches(script: &Script) -> Result<(Vec<Vec<Work>>, Vec<ScheduledBatch>), Error> {
+    let (recordings, event_sets, timelines, queues, work, batches) = Default::default();
+    let mut scheduler = Scheduler { script, recordings, event_sets, timelines, queues, commands: 0, work, batches };
     for (position, call) in script.calls.iter().enumerate() {
         if let Some(set) = vkSetEvent::of(call) {
             scheduler.event_sets.entry(set.event().0).or_default().push(position);
@@ -60,12 +76,12 @@ pub fn schedule(script: &Script) -> Result<Vec<Vec<Work>>, Error> {
         (start..end).try_for_each(|position| scheduler.add(position))?;
         if frames.len() + 1 == script.frame_ends.len() {
             let held = std::mem::take(&mut scheduler.queues).into_values().flatten();
-            scheduler.work.extend(held.map(|batch| Work::Batch(batch.commands)));
+            held.for_each(|pending| scheduler.run(pending, end));
         }
         frames.push(std::mem::take(&mut scheduler.work));
         start = end;
     }
-    Ok(frames)
+    Ok((frames, scheduler.batches))
 }
 
 impl Scheduler<'_> {
@@ -77,15 +93,19 @@ impl Scheduler<'_> {
             // The command buffer is the first argument of them all.
             let recording = call.args[0].as_u64().and_then(|buffer| self.recordings.get_mut(&buffer));
             recording.ok_or_else(|| never_begun(position))?.push(position);
-        } else if let Some(submit) = QueueSubmit::of(call) {
+        } else if let Some((queue, fence)) = queue_and_fence(call) {
+            let mut bind = (call.command == cmd::vkQueueBindSparse).then_some(Work::Host(position));
             for batch in batches(call) {
                 let mut commands = Vec::new();
                 for buffer in batch.command_buffers {
                     self.flatten(buffer, position, 0, &mut commands)?;
                 }
                 let host_event = self.host_event(&commands, position);
-                let held = PendingBatch { waits: batch.waits, host_event, commands, signals: batch.signals };
-                self.queues.entry(submit.queue().0).or_default().push_back(held);
+                let (waits, signals, has_work) = (batch.waits, batch.signals, !commands.is_empty());
+                let batch = ScheduledBatch { queue, waits, signals, fence, released_by: position, has_work };
+                // The layer stores each batch of binds as a call of its own.
+                let work = bind.take().or(has_work.then_some(Work::Batch(commands)));
+                self.queues.entry(queue).or_default().push_back(PendingBatch { batch, host_event, work });
             }
             self.release(position);
         } else if call.command != cmd::vkEndCommandBuffer {
@@ -133,14 +153,12 @@ impl Scheduler<'_> {
         sets.filter_map(awaited).max()
     }
 
-    fn is_ready(&self, batch: &PendingBatch, now: usize) -> bool {
+    fn is_ready(&self, pending: &PendingBatch, now: usize) -> bool {
         let is_reached = |&(semaphore, value): &(u64, u64)| {
-            let kind = VkSemaphore(semaphore).info(self.script).and_then(View::chained::<VkSemaphoreTypeCreateInfo>);
-            let timeline = kind.filter(|kind| kind.semaphoreType() == vk::SemaphoreType::TIMELINE);
             let signalled = self.timelines.get(&semaphore).is_some_and(|reached| *reached >= value);
-            signalled || timeline.is_none_or(|timeline| timeline.initialValue() >= value)
+            signalled || VkSemaphore(semaphore).initial_value(self.script).is_none_or(|initial| initial >= value)
         };
-        batch.host_event.is_none_or(|set| set <= now) && batch.waits.iter().all(is_reached)
+        pending.host_event.is_none_or(|set| set <= now) && pending.batch.waits.iter().all(is_reached)
     }
 
     fn release(&mut self, now: usize) {
@@ -148,12 +166,20 @@ impl Scheduler<'_> {
             self.queues.retain(|_, held| !held.is_empty());
             let ready = self.queues.iter().find(|(_, held)| self.is_ready(&held[0], now)).map(|(queue, _)| *queue);
             let Some(batch) = ready.and_then(|queue| self.queues.get_mut(&queue)?.pop_front()) else { return };
-            self.timelines.extend(batch.signals);
-            if !batch.commands.is_empty() {
-                self.work.push(Work::Batch(batch.commands));
-            }
+            self.run(batch, now);
         }
     }
+
+    fn run(&mut self, PendingBatch { batch, work, .. }: PendingBatch, now: usize) {
+        self.timelines.extend(batch.signals.iter().copied());
+        self.work.extend(work);
+        self.batches.push(ScheduledBatch { released_by: now, ..batch });
+    }
+}
+
+fn queue_and_fence(call: &Call) -> Option<(u64, u64)> {
+    let submit = QueueSubmit::of(call).map(|submit| (submit.queue().0, submit.fence().0));
+    submit.or(vkQueueBindSparse::of(call).map(|bind| (bind.queue().0, bind.fence().0)))
 }
 
 fn never_begun(position: usize) -> Error {

@@ -5,6 +5,7 @@ use ash::prelude::VkResult;
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout};
 use retake_vulkan_schema::images::{ImageShape, Part, whole_range};
 use retake_vulkan_schema::layouts::is_first_layout;
+use retake_vulkan_schema::sparse::TexelBox;
 use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
@@ -28,34 +29,45 @@ impl Job {
     ) -> VkResult<Vec<Region>> {
         let shape = &image.shape;
         let readable = if shape.samples > 1 { Layout::SHADER_READ_ONLY_OPTIMAL } else { Layout::TRANSFER_SRC_OPTIMAL };
+        self.in_layout(image, layouts, parts.iter().copied(), readable, |job| {
+            let read = |&part: &Part| {
+                let region = job.reserve(shape.part_bytes(part))?;
+                if shape.samples > 1 {
+                    job.read_samples(gpu, image, part, region)?;
+                } else {
+                    let copy = [whole_part(shape, part, region)];
+                    // SAFETY: the caller's promise; the region is as large as the part.
+                    unsafe {
+                        job.device.cmd_copy_image_to_buffer(job.commands, image.handle, readable, region.buffer, &copy)
+                    };
+                }
+                Ok(region)
+            };
+            parts.iter().map(read).collect()
+        })
+    }
+
+    /// Records `work` with these parts in `layout`, but for those that are undefined, and then returns to `layouts`.
+    pub(crate) fn in_layout<T>(
+        &mut self,
+        image: &Image,
+        layouts: &[Layout],
+        parts: impl Iterator<Item = Part>,
+        layout: Layout,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (shape, mut meanwhile) = (&image.shape, layouts.to_vec());
         // Depth and stencil may have to change layout together.
-        let mut reading = layouts.to_vec();
-        for (part, &aspect) in
-            parts.iter().flat_map(|part| shape.format.aspects().iter().map(move |aspect| (part, aspect)))
-        {
-            if let Some(index) =
-                shape.index(Part { aspect, ..*part }).filter(|index| layouts[*index] != Layout::UNDEFINED)
-            {
-                reading[index] = readable;
-            }
-        }
-        self.change_layouts(image, layouts, &reading);
-        let read = |&part: &Part| {
-            let region = self.reserve(shape.part_bytes(part))?;
-            if shape.samples > 1 {
-                self.read_samples(gpu, image, part, region)?;
-            } else {
-                let copy = [whole_part(shape, part, region)];
-                // SAFETY: the caller's promise; the region is as large as the part.
-                unsafe {
-                    self.device.cmd_copy_image_to_buffer(self.commands, image.handle, readable, region.buffer, &copy)
-                };
-            }
-            Ok(region)
-        };
-        let regions = parts.iter().map(read).collect();
-        self.change_layouts(image, &reading, layouts);
-        regions
+        let indices = parts
+            .flat_map(|part| shape.format.aspects().iter().map(move |&aspect| shape.index(Part { aspect, ..part })));
+        indices
+            .flatten()
+            .filter(|index| layouts[*index] != Layout::UNDEFINED)
+            .for_each(|index| meanwhile[index] = layout);
+        self.change_layouts(image, layouts, &meanwhile);
+        let result = work(self);
+        self.change_layouts(image, &meanwhile, layouts);
+        result
     }
 
     /// Replaces all of an image: the given parts by their bytes, and the rest by zeros. It ends in `layouts`. A
@@ -133,7 +145,7 @@ impl Job {
         true
     }
 
-    fn change_layouts(&self, image: &Image, from: &[Layout], to: &[Layout]) {
+    pub(crate) fn change_layouts(&self, image: &Image, from: &[Layout], to: &[Layout]) {
         let format = image.shape.format;
         let change = |part: Part| image.shape.index(part).map(|index| (from[index], to[index]));
         let mut barriers: Vec<vk::ImageMemoryBarrier> = Vec::new();
@@ -171,13 +183,20 @@ impl Job {
 }
 
 fn whole_part(shape: &ImageShape, part: Part, region: Region) -> vk::BufferImageCopy {
-    let [width, height, depth] = shape.part_extent(part);
+    box_copy(&TexelBox::whole(shape, part), region)
+}
+
+pub(crate) fn box_copy(texels @ TexelBox { part, .. }: &TexelBox, region: Region) -> vk::BufferImageCopy {
     let layers = vk::ImageSubresourceLayers {
         aspect_mask: part.aspect,
         mip_level: part.mip,
         base_array_layer: part.layer,
         layer_count: 1,
     };
-    let extent = vk::Extent3D { width, height, depth };
-    vk::BufferImageCopy::default().buffer_offset(region.offset).image_subresource(layers).image_extent(extent)
+    let (offset, extent) = texels.vk();
+    vk::BufferImageCopy::default()
+        .buffer_offset(region.offset)
+        .image_subresource(layers)
+        .image_offset(offset)
+        .image_extent(extent)
 }

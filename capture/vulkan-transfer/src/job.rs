@@ -160,18 +160,35 @@ impl Job {
     /// # Safety
     /// No other thread may be using the queue, which is of the job's family.
     pub unsafe fn submit(&mut self, queue: vk::Queue, waits: &[(vk::Semaphore, Option<u64>)]) -> VkResult<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.submit_signalling(queue, waits, None) }
+    }
+
+    /// The same, and afterwards a timeline takes a value.
+    ///
+    /// # Safety
+    /// As for [`Self::submit`].
+    pub unsafe fn submit_signalling(
+        &mut self,
+        queue: vk::Queue,
+        waits: &[(vk::Semaphore, Option<u64>)],
+        signal: Option<(vk::Semaphore, u64)>,
+    ) -> VkResult<()> {
         let semaphores: Vec<_> = waits.iter().map(|wait| wait.0).collect();
         let values: Vec<_> = waits.iter().map(|wait| wait.1.unwrap_or(0)).collect();
-        let binary: Vec<_> = waits.iter().filter(|wait| wait.1.is_none()).map(|wait| wait.0).collect();
+        let binary = waits.iter().filter(|wait| wait.1.is_none()).map(|wait| (wait.0, 0));
+        let (signals, signalled): (Vec<_>, Vec<_>) = binary.chain(signal).unzip();
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
         let (stages, commands) = (vec![all; waits.len()], [self.commands]);
-        let mut timeline = vk::TimelineSemaphoreSubmitInfo::default().wait_semaphore_values(&values);
+        let mut timeline = vk::TimelineSemaphoreSubmitInfo::default()
+            .wait_semaphore_values(&values)
+            .signal_semaphore_values(&signalled);
         let mut info = vk::SubmitInfo::default()
             .wait_semaphores(&semaphores)
             .wait_dst_stage_mask(&stages)
             .command_buffers(&commands)
-            .signal_semaphores(&binary);
-        if binary.len() < waits.len() {
+            .signal_semaphores(&signals);
+        if signal.is_some() || waits.iter().any(|wait| wait.1.is_some()) {
             info = info.push_next(&mut timeline);
         }
         self.barrier();

@@ -9,11 +9,13 @@ mod host_buffer;
 mod images;
 mod job;
 mod samples;
+mod sparse;
 
 pub use handover::{Handover, Subject};
 pub use host_buffer::HostBuffer;
 pub use images::Image;
 pub use job::{JOB_BYTES, Job, Region};
+pub use sparse::{in_jobs, sparse_layout};
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};

@@ -1,4 +1,4 @@
-//! Rewrites a captured call for a replay with no window, no events, one queue and no secondary command buffers.
+//! Rewrites a captured call for a replay with no window, no events, no handovers between queues and no secondary command buffers.
 
 use ash::vk::{self, ImageLayout as Layout};
 use retake_format::{Call, Value};

@@ -9,9 +9,11 @@ mod passes;
 mod pipelines;
 mod queries;
 mod resources;
+mod sparse;
 mod transfers;
 
 pub use draws::argument_bytes;
+pub use sparse::SparseLayouts;
 pub use transfers::copied_bytes;
 
 use limits::Checked;

@@ -1,8 +1,9 @@
 //! What is replayed: a script, its data, and the order of its work. It needs no device.
 
+use crate::bounds::SparseLayouts;
 use retake_format::{Capture, Loan, Outline, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::schedule::{Work, schedule};
+use retake_vulkan_schema::schedule::{ScheduledBatch, Work, schedule_with_batches};
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::VkShaderCreateInfoEXT;
 use retake_vulkan_schema::{COMMANDS, Fields, Script, View, field, outline_of};
@@ -12,6 +13,8 @@ pub struct CheckedScript<'a> {
     /// `None` for a script of the replayer's own, which has no blobs.
     pub capture: Option<&'a Capture>,
     pub frames: Vec<Vec<Work>>,
+    pub batches: Vec<ScheduledBatch>,
+    pub sparse: SparseLayouts,
     pub outline: Outline,
     /// What each shader asks for.
     pub shaders: Vec<Requirements>,
@@ -20,10 +23,19 @@ pub struct CheckedScript<'a> {
 impl<'a> CheckedScript<'a> {
     /// Refuses a script whose calls reach outside their objects.
     pub fn new(script: &'a Script, capture: Option<&'a Capture>) -> Result<Self, Error> {
-        let frames = schedule(script)?;
-        let mut source = Self { script, capture, outline: outline_of(script, &frames), frames, shaders: Vec::new() };
+        let ((frames, batches), sparse) = (schedule_with_batches(script)?, SparseLayouts::default());
+        let mut source = Self {
+            script,
+            capture,
+            outline: outline_of(script, &frames),
+            frames,
+            batches,
+            sparse,
+            shaders: Vec::new(),
+        };
         for (position, call) in script.calls.iter().enumerate() {
             crate::bounds::check(script, call).map_err(|problem| source.invalid(position, problem))?;
+            source.sparse.follow(script, call).map_err(|problem| source.invalid(position, problem))?;
         }
         for (position, call) in script.setup().iter().enumerate() {
             if VkShaderCreateInfoEXT::of(call).is_some_and(|info| info.codeType() != ash::vk::ShaderCodeTypeEXT::SPIRV)

@@ -1,6 +1,7 @@
 //! Opens a device that is as like the captured one as it can be.
 
 use crate::features::{self, FeatureSet};
+use crate::queues::{Lanes, Queues};
 use crate::{failed, placement};
 use ash::vk::{self, Handle};
 use retake_format::Driver;
@@ -30,6 +31,7 @@ pub struct Device {
     pub family: u32,
     pub timestamp_bits: u32,
     pub queue: vk::Queue,
+    pub queues: Queues,
     /// What is enabled here, and what was in the captured program.
     pub offers: FeatureSet,
     pub captured: FeatureSet,
@@ -136,10 +138,11 @@ impl Device {
         let features = features::enable(&instance.api, physical, &captured, &mut offers)?;
         tracing::debug!(family, ?extensions, "opening the device");
         tracing::debug!(dropped = ?captured.beyond(&offers), "versions, extensions and features that replay does without");
-        let queue = make!(VkDeviceQueueCreateInfo { queueFamilyIndex: family, pQueuePriorities: [1.0] });
+        let has_timelines = offers.has("VK_VERSION_1_2") && offers.has(retake_vulkan_schema::field::timelineSemaphore);
+        let lanes = Lanes::choose(script, &families, family, has_timelines);
         let info = make!(VkDeviceCreateInfo {
             pNext: features,
-            pQueueCreateInfos: [queue],
+            pQueueCreateInfos: lanes.create_infos(),
             ppEnabledExtensionNames: extensions
         });
         let prepared = features::prepare(info)?;
@@ -162,6 +165,7 @@ impl Device {
             let gpu = ManuallyDrop::new(Gpu::new(Arc::clone(&api), memory));
             let timestamp_bits = families[family as usize].timestamp_valid_bits;
             Ok(Self {
+                queues: Queues::get(&api, lanes),
                 api,
                 physical,
                 properties,
@@ -203,14 +207,18 @@ impl Device {
         Ok(made)
     }
 
-    pub fn job(&self) -> Result<Job, Error> {
-        Job::new(&self.gpu, self.family).map_err(failed("starting a command buffer"))
+    pub fn job(&self, family: u32) -> Result<Job, Error> {
+        Job::new(&self.gpu, family).map_err(failed("starting a command buffer"))
     }
 
     /// Runs a job to its end. The command line watches for a driver that never gets there.
     pub fn run(&self, job: &mut Job) -> Result<(), Error> {
         // SAFETY: replay has one thread.
         unsafe { job.submit(self.queue, &[]) }.map_err(failed("submitting work"))?;
+        self.finish(job)
+    }
+
+    pub fn finish(&self, job: &mut Job) -> Result<(), Error> {
         while !job.wait(std::time::Duration::from_secs(60)).map_err(failed("running the frame"))? {}
         Ok(())
     }

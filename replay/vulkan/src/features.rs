@@ -11,8 +11,9 @@ use retake_vulkan_schema::{
 use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
-/// What counting a draw's work needs, and shader statistics.
-const OWN_FEATURES: [&str; 5] = [
+/// What counting a draw's work needs, shader statistics, and tying queues together.
+const OWN_FEATURES: [&str; 6] = [
+    field::timelineSemaphore,
     field::occlusionQueryPrecise,
     field::pipelineStatisticsQuery,
     field::fragmentStoresAndAtomics,

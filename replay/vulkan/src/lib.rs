@@ -1,7 +1,8 @@
 //! Replays and times Vulkan captures, with no window.
 //!
 //! A capture's calls are checked, adapted to this device and turned into a plan once. A pass over the plan restores
-//! what the frames write and then runs their work in order on one queue. `docs/vulkan.md` gives the reasons.
+//! what the frames write and then runs their work in order: on one queue, unless it is for the frame's time.
+//! `docs/vulkan.md` gives the reasons.
 
 mod adapt;
 mod addresses;
@@ -24,11 +25,14 @@ mod plan;
 mod planted;
 mod player;
 mod probes;
+mod queues;
 mod reference;
 mod resources;
 mod script_builder;
 mod set_layouts;
 mod shaders;
+mod sharing;
+mod sparse;
 mod survey;
 mod targets;
 #[cfg(test)]

@@ -52,13 +52,18 @@ pub struct Objects<'a> {
     pub addresses: Addresses,
     /// Buffers and images that share memory with another.
     pub aliased: HashSet<(Class, u64)>,
+    /// Those of the images that only a shader's write to a buffer could change.
+    pub covered: HashSet<u64>,
+    pub parted: crate::sharing::PartedBuffers,
+    pub sparse_runs: Vec<crate::sparse::Run>,
     pub notes: BTreeSet<Note>,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(device: &'a Device, source: &'a CheckedScript<'a>) -> Self {
         let (made, order, variants, addresses, aliased, notes) = Default::default();
-        Self { device, source, made, order, variants, addresses, aliased, notes }
+        let (covered, parted, sparse_runs) = Default::default();
+        Self { device, source, made, order, variants, addresses, aliased, covered, parted, sparse_runs, notes }
     }
 
     /// Writes a call out for this replay's objects and addresses.

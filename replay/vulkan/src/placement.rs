@@ -2,7 +2,7 @@
 
 use ash::vk::{self, MemoryPropertyFlags as Memory, QueueFlags as Queue};
 
-/// The one family that all of the capture's queues are mapped to. Any that can draw or compute can also copy.
+/// The family that can run all of the capture's work. Any that can draw or compute can also copy.
 pub fn queue_family(families: &[vk::QueueFamilyProperties], draws: bool) -> Option<u32> {
     let required = if draws { Queue::GRAPHICS } else { Queue::COMPUTE };
     let able =
@@ -57,10 +57,17 @@ pub fn beyond_video_memory(
 pub struct Place {
     /// `None` for what shares its contents with nothing.
     pub memory: Option<u64>,
+    /// It is an image that shares only with the images that start where it does.
     pub is_image: bool,
     pub offset: u64,
-    /// For an image 1, since its size differs between devices: images share contents only if they start together.
+    /// For such an image 1, since its size differs between devices.
     pub size: u64,
+}
+
+impl Place {
+    pub fn of(memory: u64, bytes: &std::ops::Range<u64>) -> Self {
+        Self { memory: Some(memory), is_image: false, offset: bytes.start, size: bytes.end - bytes.start }
+    }
 }
 
 /// Groups the positions of places that overlap, and so must overlap again. Each group is in order of offset.

@@ -6,14 +6,15 @@ use crate::failed;
 use crate::objects::Objects;
 use crate::plan::{self, HostOp, Layouts, Op, Plan, Step, Unit, track_layouts};
 use crate::reference::Reference;
+use crate::sparse::{self, SparseOp};
 use ash::vk::{self, Handle, ImageLayout};
 use retake_format::{Call, Note, NoteKind, Picture};
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::images::Part;
-use retake_vulkan_schema::view::QueueSubmit;
-use retake_vulkan_schema::{Class, View, texels};
+use retake_vulkan_schema::{Class, texels};
 use retake_vulkan_transfer::{JOB_BYTES, Job, Region};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -88,6 +89,7 @@ impl CommandRecorder<'_, '_> {
         let is_defined =
             |layouts: &&Vec<_>| image.shape.index(part).is_some_and(|index| layouts[index] != ImageLayout::UNDEFINED);
         let Some(layouts) = self.layouts.get(&id).filter(is_defined) else { return Ok(None) };
+        sparse::check_readable(self.objects.source, id, &image.shape, part)?;
         if image.shape.samples > 1
             && !VkImage(id).info(self.objects).is_some_and(|info| info.usage().contains(vk::ImageUsageFlags::SAMPLED))
         {
@@ -110,9 +112,11 @@ impl CommandRecorder<'_, '_> {
                 {
                     self.job.barrier();
                 }
-                // SAFETY: the range was checked against the buffer.
-                unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, *id)?, *offset, bytes) }
-                    .map_err(failed("filling a buffer"))
+                self.objects.parted.writes(*id, *offset, bytes).into_iter().try_for_each(|(id, offset, bytes)| {
+                    // SAFETY: the range was checked against the buffer.
+                    unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, id)?, offset, bytes) }
+                        .map_err(failed("filling a buffer"))
+                })
             }
             HostOp::Image { id, layouts, parts } => {
                 self.layouts.insert(*id, layouts.clone());
@@ -123,6 +127,7 @@ impl CommandRecorder<'_, '_> {
                     .map_err(failed("filling an image"))
             }
             HostOp::UpdateSets { prepared, .. } => device.call(prepared).map(drop),
+            HostOp::Sparse(op) => op.run(self.objects, &mut self.job, self.layouts),
             HostOp::Command(step) => {
                 self.step(step);
                 Ok(())
@@ -139,19 +144,27 @@ pub struct Player<'a> {
     plan: Rc<Plan<'a>>,
     layouts: Layouts,
     has_played: bool,
+    /// The last pass was a whole one, with nothing changed.
+    has_presented: bool,
+    /// Images that need no restoring after all.
+    intact: HashSet<u64>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(device: &'a Device, source: &'a CheckedScript<'a>, progress: &'a Progress) -> Result<Self, Error> {
         let mut objects = Objects::new(device, source);
         let plan = Rc::new(plan::build(&mut objects, progress)?);
-        Ok(Self { objects, progress, reference: None, plan, layouts: Layouts::new(), has_played: false })
+        Ok(Self::with_plan(objects, plan, progress))
+    }
+
+    fn with_plan(objects: Objects<'a>, plan: Rc<Plan<'a>>, progress: &'a Progress) -> Self {
+        let (reference, layouts, has_played, has_presented, intact) = Default::default();
+        Self { objects, progress, reference, plan, layouts, has_played, has_presented, intact }
     }
 
     /// One with no objects yet, on the same device.
     pub fn without_frames(beside: &Objects<'a>, progress: &'a Progress) -> Self {
-        let objects = Objects::new(beside.device, beside.source);
-        Self { reference: None, objects, progress, plan: Rc::default(), layouts: Layouts::new(), has_played: false }
+        Self::with_plan(Objects::new(beside.device, beside.source), Rc::default(), progress)
     }
 
     /// The frames as they were captured.
@@ -173,21 +186,45 @@ impl<'a> Player<'a> {
 
     /// Restores what the last pass changed, and runs the frames. Returns what each presented, if that was asked for.
     pub fn play(&mut self, plan: &Plan, observer: &mut dyn Observer) -> Result<Vec<Option<Picture>>, Error> {
+        self.play_stretches(plan, observer.presents(), |player, batches| {
+            batches.iter().try_for_each(|units| {
+                let job = player.record(|recorder| observer.batch(recorder, units))?.0;
+                observer.finished(&job)
+            })
+        })
+    }
+
+    /// The same, where `run_batches` runs each stretch of batches between two things that the host does.
+    pub fn play_stretches(
+        &mut self,
+        plan: &Plan,
+        presents: bool,
+        mut run_batches: impl FnMut(&mut Self, &[&[Unit]]) -> Result<(), Error>,
+    ) -> Result<Vec<Option<Picture>>, Error> {
+        if std::mem::replace(&mut self.has_presented, presents) {
+            let intact = crate::sharing::intact_images(self, plan)?;
+            self.intact.extend(intact);
+        }
         let is_first = !std::mem::replace(&mut self.has_played, true);
-        self.host_ops(plan.setup.iter().filter(|(_, is_undone)| is_first || *is_undone).map(|(host_op, _)| host_op))?;
+        let is_intact = |host_op: &HostOp| matches!(host_op, HostOp::Image { id, .. } if self.intact.contains(id));
+        let restored = plan.setup.iter().filter(|(host_op, is_undone)| is_first || (*is_undone && !is_intact(host_op)));
+        self.host_ops(restored.map(|(host_op, _)| host_op).collect::<Vec<_>>().into_iter())?;
         let mut pictures = Vec::new();
         for frame in &plan.frames {
             let mut picture = None;
-            for run in frame.chunk_by(|one, next| matches!((one, next), (Op::Host(_), Op::Host(_)))) {
+            for run in frame
+                .chunk_by(|one, next| matches!((one, next), (Op::Host(_), Op::Host(_)) | (Op::Batch(_), Op::Batch(_))))
+            {
                 match &run[0] {
                     Op::Host(_) => self.host_ops(
                         run.iter().filter_map(|op| if let Op::Host(host_op) = op { Some(&**host_op) } else { None }),
                     )?,
-                    Op::Batch(units) => {
-                        let job = self.record(|recorder| observer.batch(recorder, units))?.0;
-                        observer.finished(&job)?;
+                    Op::Batch(_) => {
+                        let batches =
+                            run.iter().filter_map(|op| if let Op::Batch(units) = op { Some(&units[..]) } else { None });
+                        run_batches(self, &batches.collect::<Vec<_>>())?
                     }
-                    Op::Present(image) if observer.presents() => picture = self.picture(*image)?,
+                    Op::Present(image) if presents => picture = self.picture(*image)?,
                     Op::Present(_) => {}
                 }
             }
@@ -202,26 +239,42 @@ impl<'a> Player<'a> {
         record: impl FnOnce(&mut CommandRecorder) -> Result<T, Error>,
     ) -> Result<(Job, T), Error> {
         let device = self.objects.device;
-        let mut recorder = CommandRecorder {
-            objects: &mut self.objects,
-            job: device.job()?,
-            layouts: &mut self.layouts,
-            progress: self.progress,
-        };
-        let recorded = record(&mut recorder)?;
-        match &mut self.reference {
-            Some(reference) => reference.at_full_clock(|_| device.run(&mut recorder.job))?,
-            None => device.run(&mut recorder.job)?,
-        }
+        let (mut job, recorded) = self.record_for(device.family, record)?;
+        let recorded = recorded?;
+        self.at_full_clock(|| device.run(&mut job)).map(|()| (job, recorded))
+    }
+
+    /// Records a command buffer, and leaves it to the caller to run.
+    pub fn record_for<T>(
+        &mut self,
+        family: u32,
+        record: impl FnOnce(&mut CommandRecorder) -> T,
+    ) -> Result<(Job, T), Error> {
+        let job = self.objects.device.job(family)?;
+        let mut recorder =
+            CommandRecorder { objects: &mut self.objects, job, layouts: &mut self.layouts, progress: self.progress };
+        let recorded = record(&mut recorder);
         Ok((recorder.job, recorded))
+    }
+
+    pub fn at_full_clock(&mut self, run: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        match &mut self.reference {
+            Some(reference) => reference.at_full_clock(|_| run()),
+            None => run(),
+        }
     }
 
     fn host_ops<'c>(&mut self, host_ops: impl Iterator<Item = &'c HostOp<'c>>) -> Result<(), Error> {
         let mut host_ops = host_ops.peekable();
         while host_ops.peek().is_some() {
             self.record(|recorder| {
-                let mut written = (0, 0);
-                while let Some(host_op) = host_ops.next_if(|_| recorder.job.staged_bytes() < JOB_BYTES) {
+                let (mut written, mut has_copies) = ((0, 0), false);
+                // A bind runs at once, and must not overtake the copies that are being recorded.
+                let is_bind = |host_op: &HostOp| matches!(host_op, HostOp::Sparse(SparseOp::Bind { .. }));
+                while let Some(host_op) =
+                    host_ops.next_if(|next| recorder.job.staged_bytes() < JOB_BYTES && !(has_copies && is_bind(next)))
+                {
+                    has_copies |= !is_bind(host_op);
                     recorder.host_op(host_op, &mut written)?;
                 }
                 Ok(())
@@ -248,7 +301,7 @@ impl<'a> Player<'a> {
 
     /// What this replay does differently from the program.
     pub fn notes(&self) -> Vec<Note> {
-        let (device, script) = (self.objects.device, self.objects.source.script);
+        let device = self.objects.device;
         let mut notes: Vec<_> = self.objects.notes.iter().cloned().collect();
         let lacking = device.captured.features_beyond(&device.offers);
         if !lacking.is_empty() {
@@ -257,12 +310,6 @@ impl<'a> Player<'a> {
                 lacking.join(", ")
             );
             notes.push(Note::new(NoteKind::Remark, "device features", detail));
-        }
-        let submits = script.calls.iter().filter_map(QueueSubmit::of);
-        if submits.map(|submit| submit.queue().0).collect::<std::collections::HashSet<_>>().len() > 1 {
-            let detail =
-                "their work is replayed in order on one queue, so the frame's time shows no overlap between them";
-            notes.push(Note::new(NoteKind::Remark, "several queues", detail));
         }
         notes
     }

@@ -4,10 +4,11 @@ use crate::addresses::{Addresses, Move};
 use crate::device::Device;
 use crate::objects::Objects;
 use crate::placement::{self, Place};
+use crate::sharing::{Bindings, Sharing};
 use ash::vk::{self, ImageUsageFlags as Usage, MemoryPropertyFlags};
 use retake_format::{Call, Note, NoteKind};
 use retake_replay::Error;
-use retake_vulkan_schema::handle::{VkBuffer, VkImage};
+use retake_vulkan_schema::handle::{VkBuffer, VkDeviceMemory};
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::{
     VkBufferDeviceAddressInfo, VkImageCreateInfo, retakeDevice, vkBindBufferMemory, vkBindImageMemory,
@@ -70,6 +71,7 @@ pub fn fit_image(device: &Device, call: &mut Call) -> Result<(), Error> {
 }
 
 struct Resource {
+    /// For a run of sparse blocks, the class of memory and its position among the runs.
     key: (Class, u64),
     place: Place,
     captured: MemoryPropertyFlags,
@@ -96,26 +98,11 @@ struct Block {
 /// How many bytes of what belongs in video memory each type of memory has taken.
 type Placed = HashMap<u32, u64>;
 
-/// Binds memory to buffers and images that have just been made.
+/// Binds memory to buffers and images that have just been made. Sparse ones get their runs placed instead.
 pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), Error> {
     let resources = describe(objects, keys)?;
-    let places: Vec<_> = resources.iter().map(|resource| resource.place).collect();
     let mut groups = Vec::new();
-    for group in placement::aliases(&places) {
-        let group: Vec<_> = group.iter().map(|position| &resources[*position]).collect();
-        let is_aligned = |resource: &&Resource| {
-            (resource.place.offset - group[0].place.offset).is_multiple_of(resource.needs.alignment)
-        };
-        if group.iter().all(is_aligned) {
-            objects.aliased.extend(group.iter().filter(|_| group.len() > 1).map(|resource| resource.key));
-            groups.push(group);
-        } else {
-            let detail =
-                "their offsets do not suit this device, so what is written through one is not seen through another";
-            objects.notes.insert(Note::new(NoteKind::Unsupported, "buffers that share memory", detail));
-            groups.extend(group.into_iter().map(|resource| vec![resource]));
-        }
-    }
+    add_groups(objects, resources.iter().collect(), &mut groups);
 
     let device = objects.device;
     let (mut open, mut placed) = (HashMap::<Vec<u32>, Block>::new(), Placed::new());
@@ -133,10 +120,8 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
             allocate(objects, &types, block, &mut placed)?;
             continue;
         }
-        let granularity = device.properties.limits.buffer_image_granularity;
-        let alignment = group.iter().map(|resource| resource.needs.alignment).fold(granularity, u64::max);
         let block = open.entry(types.clone()).or_default();
-        let start = block.size.next_multiple_of(alignment.max(1));
+        let start = block.size.next_multiple_of(alignment(objects, &group)) + lead(objects, &group).unwrap_or(0);
         for resource in &group {
             let offset = start.saturating_add(resource.place.offset - group[0].place.offset);
             block.members.push((resource.key, offset));
@@ -160,39 +145,102 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
     Ok(())
 }
 
-fn describe(objects: &Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, Error> {
-    let script = objects.source.script;
+/// Adds the groups that overlapped in the program, as far as they can here. Each is in order of offset.
+fn add_groups<'r>(objects: &mut Objects, resources: Vec<&'r Resource>, groups: &mut Vec<Vec<&'r Resource>>) {
+    for group in placement::aliases(&resources.iter().map(|resource| resource.place).collect::<Vec<_>>()) {
+        let group: Vec<_> = group.iter().map(|position| resources[*position]).collect();
+        for resource in group.iter().filter(|_| group.len() > 1) {
+            match resource.key {
+                (Class::DeviceMemory, run) => objects.aliased.extend(&objects.sparse_runs[run as usize].users),
+                key => _ = objects.aliased.insert(key),
+            }
+        }
+        let allowed = group.iter().fold(!0, |allowed, resource| allowed & resource.needs.memory_type_bits);
+        if group.len() == 1 || (allowed != 0 && lead(objects, &group).is_some()) {
+            groups.push(group);
+            continue;
+        }
+        let (buffers, others): (Vec<&Resource>, Vec<_>) =
+            group.into_iter().partition(|resource| resource.key.0 == Class::Buffer);
+        let subject = if others.is_empty() { "buffers that share memory" } else { "resources that share memory" };
+        let detail =
+            "their offsets do not suit this device, so what is written through one is not seen through another";
+        objects.notes.insert(Note::new(NoteKind::Unsupported, subject, detail));
+        if others.is_empty() {
+            let range = |Resource { key, place, .. }: &&Resource| {
+                (key.1, place.offset..place.offset.saturating_add(place.size))
+            };
+            objects.parted.add(buffers.iter().map(range).collect());
+            groups.extend(buffers.into_iter().map(|resource| vec![resource]));
+        } else {
+            groups.extend(others.into_iter().map(|resource| vec![resource]));
+            add_groups(objects, buffers, groups);
+        }
+    }
+}
+
+fn alignment(objects: &Objects, group: &[&Resource]) -> u64 {
+    let granularity = objects.device.properties.limits.buffer_image_granularity.max(1);
+    group.iter().map(|resource| resource.needs.alignment).fold(granularity, u64::max)
+}
+
+/// How far past a multiple of its alignment a group must start for every member to be aligned, if any distance will do.
+fn lead(objects: &Objects, group: &[&Resource]) -> Option<u64> {
+    let first = group[0].place.offset;
+    let suits = |lead: &u64| {
+        group
+            .iter()
+            .all(|resource| lead.wrapping_add(resource.place.offset - first).is_multiple_of(resource.needs.alignment))
+    };
+    let as_captured = (group.len() > 1).then(|| first % alignment(objects, group));
+    as_captured.into_iter().chain([0]).find(suits)
+}
+
+fn describe(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<Vec<Resource>, Error> {
+    let (script, sparse) = (objects.source.script, &objects.source.sparse.of);
     let bind = |call: &Call| {
         let buffer = vkBindBufferMemory::of(call)
-            .map(|bind| ((Class::Buffer, bind.buffer().0), (bind.memory(), bind.memoryOffset())));
+            .map(|bind| ((Class::Buffer, bind.buffer().0), (bind.memory().0, bind.memoryOffset())));
         buffer.or(vkBindImageMemory::of(call)
-            .map(|bind| ((Class::Image, bind.image().0), (bind.memory(), bind.memoryOffset()))))
+            .map(|bind| ((Class::Image, bind.image().0), (bind.memory().0, bind.memoryOffset()))))
     };
-    let binds: HashMap<_, _> = script.setup().iter().filter_map(bind).collect();
+    let binds: Bindings = script.setup().iter().filter_map(bind).collect();
     let device = script.setup().iter().find_map(retakeDevice::of);
-    let describe = |&(class, id): &(Class, u64)| {
-        let (bind, is_image) = (binds.get(&(class, id)), class == Class::Image);
-        let (needs, dedication) = requirements(objects, class, id)?;
-        // Other images leave their contents undefined when they take over memory.
-        let may_alias = |image: VkImageCreateInfo| image.flags().contains(vk::ImageCreateFlags::ALIAS);
-        let shares = !is_image || VkImage(id).info(objects).is_some_and(may_alias);
-        let size = VkBuffer(id).info(objects).filter(|_| !is_image).map_or(1, |buffer| buffer.size());
-        // Swapchain images and the replayer's own resources were never bound.
-        let Some(&(memory, offset)) = bind else {
-            let place = Place { memory: None, is_image, offset: 0, size };
-            let captured = MemoryPropertyFlags::DEVICE_LOCAL;
-            return Ok(Resource { key: (class, id), place, captured, needs, dedication });
-        };
-        let kind = memory
-            .info(script)
-            .zip(device)
-            .and_then(|(info, device)| device.pMemoryTypes().get(info.memoryTypeIndex() as usize));
-        let captured =
-            kind.ok_or_else(|| Error::Invalid(format!("the memory of Vk{class:?} {id} or its type does not exist")))?;
-        let place = Place { memory: shares.then_some(memory.0), is_image, offset, size };
-        Ok(Resource { key: (class, id), place, captured, needs, dedication })
+    let flags_of = |memory: u64| {
+        let info = VkDeviceMemory(memory).info(script).zip(device);
+        let flags = info.and_then(|(info, device)| device.pMemoryTypes().get(info.memoryTypeIndex() as usize));
+        flags.ok_or_else(|| Error::Invalid(format!("VkDeviceMemory {memory} or its type does not exist")))
     };
-    keys.iter().map(describe).collect()
+    let (mut resources, mut sharing) = (Vec::new(), None);
+    for &key @ (class, id) in keys.iter().filter(|key| !sparse.contains_key(key)) {
+        let (needs, dedication) = requirements(objects, class, id)?;
+        let size = VkBuffer(id).info(objects).filter(|_| class == Class::Buffer).map_or(1, |buffer| buffer.size());
+        let place = match binds.get(&key) {
+            // Swapchain images and the replayer's own resources were never bound.
+            None => Place { memory: None, is_image: class == Class::Image, offset: 0, size },
+            Some(&(memory, offset)) if class == Class::Buffer => {
+                Place { memory: Some(memory), is_image: false, offset, size }
+            }
+            Some(&bound) => {
+                let needs = Some(needs).filter(|_| dedication != Dedication::Required);
+                sharing.get_or_insert_with(|| Sharing::new(objects, &binds)).place(objects, id, bound, needs)
+            }
+        };
+        let captured = binds.get(&key).map_or(Ok(MemoryPropertyFlags::DEVICE_LOCAL), |bound| flags_of(bound.0))?;
+        resources.push(Resource { key, place, captured, needs, dedication });
+    }
+    objects.notes.extend(sharing.into_iter().flat_map(Sharing::notes));
+    for (position, run) in (0..).zip(&objects.sparse_runs).filter(|(_, run)| run.place.0 == vk::DeviceMemory::null()) {
+        let (key, place) = ((Class::DeviceMemory, position), Place::of(run.memory, &run.bytes));
+        resources.push(Resource {
+            key,
+            place,
+            captured: flags_of(run.memory)?,
+            needs: run.needs,
+            dedication: Dedication::None,
+        });
+    }
+    Ok(resources)
 }
 
 fn requirements(objects: &Objects, class: Class, id: u64) -> Result<(vk::MemoryRequirements, Dedication), Error> {
@@ -255,6 +303,10 @@ fn allocate(objects: &mut Objects, types: &[u32], block: Block, placed: &mut Pla
     })?;
     block.members.into_iter().try_for_each(|((class, id), offset)| {
         let bind = match class {
+            Class::DeviceMemory => {
+                objects.sparse_runs[id as usize].place = (objects.vk(class, memory)?, offset);
+                return Ok(());
+            }
             Class::Image => make!(vkBindImageMemory(image: id, memory: memory, memoryOffset: offset)),
             _ => make!(vkBindBufferMemory(buffer: id, memory: memory, memoryOffset: offset)),
         };

@@ -73,7 +73,9 @@ impl Source {
         };
         let holds_integers = range.aspectMask() == Aspect::STENCIL
             || seen_as.components.first().is_some_and(|component| component.numeric.ends_with("INT"));
-        let is_plain = shape.samples == 1 && seen_as.planes.is_empty() && !holds_integers;
+        // A probe samples all of a texture, and blocks with no memory would flatter it.
+        let has_holes = view.image().info(objects)?.flags().contains(vk::ImageCreateFlags::SPARSE_RESIDENCY);
+        let is_plain = !has_holes && shape.samples == 1 && seen_as.planes.is_empty() && !holds_integers;
         let usable = sampler.filter(|sampler| is_plain && !sampler.unnormalizedCoordinates());
         let kind = usable.and_then(|sampler| match (view.viewType(), sampler.compareEnable()) {
             (ViewType::TYPE_2D, true) => Some(SamplerKind::Shadow),

@@ -2,9 +2,10 @@
 
 use crate::plan::Plan;
 use crate::player::{Player, Presenting};
+use crate::queues::Overlap;
 use crate::reference::Reference;
 use crate::textures::Source;
-use crate::timers::{Method, sole_event, time_batches, time_events};
+use crate::timers::{Method, sole_event, time_events};
 use crate::{experiments, planted, probes, survey, work};
 use ash::vk;
 use retake_format::{Driver, Note, NoteKind, Outline, Picture};
@@ -28,13 +29,14 @@ pub struct TimedPlayer<'a> {
     isolated: Option<Rc<Plan<'a>>>,
     /// The textures that surveys have found.
     sources: Vec<Source>,
+    overlap: Overlap<'a>,
 }
 
 impl<'a> TimedPlayer<'a> {
     pub fn new(player: Player<'a>) -> Self {
         let in_pass = can_time_in_pass(player.objects.source.script);
         let methods = if in_pass { &[Method::InPass, Method::Isolated][..] } else { &[Method::Isolated] };
-        Self { player, methods, isolated: None, sources: Vec::new() }
+        Self { player, methods, isolated: None, sources: Vec::new(), overlap: Overlap::Untried }
     }
 
     fn plan(&mut self, method: Method) -> Result<Rc<Plan<'a>>, Error> {
@@ -60,7 +62,7 @@ impl Timed for TimedPlayer<'_> {
     }
 
     fn notes(&self) -> Vec<Note> {
-        self.player.notes()
+        self.player.notes().into_iter().chain(self.overlap.note(&self.player.objects)).collect()
     }
 
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error> {
@@ -98,7 +100,7 @@ impl Timed for TimedPlayer<'_> {
     }
 
     fn time_frame(&mut self, _: Timer) -> Result<Option<u64>, Error> {
-        Ok(time_batches(&mut self.player)?.into_iter().sum())
+        self.overlap.time_frames(&mut self.player)
     }
 
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {

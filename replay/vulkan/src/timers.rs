@@ -89,24 +89,37 @@ impl Stopwatch {
         work: impl FnOnce(&mut CommandRecorder),
     ) {
         let fence = |stage: &CommandRecorder| (method == Method::Isolated).then(|| stage.job.barrier());
-        let mut stamp = |stage: &CommandRecorder| {
-            fence(stage);
-            let (api, query) = (&stage.objects.device.api, self.queries.take());
-            // SAFETY: the command buffer is recording, and the query has been reset.
-            unsafe {
-                api.cmd_write_timestamp(
-                    stage.job.commands,
-                    vk::PipelineStageFlags::BOTTOM_OF_PIPE,
-                    self.queries.pool,
-                    query,
-                )
-            };
-        };
-        stamp(stage);
+        fence(stage);
+        self.stamp(stage);
         fence(stage);
         work(stage);
-        stamp(stage);
+        fence(stage);
+        self.stamp(stage);
         self.keys.push(key);
+    }
+
+    /// Begins a lap that another command buffer of the same queue [ends](Self::stop).
+    pub fn start(&mut self, stage: &CommandRecorder) {
+        self.queries.prepare(stage);
+        self.stamp(stage);
+    }
+
+    pub fn stop(&mut self, stage: &CommandRecorder) {
+        self.stamp(stage);
+        self.keys.push(0);
+    }
+
+    fn stamp(&mut self, stage: &CommandRecorder) {
+        let (api, query) = (&stage.objects.device.api, self.queries.take());
+        // SAFETY: the command buffer is recording, and the query has been reset.
+        unsafe {
+            api.cmd_write_timestamp(
+                stage.job.commands,
+                vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                self.queries.pool,
+                query,
+            )
+        };
     }
 
     /// Each key with its nanoseconds.

@@ -125,6 +125,12 @@ pub unsafe fn after_host_call(device: &Arc<Device>, command: u32, args: &[u64], 
     });
 }
 
+/// While a frame of this device is recorded, `call` gets the recorder, and no submit comes between its steps.
+pub fn with_recorder<T>(device: &Arc<Device>, call: impl FnOnce(Option<&mut Recorder>) -> T) -> T {
+    let mut capturer = shielded(recording).flatten();
+    call(capturer.as_mut().and_then(|capturer| capturer.recorder_of(device)))
+}
+
 /// `receiver` is the call's device or queue.
 pub fn untracked_call(receiver: u64, command: &str) {
     shielded(|| recording()?.recorder_of(&Device::of(receiver)).map(|recorder| recorder.note_untracked(command)));

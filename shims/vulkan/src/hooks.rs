@@ -65,6 +65,7 @@ unsafe fn intercept(command: u32, args: &[u64]) -> u64 {
                 commands::record(command, args)
             }
             cmd::vkQueueSubmit | cmd::vkQueueSubmit2 => frames::submit(&Device::of(args[0]), command, args),
+            cmd::vkQueueBindSparse => crate::binds::bind_sparse(&Device::of(args[0]), args),
             cmd::vkQueuePresentKHR => frames::present(&Device::of(args[0]), args),
             cmd::vkDestroyDevice => {
                 let device = Device::of(args[0]);

@@ -6,6 +6,7 @@
 //! Arguments travel as 64-bit slots. An `unsafe fn` that takes `args` needs them to be valid for its command, which
 //! the program promised by calling it.
 
+mod binds;
 mod commands;
 mod copies;
 mod device;

@@ -3,13 +3,17 @@
 //! Each submit is preceded by everything that it needs and the capture lacks: objects and first contents in the
 //! setup; changed descriptors, host writes and its command buffers among the frame's calls.
 
+mod aliases;
 mod contents;
 mod mapped;
 mod mentions;
 mod queries;
 mod routes;
 mod sets;
+mod sparse;
 mod unsupported;
+
+pub use contents::PATIENCE;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;
@@ -47,6 +51,8 @@ pub struct Recorder {
     pub has_work: bool,
     mentions: mentions::Mentions,
     contents: contents::Contents,
+    aliases: aliases::Aliases,
+    sparse: sparse::SparseResources,
     watches: mapped::Watches,
     queries: queries::Written,
 }
@@ -57,10 +63,21 @@ impl Recorder {
         let types: Vec<_> = device.memory.memory_types_as_slice().iter().map(|kind| kind.property_flags).collect();
         let version = device.instance.api_version.min(device.properties.api_version);
         recording.call(Section::Setup, &make!(retakeDevice(apiVersion: version, pMemoryTypes: types)));
+        recording.call(Section::Setup, &queue_families(&device));
         recording.attach(Application::ATTACHMENT, &device.instance.application.to_json());
         let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
-        let mut recorder =
-            Self { device: Arc::clone(&device), recording, has_work: false, mentions, contents, watches, queries };
+        let (aliases, sparse) = Default::default();
+        let mut recorder = Self {
+            device: Arc::clone(&device),
+            recording,
+            has_work: false,
+            mentions,
+            contents,
+            aliases,
+            sparse,
+            watches,
+            queries,
+        };
         recorder.mention(&mut device.objects(), Class::Device, device.api.handle().as_raw());
         recorder
     }
@@ -215,6 +232,19 @@ impl Recorder {
         self.collect_the_rest();
         self.recording.finish();
     }
+}
+
+fn queue_families(device: &Device) -> Call {
+    let describe = |family: &vk::QueueFamilyProperties| {
+        let vk::Extent3D { width, height, depth } = family.min_image_transfer_granularity;
+        make!(VkQueueFamilyProperties {
+            queueFlags: family.queue_flags.as_raw(),
+            queueCount: family.queue_count,
+            timestampValidBits: family.timestamp_valid_bits,
+            minImageTransferGranularity: make!(VkExtent3D { width: width, height: height, depth: depth })
+        })
+    };
+    make!(retakeQueueFamilies(pQueueFamilyProperties: device.families.iter().map(describe).collect::<Vec<_>>()))
 }
 
 /// What a snapshot must wait for in order to see what a submit will see.

@@ -7,6 +7,7 @@ mod owners;
 mod pipelines;
 mod queues;
 mod resources;
+mod sparse;
 
 pub use resources::{Binding, ImageState, Sharing};
 

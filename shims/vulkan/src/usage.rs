@@ -22,7 +22,7 @@ pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
                 (*info).p_create_info = copies.buffer(&*(*info).p_create_info);
                 info as u64
             }
-            cmd::vkGetDeviceImageMemoryRequirements => {
+            cmd::vkGetDeviceImageMemoryRequirements | cmd::vkGetDeviceImageSparseMemoryRequirements => {
                 let info = copies.keep(&*(args[1] as *const vk::DeviceImageMemoryRequirements));
                 (*info).p_create_info = copies.image(device, &*(*info).p_create_info);
                 info as u64

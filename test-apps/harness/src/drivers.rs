@@ -28,12 +28,18 @@ pub fn lavapipe() -> String {
 
 /// Gives every later command the lavapipe, the validation layer and the loader of `scripts/install-newer-mesa`.
 pub fn use_newer_lavapipe(sandbox: &mut Sandbox) {
+    let manifest = format!("{}/share/vulkan/icd.d/lvp_icd.{}.json", use_newer_layers(sandbox), std::env::consts::ARCH);
+    sandbox.set("VK_ICD_FILENAMES", manifest);
+}
+
+/// The same but for the driver. Returns the folder that holds them all.
+pub fn use_newer_layers(sandbox: &mut Sandbox) -> String {
     let answer = Command::new(NEWER_MESA_SCRIPT).arg("--where").output().unwrap();
     let prefix = String::from_utf8(answer.stdout).unwrap().trim_end().to_owned();
-    let manifest = first_of([format!("{prefix}/share/vulkan/icd.d/lvp_icd.{}.json", std::env::consts::ARCH).into()]);
-    sandbox.set("VK_ICD_FILENAMES", manifest.expect("the newer lavapipe is missing: run scripts/install-newer-mesa"));
-    sandbox.prepend("VK_ADD_LAYER_PATH", &format!("{prefix}/share/vulkan/explicit_layer.d"));
+    let layers = first_of([format!("{prefix}/share/vulkan/explicit_layer.d").into()]);
+    sandbox.prepend("VK_ADD_LAYER_PATH", &layers.expect("the newer Mesa is missing: run scripts/install-newer-mesa"));
     sandbox.prepend("LD_LIBRARY_PATH", &format!("{prefix}/lib"));
+    prefix
 }
 
 /// The manifest of SwiftShader, a Vulkan driver unrelated to Mesa. It ships with every Chromium.

@@ -15,7 +15,7 @@ mod viewer;
 pub use process::{Finished, Running, wait_until};
 pub use round_trip::{FRAME, TestCase, assert_close, assert_same};
 pub use sandbox::{Sandbox, program};
-pub use scene_kit::{Picture, picture};
+pub use scene_kit::{Picture, content::noise, picture};
 pub use viewer::Viewer;
 
 /// Tests that are made from a list at run time, with the command line of Rust's own test harness.

@@ -62,7 +62,10 @@ impl Gpu {
         let queue_count = family.queue_count.min(2);
         let mut queues = vec![vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0; 2][..queue_count as usize])];
         let one_of = |index| vk::DeviceQueueCreateInfo::default().queue_family_index(index).queue_priorities(&[1.0]);
-        let work = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER;
+        let work = vk::QueueFlags::GRAPHICS
+            | vk::QueueFlags::COMPUTE
+            | vk::QueueFlags::TRANSFER
+            | vk::QueueFlags::SPARSE_BINDING;
         let can_work = |index: &u32| families[*index as usize].queue_flags.intersects(work);
         queues.extend((1..families.len() as u32).filter(can_work).map(one_of));
         let offered = instance.enumerate_device_extension_properties(physical).unwrap();

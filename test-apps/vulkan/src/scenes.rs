@@ -1,6 +1,7 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
 mod aliased_memory;
+mod async_compute;
 mod cached_memory;
 mod call_storm;
 mod churn;
@@ -35,6 +36,9 @@ mod recorded_once;
 mod render_pass_feedback;
 mod secondaries;
 mod several_queues;
+mod shared_memory;
+mod sparse_buffers;
+mod sparse_images;
 mod subpasses;
 mod swapchain_recreation;
 mod synchronization2;

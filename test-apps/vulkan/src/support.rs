@@ -5,6 +5,7 @@ mod descriptors;
 mod passes;
 mod pipelines;
 mod resources;
+mod sparse;
 
 pub(crate) use crate::{DrawFrame, Driver, ExpectedFailure, FORMAT, Scene, gpu::Gpu};
 pub use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
@@ -14,3 +15,4 @@ pub use passes::*;
 pub use pipelines::*;
 pub use resources::*;
 pub use scene_kit::content::{hue, noise, pattern, shade, triangle};
+pub use sparse::*;

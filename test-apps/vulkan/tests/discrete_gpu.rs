@@ -83,6 +83,42 @@ fn resources_that_do_not_fit_in_video_memory_are_reported() {
     }
 }
 
+/// The texture takes 16 MiB, and the buffer over it as much again.
+#[test]
+fn a_buffer_over_an_image_takes_no_memory_of_its_own() {
+    let mut sandbox = on_test_gpu("shared", "all,heap=24");
+    case("shared-memory", "--load 64").capture(&mut sandbox);
+    let replay = sandbox.retake("replay frame.rtk --loop 3 --verify").ok();
+    assert!(!replay.stderr.contains("system memory") && !replay.stderr.contains("share memory"), "{replay}");
+}
+
+#[test]
+fn work_that_runs_side_by_side_counts_once_in_the_frames_time() {
+    let mut sandbox = on_test_gpu("overlap", "queues");
+    // Debian 12's validation layer times out waiting for its own state once several queues share timelines.
+    drivers::use_newer_layers(&mut sandbox);
+    validation::enable(&mut sandbox);
+    let mut profile = |scene: TestCase, said: &str| {
+        std::fs::remove_file(sandbox.path("frame.rtk")).ok();
+        scene.capture(&mut sandbox);
+        let run = sandbox.retake("profile frame.rtk --budget 0 --json").ok();
+        let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        assert!(report["notes"].to_string().contains(said), "{}", report["notes"]);
+        validation::assert_clean(run);
+        report
+    };
+    profile(case("queue-families", ""), "3 queues on 3, side by side");
+    let report = profile(case("async-compute", "--load 100"), "2 queues on 2, side by side");
+    let [frame, draw, dispatch] =
+        [&report["frame"], &report["draws"][0], &report["draws"][1]].map(|timed| timed["gpu_ns"].as_u64().unwrap());
+    assert!(frame < draw + dispatch - draw.min(dispatch) / 2, "{frame} ns for {draw} and {dispatch}");
+    assert!(frame > draw.max(dispatch) * 3 / 4, "{frame} ns for {draw} and {dispatch}");
+    test_gpu::assert_no_fault(&sandbox);
+
+    test_gpu::vulkan(&mut sandbox, "speed=8");
+    sandbox.retake("replay frame.rtk --verify").ok().says("on one queue").says("this device has no other");
+}
+
 #[test]
 fn the_replay_prefers_the_device_that_the_program_used() {
     let mut sandbox = Sandbox::new("vulkan-two-devices");

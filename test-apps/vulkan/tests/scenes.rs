@@ -23,6 +23,7 @@ fn main() {
     triggers::add(&mut suite, &case("triangle"));
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
+    suite.add("shared-memory-is-saved-once", shared_memory_is_saved_once);
     suite.add("until-draw", until_draw);
     suite.add("too-many-submits-to-time", too_many_submits_to_time);
     suite.run()
@@ -68,6 +69,20 @@ fn boundary_chosen(sandbox: &mut Sandbox) {
     sandbox.start_retake("run --after 0.2 --exit -o frame.rtk", &game).finish().ok();
     let info = sandbox.retake("info frame.rtk --json").json();
     assert_eq!((&info["boundary"], &info["draws"]), (&"submit".into(), &2.into()));
+}
+
+fn shared_memory_is_saved_once(sandbox: &mut Sandbox) {
+    case("shared-memory").capture(sandbox);
+    let calls = sandbox.retake("dump frame.rtk --json").json()["calls"].take();
+    let saved = |name: &str| -> u64 {
+        let contents = calls.as_array().unwrap().iter().filter(|call| call["call"] == name);
+        contents.map(|call| call["args"]["dataSize"].as_u64().unwrap()).sum()
+    };
+    // Of the large buffer, what lies before its texture. The outer of the close buffers and an upload come on top.
+    assert!(saved("retakeBufferContents") <= (5 << 16) + 4096 + 1024);
+    assert!(saved("retakeImageContents") >= 256 * 256 * 4);
+    sandbox.set("VK_ICD_FILENAMES", drivers::swiftshader());
+    sandbox.retake("replay frame.rtk --verify").ok().says("images that share memory: they get their own here");
 }
 
 /// Stopping inside a pass must still resolve and store it.

@@ -8,6 +8,7 @@ use super::step::{Step, Unit, at};
 use super::updated::{Updated, UpdatedInFrames};
 use crate::adapt;
 use crate::objects::{Attachments, Objects};
+use crate::sparse::{self, SparseOp};
 use ash::vk::{self, ImageLayout as Layout};
 use retake_format::{Call, Note, NoteKind};
 use retake_replay::{Error, Progress};
@@ -27,7 +28,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     let mut adapted = adapt_and_check(objects)?;
     make_objects(objects, &mut adapted, progress)?;
     let mut planner = Planner { objects, adapted, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
-    let mut setup = Vec::new();
+    let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
     let mut frames = Vec::new();
     for frame in &source.frames {
@@ -56,8 +57,17 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
         }
         frames.push(ops);
     }
-    // Zeroing an image must not wipe what was just written through its alias.
-    setup.sort_by_key(|host_op| !matches!(host_op, HostOp::Image { parts, .. } if parts.is_empty()));
+    // Zeroing an image must not wipe what was just written through its alias, nor a buffer spoil the blocks under it.
+    setup.sort_by_key(|host_op| match host_op {
+        HostOp::Sparse(SparseOp::Bind { .. }) => 0,
+        HostOp::Sparse(SparseOp::Start { .. }) => 1,
+        HostOp::Image { parts, .. } if parts.is_empty() => 1,
+        HostOp::Sparse(SparseOp::Fill { .. }) => 3,
+        _ => 2,
+    });
+    let is_storage =
+        |id| VkImage(id).info(source.script).is_some_and(|info| info.usage().contains(vk::ImageUsageFlags::STORAGE));
+    planner.objects.covered.retain(|id| !planner.written.contains(&(Class::Image, *id)) && !is_storage(*id));
     let in_frames = UpdatedInFrames::of(&source.script.calls[source.script.setup_calls..]);
     let setup = setup.into_iter().map(|host_op| {
         let is_undone = match &host_op {
@@ -110,6 +120,9 @@ impl<'a> Planner<'_, 'a> {
         let mut images = HashMap::new();
         for position in positions {
             let call = &source.script.calls[position];
+            if sparse::add_op(source, position, &mut self.layouts, host_ops) {
+                continue;
+            }
             if let Some(contents) = retakeBufferContents::of(call).filter(|contents| contents.dataSize() > 0) {
                 host_ops.push(HostOp::Buffer {
                     id: contents.buffer().0,

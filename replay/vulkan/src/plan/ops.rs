@@ -21,6 +21,7 @@ pub enum HostOp<'a> {
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, updated: Updated },
     Command(Step),
+    Sparse(crate::sparse::SparseOp<'a>),
 }
 
 #[derive(Clone, Default)]
@@ -44,6 +45,7 @@ impl HostOp<'_> {
             Self::Image { id, .. } => Some((Class::Image, *id)),
             Self::UpdateSets { updated, .. } => Some((Class::DescriptorSet, updated.set)),
             Self::Command(_) => None,
+            Self::Sparse(op) => Some(op.target()),
         }
     }
 }

@@ -4,7 +4,8 @@ use super::step::at;
 use crate::adapt::adapt;
 use crate::needs::SupportCheck;
 use crate::objects::Objects;
-use crate::{descriptor_sets, resources};
+use crate::queues::Concurrency;
+use crate::{descriptor_sets, resources, sparse};
 use retake_format::Call;
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkDescriptorSet;
@@ -26,6 +27,8 @@ const NOT_MADE: [Class; 8] = [
 /// The calls that stand for each of the script's, of those that reach the driver as they are.
 pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
     let (script, mut needs) = (objects.source.script, SupportCheck::new(objects.device, objects.source));
+    sparse::check_features(objects.device, objects.source)?;
+    let concurrency = Concurrency::new(objects.source, &objects.device.queues.lanes);
     let adapt_one = |call: &Call| {
         let is_made = match COMMANDS[call.command as usize].role {
             Role::Create => call.created().is_some_and(|(class, _)| !NOT_MADE.contains(&class)),
@@ -37,8 +40,14 @@ pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
                     )
             }
         };
-        let mut calls = if is_made && call.command != cmd::vkCmdExecuteCommands { adapt(call) } else { Vec::new() };
+        let mut calls = if is_made && call.command != cmd::vkCmdExecuteCommands {
+            adapt(&concurrency.without_foreign_stages(call))
+        } else {
+            Vec::new()
+        };
         for call in &mut calls {
+            sparse::keep_flags(objects.source, call);
+            concurrency.share(call);
             resources::fit_image(objects.device, call)?;
             VkImageCreateInfo::of(call).into_iter().try_for_each(|image| needs.image(image))?;
             needs.add(call);
@@ -63,7 +72,9 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
         progress.enter_call(position);
         objects.create(call).map_err(|error| at(position, error))?;
     }
+    sparse::find_runs(objects)?;
     resources::give_memory(objects, &keys)?;
+    sparse::bind_setup(objects)?;
     resources::find_addresses(objects)?;
     others.into_iter().enumerate().try_for_each(|(done, (position, call))| {
         progress.report("making objects", done, total);

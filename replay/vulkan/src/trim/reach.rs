@@ -228,6 +228,7 @@ fn only_describes(call: &Call) -> bool {
             | cmd::vkCreateImageView
             | cmd::retakeImageLayouts
             | cmd::retakeImageContents
+            | cmd::retakeImagePlace
             | cmd::vkCreateDevice
             | cmd::retakeBufferContents
     )

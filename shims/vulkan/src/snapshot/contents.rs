@@ -3,7 +3,6 @@
 //! The copies run on that submit's own queue, behind its own semaphores, unless a resource's [route](super::routes)
 //! leads elsewhere. If the queue is waiting for the program, the copies wait with it, and are collected later.
 
-use super::mentions::is_usable;
 use super::{CaptureFailure, Recorder};
 use crate::device::Device;
 use crate::tracking::{Binding, ImageState, Object, Objects};
@@ -14,7 +13,6 @@ use retake_vulkan_schema::layouts::ZERO_INITIALIZED;
 use retake_vulkan_schema::view::{VkBufferCreateInfo, VkImageCreateInfo, VkMemoryAllocateInfo};
 use retake_vulkan_schema::{Class, View, make, texels};
 use retake_vulkan_transfer::{Gpu, Image, JOB_BYTES, Job, Region};
-use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -34,8 +32,6 @@ pub struct Contents {
     pub family: u32,
     /// The queue is known not to have caught up, so nothing is waited for.
     pub is_behind: bool,
-    /// The ranges of each memory that earlier submits' resources lie in.
-    occupied: FxHashMap<u64, Vec<Range<u64>>>,
     pub picture: Option<Picture>,
 }
 
@@ -48,8 +44,8 @@ struct Readback {
 impl Contents {
     pub fn new(device: &Device) -> Self {
         let gpu = Gpu::new(Arc::clone(&device.api), device.memory);
-        let (open, running, queue, family, is_behind, occupied, picture) = Default::default();
-        Self { open, running, gpu, queue, family, is_behind, occupied, picture }
+        let (open, running, queue, family, is_behind, picture) = Default::default();
+        Self { open, running, gpu, queue, family, is_behind, picture }
     }
 
     fn take_open(&mut self) -> Result<Readback, CaptureFailure> {
@@ -138,11 +134,23 @@ impl Recorder {
         if is_full { self.start(&[]).and_then(|()| self.collect(1)) } else { Ok(()) }
     }
 
+    /// Records copies into the open job. Each region becomes the data of one of the calls.
+    pub(super) fn read_into(
+        &mut self,
+        section: Section,
+        calls: impl Iterator<Item = Call>,
+        copy: impl FnOnce(&mut Job) -> ash::prelude::VkResult<Vec<Region>>,
+    ) -> Result<(), CaptureFailure> {
+        let mut copies = self.contents.take_open()?;
+        let regions = copy(&mut copies.job)?;
+        copies.calls.extend(calls.zip(regions).map(|(call, region)| (section, call, region)));
+        self.keep_open(copies)
+    }
+
     /// Saves what has been named since the last call, and what the host has changed in the rest.
     pub(super) fn save_mentioned(&mut self, objects: &mut Objects) -> Result<(), CaptureFailure> {
         self.mention_addressed_buffers(objects);
         self.compare(objects, None);
-        let mentions = std::mem::take(&mut self.mentions.submit);
         for image in self.watches.take_changed_images(objects) {
             self.save_image(objects, &image, Section::Frames, &[])?;
         }
@@ -152,50 +160,22 @@ impl Recorder {
                 self.save_buffer(objects, &buffer, Section::Frames, range)?;
             }
         }
-        let mut occupied = Vec::new();
-        for resource in mentions.resources.iter().filter(|resource| is_usable(objects, resource)) {
-            let binding = objects.resources.bindings.get(&(resource.class, resource.handle));
-            let placed = binding
-                .and_then(|binding| Some((binding, binding.offset..binding.offset + self.size_in_memory(resource)?)));
-            if binding.is_some() && placed.is_none() && resource.is_linear_image() {
-                let detail =
-                    "its planes are bound apart, and what the host writes to them during the frame is not seen";
-                self.note(NoteKind::Unsupported, format!("VkImage {}", resource.id), detail);
-            }
-            // Memory that the frame has already used under another name holds this only from here on.
-            let is_reused = placed.as_ref().is_some_and(|(binding, range)| {
-                let mut earlier = self.contents.occupied.get(&binding.memory.id).into_iter().flatten();
-                earlier.any(|other| other.start < range.end && range.start < other.end)
-            });
-            let section = if is_reused { Section::Frames } else { Section::Setup };
-            occupied.extend(placed.clone().map(|(binding, range)| (binding.memory.id, range)));
-            let is_coherent = binding.is_none_or(|binding| self.is_coherent(&binding.memory));
-            match self.watches.add(objects, resource, placed, is_coherent) {
-                _ if resource.class == Class::Image => {
-                    let discarded = mentions.discarded.get(&resource.handle).map_or(&[][..], Vec::as_slice);
-                    self.save_image(objects, resource, section, discarded)?;
-                }
-                Some(bytes) if !self.contents.is_behind => {
-                    super::mapped::store_bytes(&mut self.recording, section, resource, 0, bytes)
-                }
-                _ => self.save_buffer(objects, resource, section, 0..u64::MAX)?,
-            }
-        }
-        occupied.into_iter().for_each(|(memory, range)| self.contents.occupied.entry(memory).or_default().push(range));
+        self.save_bound_blocks(objects)?;
+        self.save_new_resources(objects)?;
         self.finish_jobs()
     }
 
-    fn memory_flags(&self, memory: &Object) -> Option<vk::MemoryPropertyFlags> {
+    pub(super) fn memory_flags(&self, memory: &Object) -> Option<vk::MemoryPropertyFlags> {
         let kind = VkMemoryAllocateInfo::of(&memory.call)?.memoryTypeIndex();
         Some(self.device.memory.memory_types[kind as usize].property_flags)
     }
 
-    fn is_coherent(&self, memory: &Object) -> bool {
+    pub(super) fn is_coherent(&self, memory: &Object) -> bool {
         self.memory_flags(memory).is_some_and(|flags| flags.contains(vk::MemoryPropertyFlags::HOST_COHERENT))
     }
 
     /// `None` for an image whose planes are bound apart, which has no one size.
-    fn size_in_memory(&self, resource: &Object) -> Option<u64> {
+    pub(super) fn size_in_memory(&self, resource: &Object) -> Option<u64> {
         if let Some(buffer) = VkBufferCreateInfo::of(&resource.call) {
             return Some(buffer.size());
         }
@@ -206,7 +186,7 @@ impl Recorder {
         )
     }
 
-    fn save_buffer(
+    pub(super) fn save_buffer(
         &mut self,
         objects: &Objects,
         buffer: &Object,
@@ -239,7 +219,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn save_image(
+    pub(super) fn save_image(
         &mut self,
         objects: &Objects,
         image: &Object,
@@ -295,6 +275,18 @@ impl Recorder {
             let regions = unsafe { copies.job.read_image(&recorder.contents.gpu, &source, &state.layouts, parts)? };
             keep(recorder, copies, parts.iter().copied().zip(regions).collect())
         };
+        self.read_parts(objects, image, state, parts, read)
+    }
+
+    /// Has `read` record the copies of some parts, on a queue that may. Returns `false`, with a note, if none may.
+    pub(super) fn read_parts(
+        &mut self,
+        objects: &Objects,
+        image: &Object,
+        state: &ImageState,
+        parts: &[Part],
+        read: impl FnMut(&mut Self, &[Part]) -> Result<(), CaptureFailure>,
+    ) -> Result<bool, CaptureFailure> {
         let route = self.image_route(objects, image.handle, state, parts).filter(|_| state.is_readable);
         let is_read = route.map_or(Ok(false), |route| self.follow(objects, route, read))?;
         if !is_read {
@@ -385,6 +377,6 @@ impl Recorder {
 }
 
 /// A replay fills with zeros what it is not given. Reading an image of zeros would take it out of its layout for good.
-fn has_contents(layout: Layout) -> bool {
+pub fn has_contents(layout: Layout) -> bool {
     !matches!(layout, Layout::UNDEFINED | ZERO_INITIALIZED)
 }

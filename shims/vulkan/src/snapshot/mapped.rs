@@ -31,6 +31,8 @@ struct Watch {
     resource: Arc<Object>,
     memory: Arc<Object>,
     range: Range<u64>,
+    /// Where in the resource that range starts.
+    offset: u64,
     /// Where in the memory the copy starts.
     start: u64,
     copy: Vec<u8>,
@@ -59,11 +61,34 @@ impl Watches {
             resource: Arc::clone(resource),
             memory: Arc::clone(&binding.memory),
             range,
+            offset: 0,
             start,
             copy: bytes.to_vec(),
             flushed: (!is_coherent).then(Vec::new),
         });
         watches.last().filter(|_| is_whole && is_coherent).map(|watch| &watch.copy[..])
+    }
+
+    /// Starts watching the blocks of a sparse buffer that lie at `offset` in it.
+    pub fn add_piece(
+        &mut self,
+        objects: &Objects,
+        buffer: &Arc<Object>,
+        offset: u64,
+        placed: (&Binding, Range<u64>),
+        is_coherent: bool,
+    ) {
+        let memory = placed.0.memory.handle;
+        self.add(objects, buffer, Some(placed), is_coherent);
+        self.mapped
+            .get_mut(&memory)
+            .and_then(|watches| watches.last_mut())
+            .into_iter()
+            .for_each(|added| added.offset = offset);
+    }
+
+    pub fn forget(&mut self, buffer: &Object) {
+        self.mapped.values_mut().for_each(|watches| watches.retain(|watch| watch.resource.id != buffer.id));
     }
 
     pub fn flushed(&mut self, ranges: &[vk::MappedMemoryRange]) {
@@ -72,7 +97,7 @@ impl Watches {
                 let (start, end) = (watch.range.start, watch.range.end);
                 let inside = range.offset.max(start)..range.offset.saturating_add(range.size).min(end);
                 let Some(flushed) = watch.flushed.as_mut().filter(|_| !inside.is_empty()) else { continue };
-                let inside = inside.start - start..inside.end - start;
+                let inside = watch.offset + (inside.start - start)..watch.offset + (inside.end - start);
                 if let Some((_, saved)) = self.images.get_mut(&watch.resource.id) {
                     *saved = None;
                 } else if !flushed.contains(&inside) {
@@ -134,7 +159,7 @@ impl Recorder {
                 }
                 let words =
                     change.start / WORD_BYTES * WORD_BYTES..change.end.next_multiple_of(WORD_BYTES).min(live.len());
-                let offset = start - watch.range.start + words.start as u64;
+                let offset = watch.offset + start - watch.range.start + words.start as u64;
                 store_bytes(&mut self.recording, Section::Frames, &watch.resource, offset, &watch.copy[words]);
             }
         }

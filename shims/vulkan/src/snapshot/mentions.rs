@@ -157,7 +157,10 @@ impl Recorder {
         object.id
     }
 
-    fn write_binding(&mut self, objects: &mut Objects, object: &Object, device: u64) {
+    fn write_binding(&mut self, objects: &mut Objects, object: &Arc<Object>, device: u64) {
+        if self.write_sparse(objects, object) {
+            return self.write_address(objects, object, device);
+        }
         let Some(binding) = objects.resources.bindings.get(&(object.class, object.handle)).cloned() else { return };
         let (memory, offset) = (self.write(objects, &binding.memory), binding.offset);
         let bind = match object.class {
@@ -167,6 +170,10 @@ impl Recorder {
             _ => make!(vkBindBufferMemory(device: device, buffer: object.id, memory: memory, memoryOffset: offset)),
         };
         self.recording.call(Section::Setup, &bind);
+        self.write_address(objects, object, device);
+    }
+
+    fn write_address(&mut self, objects: &Objects, object: &Object, device: u64) {
         if let Some(address) = objects.resources.addresses.of(object.handle).filter(|_| object.class == Class::Buffer) {
             let call = make!(vkGetBufferDeviceAddress(device: device, pInfo: make!(VkBufferDeviceAddressInfo { buffer: object.id })));
             self.recording.call(Section::Setup, &Call { result: Value::Uint(address), ..call });
@@ -178,6 +185,7 @@ impl Recorder {
 pub fn is_usable(objects: &Objects, object: &Object) -> bool {
     let binding = objects.resources.bindings.get(&(object.class, object.handle));
     match object.class {
+        _ if objects.resources.sparse.contains(object) => objects.is_live(object),
         Class::Buffer => objects.is_live(object) && binding.is_some_and(|binding| objects.is_live(&binding.memory)),
         Class::Image => objects.is_live(object) && binding.is_none_or(|binding| objects.is_live(&binding.memory)),
         _ => object.parents.iter().all(|parent| is_usable(objects, parent)),

@@ -1,10 +1,8 @@
 //! Says what a frame uses that a replay cannot do. Programs are free to use it in frames that are not captured.
 
 use super::Recorder;
-use ash::vk;
 use retake_format::{Call, NoteKind, Value};
-use retake_vulkan_schema::view::{VkBufferCreateInfo, VkImageCreateInfo};
-use retake_vulkan_schema::{COMMANDS, Fields, GROUPS, Kind, View, enumerant};
+use retake_vulkan_schema::{COMMANDS, Fields, GROUPS, Kind, enumerant};
 
 /// Extensions whose commands the tables describe, and the replay cannot run.
 const NOT_REPLAYED: &[&str] = &[
@@ -38,18 +36,10 @@ impl Recorder {
                 );
             }
         });
-        if is_sparse(call) {
-            self.note(NoteKind::Unsupported, "sparse resources", "their bindings are not tracked");
-        }
     }
 
     /// A command that the tables lack has been used in the frame.
     pub fn note_untracked(&mut self, command: &str) {
         self.note(NoteKind::Unsupported, command, "it was passed to the driver, and is not in the capture");
     }
-}
-
-fn is_sparse(call: &Call) -> bool {
-    VkBufferCreateInfo::of(call).is_some_and(|info| info.flags().contains(vk::BufferCreateFlags::SPARSE_BINDING))
-        || VkImageCreateInfo::of(call).is_some_and(|info| info.flags().contains(vk::ImageCreateFlags::SPARSE_BINDING))
 }

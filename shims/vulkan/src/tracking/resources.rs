@@ -2,6 +2,7 @@
 
 use super::addresses::Addresses;
 use super::owners::Owners;
+use super::sparse::Sparse;
 use super::{Object, Objects};
 use crate::raw_device::{RawDevice, added_to_image, added_to_swapchain};
 use crate::{linked, lock, slice};
@@ -23,6 +24,7 @@ pub struct Resources {
     pub bindings: FxHashMap<(Class, u64), Binding>,
     pub addresses: Addresses,
     pub owners: Owners,
+    pub sparse: Sparse,
     mappings: FxHashMap<u64, Mapping>,
     swapchains: FxHashMap<u64, Swapchain>,
 }
@@ -80,6 +82,7 @@ struct Swapchain {
 impl Resources {
     /// `info` is the address of the program's create info.
     pub(super) unsafe fn add(&mut self, device: &RawDevice, object: &Object, info: u64) {
+        self.sparse.add(device, object);
         // SAFETY: the class gives the type of the info.
         unsafe {
             if object.class == Class::Image {
@@ -114,6 +117,7 @@ impl Resources {
     pub(super) fn remove(&mut self, class: Class, handle: u64) {
         self.bindings.remove(&(class, handle));
         self.owners.remove(class, handle);
+        self.sparse.remove(class, handle);
         match class {
             Class::Image => drop(self.images.remove(&handle)),
             Class::Buffer => self.addresses.remove(handle),

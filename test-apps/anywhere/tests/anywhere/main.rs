@@ -73,7 +73,7 @@ fn script(sandbox: &Sandbox, name: &str, body: &str) {
 
 /// Shell lines that choose the sandbox's drivers and cache.
 fn exports(sandbox: &Sandbox) -> String {
-    sandbox.run(&["sh", "-c", "export -p | grep -E 'XDG_CACHE|LIBGL|__EGL|VK_|RETAKE_'"]).ok().stdout
+    sandbox.run(&["sh", "-c", "export -p | grep -E 'XDG_CACHE|LIBGL|__EGL|VK_|RETAKE_|LD_LIBRARY'"]).ok().stdout
 }
 
 fn vulkan_scene(options: &str) -> Vec<String> {

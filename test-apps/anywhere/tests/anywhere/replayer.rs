@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 pub fn add(suite: &mut Suite) {
     suite.add("replayer-opengl-answers-from-one-process", |sandbox| one_process(sandbox, "gl-scene"));
     suite.add("replayer-vulkan-answers-from-one-process", |sandbox| one_process(sandbox, "vulkan-scene"));
+    suite.add("replayer-looks-at-huge-sparse-resources", sparse_resources);
     suite.add("replayer-restarts-after-a-crash", restarts);
     suite.add("replayer-keeps-the-times-if-an-experiment-crashes", experiment_crashes);
     suite.add("replayer-gives-up-a-cancelled-hang", cancelled_hang);
@@ -40,6 +41,24 @@ pub fn capture_planted(sandbox: &mut Sandbox, scene: &str) {
     let planted =
         [vec![program(scene)], words("planted --costs fragment,trivial,texture --load 0.1 --frames 5")].concat();
     sandbox.start_retake(CAPTURE, &planted).finish().ok();
+}
+
+fn sparse_resources(sandbox: &mut Sandbox) {
+    scene_harness::drivers::use_newer_lavapipe(sandbox);
+    let open = |scene: &str| {
+        let game = [vec![program("vulkan-scene")], words(&format!("{scene} --never-present --mark-frames"))].concat();
+        sandbox.start_retake(&format!("run --frame 2 -o {scene}.rtk"), &game).finish().ok();
+        Replayer::open(&machine(sandbox, ""), &sandbox.path(format!("{scene}.rtk")), None).unwrap()
+    };
+    let look = open("sparse-buffers").look(2, &mut unwatched).unwrap().value;
+    assert_eq!(look.details.unwrap().buffers[0].head[..32], scene_harness::noise(32, 1));
+
+    let replayer = open("sparse-images");
+    let images = replayer.look(1, &mut unwatched).unwrap().value.details.unwrap().images;
+    let id = images.iter().find(|image| image.width == 16384).unwrap().id;
+    let refusal = replayer.inspect(Query::Image { draw: 1, id, level: 0, layer: 0 }, &mut unwatched).unwrap_err();
+    assert!(refusal.to_string().contains("sparse image is too large to show"), "{refusal}");
+    assert_eq!(replayer.replay(&ReplayOptions::default(), &mut unwatched).unwrap().picture.check, Check::Exact);
 }
 
 fn one_process(sandbox: &mut Sandbox, scene: &str) {

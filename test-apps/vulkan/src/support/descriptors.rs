@@ -79,6 +79,15 @@ impl Gpu {
         self.describe(bound, |write| self.update_descriptor_sets(&[write.dst_set(set)], &[]));
     }
 
+    /// A usual set for `stripes.frag`, whose storage buffer is the eight colours at `offset`.
+    pub unsafe fn stripes_at(&'static self, buffer: vk::Buffer, offset: u64) -> vk::DescriptorSet {
+        let (set, colours) = (self.set(&[]), [vk::DescriptorBufferInfo { buffer, offset, range: 32 }]);
+        self.describe(Bound::Storage(buffer), |write| {
+            self.update_descriptor_sets(&[write.dst_set(set).buffer_info(&colours)], &[])
+        });
+        set
+    }
+
     pub fn sampled(&self, image_view: vk::ImageView) -> vk::DescriptorImageInfo {
         vk::DescriptorImageInfo { sampler: self.sampler, image_view, image_layout: Layout::SHADER_READ_ONLY_OPTIMAL }
     }
