@@ -82,7 +82,7 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
 /// registry marks as an action must have a row; any other is `Other` without one.
 #[rustfmt::skip]
 pub const OPERATIONS: &[(&str, &str)] = &[
-    ("vkCmdDraw*", "Draw"),
+    ("vkCmdDraw* vkCmdExecuteGeneratedCommandsEXT", "Draw"),
     ("vkCmdDispatch*", "Dispatch"),
     ("vkCmdClear* vkCmdFillBuffer", "Clear"),
     ("vkCmdCopy* vkCmdBlit* vkCmdResolve* vkCmdUpdateBuffer", "Transfer"),
@@ -96,7 +96,7 @@ pub const OPERATIONS: &[(&str, &str)] = &[
     ("vkCmdSetDeviceMask vkCmd*ConditionalRenderingEXT vkCmdBeginCustomResolveEXT vkCmdResetQueryPool \
       vkCmdWriteTimestamp* vkCmdWriteBufferMarker* vkCmdSetDescriptorBufferOffsets*", "Other"),
     ("vkCmdTraceRays* vkCmdBuildAccelerationStructures* vkCmdWriteAccelerationStructuresPropertiesKHR", "Other"),
-    ("vkCmd*GeneratedCommandsEXT", "Other"),
+    ("vkCmdPreprocessGeneratedCommandsEXT", "Other"),
     ("vkCmdSet*", "SetState"),
     ("vkQueueSubmit*", "Submit"),
     ("vkQueuePresentKHR vkAcquireNextImage* vkWaitForPresent*", "Present"),

@@ -48,6 +48,12 @@
             <param len="dataSize">const <type>void</type>* <name>pData</name></param>
         </command>
         <command>
+            <proto><type>void</type> <name>retakeOpaqueAddresses</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>uint64_t</type> <name>bufferAddress</name></param>
+            <param><type>uint64_t</type> <name>memoryAddress</name></param>
+        </command>
+        <command>
             <proto><type>void</type> <name>retakeImageLayouts</name></proto>
             <param><type>VkImage</type> <name>image</name></param>
             <param><type>uint32_t</type> <name>layoutCount</name></param>

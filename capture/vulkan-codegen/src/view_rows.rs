@@ -26,6 +26,7 @@ pub const VIEWS: &[&str] = &[
      VkImageCreateInfo VkImageStencilUsageCreateInfo VkImageViewCreateInfo VkImageViewUsageCreateInfo \
      VkSamplerCreateInfo VkImageSubresourceRange VkImageSubresourceLayers VkMemoryAllocateInfo vkBindBufferMemory vkBindImageMemory \
      retakeBufferContents retakeImageLayouts retakeImageContents retakePresentedImage",
+    "retakeOpaqueAddresses",
     "ResourceCreateInfo: VkBufferCreateInfo VkImageCreateInfo",
     "retakeImagePlace retakeImageRegion retakeSparseLayout VkSparseImageMemoryRequirements VkSparseImageFormatProperties \
      vkQueueBindSparse VkBindSparseInfo VkSparseBufferMemoryBindInfo VkSparseImageOpaqueMemoryBindInfo \
@@ -81,6 +82,14 @@ pub const VIEWS: &[&str] = &[
     "PipelineCreateInfo: VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo",
     "VertexAttribute: VkVertexInputAttributeDescription VkVertexInputAttributeDescription2EXT",
     "VertexBinding: VkVertexInputBindingDescription VkVertexInputBindingDescription2EXT",
+
+    // Generated commands.
+    "VkGeneratedCommandsInfoEXT VkGeneratedCommandsPipelineInfoEXT VkGeneratedCommandsShaderInfoEXT \
+     VkIndirectCommandsLayoutCreateInfoEXT VkIndirectCommandsLayoutTokenEXT VkIndirectCommandsPushConstantTokenEXT \
+     VkIndirectExecutionSetCreateInfoEXT VkIndirectExecutionSetPipelineInfoEXT VkIndirectExecutionSetShaderInfoEXT \
+     vkCmdExecuteGeneratedCommandsEXT",
+    "UpdateExecutionSet: vkUpdateIndirectExecutionSetPipelineEXT vkUpdateIndirectExecutionSetShaderEXT",
+    "WriteExecutionSet: VkWriteIndirectExecutionSetPipelineEXT VkWriteIndirectExecutionSetShaderEXT",
 
     // State, draws and dispatches.
     "vkCmdBindPipeline vkCmdBindShadersEXT vkCmdSetColorBlendEnableEXT vkCmdSetDepthTestEnable \

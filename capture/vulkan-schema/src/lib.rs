@@ -14,6 +14,7 @@ mod driver;
 pub mod edit;
 mod fields;
 pub mod form;
+pub mod generated;
 pub mod images;
 pub mod layouts;
 mod objects;

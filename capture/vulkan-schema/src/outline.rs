@@ -1,5 +1,6 @@
 //! The draws, passes and markers of a Vulkan capture.
 
+use crate::generated::operation_of;
 use crate::passes::render_area;
 use crate::schedule::{Work, schedule};
 use crate::view::{
@@ -43,7 +44,7 @@ pub fn event_kinds<'a>(script: &'a Script, commands: &'a [usize]) -> impl Iterat
     let mut resolves = VecDeque::new();
     commands.iter().map(move |position| {
         let call = &script.calls[*position];
-        match operation(call.command) {
+        match operation_of(call) {
             Operation::BeginPass => {
                 let clears;
                 (clears, resolves) = clears_and_resolves(script, call)?;

@@ -3,6 +3,7 @@
 //! A module that cannot be read, such as one with instructions newer than the parser, gives `None` throughout.
 #![forbid(unsafe_code)]
 
+mod addresses;
 mod dispatch;
 mod editor;
 mod flow;
@@ -12,6 +13,7 @@ mod recorder;
 mod rewrite;
 mod values;
 
+pub use addresses::AddressPlaces;
 pub use listing::Listed;
 pub use read_marks::ReadMarks;
 pub use values::Inputs;

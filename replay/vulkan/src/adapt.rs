@@ -20,24 +20,25 @@ pub fn layout(captured: Layout) -> Layout {
 pub fn adapt(call: &Call) -> Vec<Call> {
     // Barriers take the place of events, and the outline has the labels.
     let is_dropped = matches!(operation(call.command), Operation::Event | Operation::Label);
-    let mut calls = if is_dropped || call.command == cmd::vkCmdSetDeviceMask {
-        Vec::new()
-    } else if let Some(wait) = vkCmdWaitEvents::of(call) {
-        vec![make!(vkCmdPipelineBarrier(
-            srcStageMask: wait.srcStageMask(),
-            dstStageMask: wait.dstStageMask(),
-            pMemoryBarriers: wait.pMemoryBarriers(),
-            pBufferMemoryBarriers: wait.pBufferMemoryBarriers(),
-            pImageMemoryBarriers: wait.pImageMemoryBarriers(),
-        ))]
-    } else if let Some(wait) = vkCmdWaitEvents2::of(call) {
-        wait.pDependencyInfos().map(|info| make!(vkCmdPipelineBarrier2(pDependencyInfo: info.to_value()))).collect()
-    } else if let Some(range) = QueryRange::of(call).filter(|_| call.command == cmd::vkResetQueryPool) {
-        let (pool, first, count) = (range.queryPool().0, range.firstQuery(), range.queryCount());
-        vec![make!(vkCmdResetQueryPool(queryPool: pool, firstQuery: first, queryCount: count))]
-    } else {
-        vec![call.clone()]
-    };
+    let mut calls =
+        if is_dropped || matches!(call.command, cmd::vkCmdSetDeviceMask | cmd::vkCmdPreprocessGeneratedCommandsEXT) {
+            Vec::new()
+        } else if let Some(wait) = vkCmdWaitEvents::of(call) {
+            vec![make!(vkCmdPipelineBarrier(
+                srcStageMask: wait.srcStageMask(),
+                dstStageMask: wait.dstStageMask(),
+                pMemoryBarriers: wait.pMemoryBarriers(),
+                pBufferMemoryBarriers: wait.pBufferMemoryBarriers(),
+                pImageMemoryBarriers: wait.pImageMemoryBarriers(),
+            ))]
+        } else if let Some(wait) = vkCmdWaitEvents2::of(call) {
+            wait.pDependencyInfos().map(|info| make!(vkCmdPipelineBarrier2(pDependencyInfo: info.to_value()))).collect()
+        } else if let Some(range) = QueryRange::of(call).filter(|_| call.command == cmd::vkResetQueryPool) {
+            let (pool, first, count) = (range.queryPool().0, range.firstQuery(), range.queryCount());
+            vec![make!(vkCmdResetQueryPool(queryPool: pool, firstQuery: first, queryCount: count))]
+        } else {
+            vec![call.clone()]
+        };
     for call in &mut calls {
         call.visit_mut(&mut |field, value| match (field.kind, field.name, &mut *value) {
             (Kind::Enum(group::VkImageLayout), _, Value::Uint(number)) => {
@@ -73,6 +74,9 @@ fn adapt_structure(id: u32, info: &mut Value) {
             set!(info, PipelineCreateInfo { basePipelineIndex: -1 });
         }
         st::VkPipelineCreateFlags2CreateInfo => field_mut!(info, VkPipelineCreateFlags2CreateInfo.flags).remove(hints),
+        st::VkIndirectCommandsLayoutCreateInfoEXT => {
+            field_mut!(info, VkIndirectCommandsLayoutCreateInfoEXT.flags).remove(crate::generated::EXPLICIT_PREPROCESS);
+        }
         // Linked shaders are stored one by one.
         st::VkShaderCreateInfoEXT => {
             field_mut!(info, VkShaderCreateInfoEXT.flags).remove(vk::ShaderCreateFlagsEXT::LINK_STAGE)

@@ -14,6 +14,7 @@ use ash::vk::{DynamicState, PipelineBindPoint, QueryType, ShaderStageFlags as Sh
 use descriptors::{Descriptor, SetContents, Sets};
 use retake_format::{Call, Value};
 use retake_replay::Error;
+use retake_vulkan_schema::generated::{execution, operation_of};
 use retake_vulkan_schema::handle::{VkBuffer, VkQueryPool, VkShaderEXT};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::schedule::Work;
@@ -173,7 +174,12 @@ impl<'a> Bound<'a> {
     }
 
     fn is_dispatch(&self) -> bool {
-        self.work.is_some_and(|call| operation(call.command) == Operation::Dispatch)
+        self.work.is_some_and(|call| operation_of(call) == Operation::Dispatch)
+    }
+
+    /// Whether the work is a stream of commands that the device generates. It may bind what it likes.
+    pub fn is_generated(&self) -> bool {
+        self.work.and_then(execution).is_some()
     }
 
     fn point(&self) -> &BindPoint<'a> {
@@ -208,6 +214,7 @@ impl<'a> Bound<'a> {
             None => Err(Error::Invalid(format!("VkShaderEXT {} does not exist", shader.0))),
         };
         match self.pipeline() {
+            _ if self.work.and_then(execution).is_some_and(|info| info.indirectExecutionSet().0 != 0) => Ok(Vec::new()),
             Some(pipeline) => pipelines::shaders(objects, pipeline),
             None => self.point().shaders.values().map(of_object).collect(),
         }

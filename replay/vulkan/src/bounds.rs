@@ -4,6 +4,7 @@
 
 mod descriptors;
 mod draws;
+mod generated;
 mod limits;
 mod passes;
 mod pipelines;
@@ -21,8 +22,8 @@ use retake_format::{Call, Value};
 use retake_vulkan_schema::{Fields, Script};
 
 /// Each of these passes whatever is not its business.
-const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 5] =
-    [resources::call, transfers::call, queries::call, descriptors::call, draws::call];
+const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 6] =
+    [resources::call, transfers::call, queries::call, descriptors::call, draws::call, generated::call];
 const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 4] =
     [resources::structure, descriptors::structure, passes::structure, pipelines::structure];
 

@@ -1,5 +1,6 @@
 //! Opens a device that is as like the captured one as it can be.
 
+use crate::addresses::Reserved;
 use crate::features::{self, FeatureSet};
 use crate::queues::{Lanes, Queues};
 use crate::{failed, placement};
@@ -41,6 +42,8 @@ pub struct Device {
     pub retired: RefCell<Vec<vk::Pipeline>>,
     functions: Vec<Option<Function>>,
     pub instance: Instance,
+    /// After all that could still use it.
+    pub reserved: Reserved,
 }
 
 impl Instance {
@@ -104,6 +107,7 @@ impl Device {
             return Err(Error::Invalid("it does not describe its device".into()));
         };
         let captured = FeatureSet::of_creation(creation, described.apiVersion());
+        let reserved = Reserved::new(script);
         let instance = Instance::new(described.apiVersion(), script.application.as_ref())?;
         let mut devices = instance.devices()?;
         devices.sort_by_key(|(_, properties)| script.device != Some(retake_vulkan_schema::driver(properties).device));
@@ -130,6 +134,9 @@ impl Device {
         let listed = instance.extensions(physical)?;
         let extensions = listed.iter().filter_map(|name| extension_named(name));
         let extensions = extensions.filter(|extension| {
+            if extension.name == features::HOST_MEMORY {
+                return properties.device_type == vk::PhysicalDeviceType::CPU && !reserved.is_empty();
+            }
             features::OWN_EXTENSIONS.contains(&extension.name)
                 || (extension.headless && extension.tracked && captured.has(extension.name))
         });
@@ -179,6 +186,7 @@ impl Device {
                 retired: RefCell::default(),
                 functions,
                 instance,
+                reserved,
             })
         }
     }

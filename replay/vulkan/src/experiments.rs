@@ -45,6 +45,7 @@ impl ExperimentPass<'_> {
         let (is_dispatch, position) = (bound.bind_point() == PipelineBindPoint::COMPUTE, unit[0].position);
         let change = match trial.experiment {
             Experiment::Unchanged => Ok(Ok(Change::default())),
+            _ if bound.is_generated() => Err(Error::Request("the device generates its commands".into())),
             experiment if is_dispatch => change_dispatch(recorder.objects, bound, experiment),
             experiment => change_draw(recorder.objects, bound, experiment).map(|it| it.ok_or(Outcome::NotApplicable)),
         };

@@ -11,9 +11,10 @@ use retake_vulkan_schema::{
 use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
-/// What counting a draw's work needs, shader statistics, and tying queues together.
-const OWN_FEATURES: [&str; 6] = [
+/// What counting a draw's work needs, shader statistics, tying queues together, and the program's own device addresses.
+const OWN_FEATURES: [&str; 7] = [
     field::timelineSemaphore,
+    field::bufferDeviceAddressCaptureReplay,
     field::occlusionQueryPrecise,
     field::pipelineStatisticsQuery,
     field::fragmentStoresAndAtomics,
@@ -23,8 +24,9 @@ const OWN_FEATURES: [&str; 6] = [
 /// Enabled where the device has them, whatever the program did.
 pub const OWN_EXTENSIONS: [&str; 2] = ["VK_KHR_pipeline_executable_properties", crate::counters::EXTENSION];
 /// These change where memory lies or who may read it, which replay decides for itself.
-const UNWANTED_FEATURES: [&str; 3] =
-    [field::protectedMemory, field::bufferDeviceAddressCaptureReplay, field::bufferDeviceAddressMultiDevice];
+const UNWANTED_FEATURES: [&str; 2] = [field::protectedMemory, field::bufferDeviceAddressMultiDevice];
+/// Enabled on a software driver, whose device addresses are those of the memory that it is given.
+pub const HOST_MEMORY: &str = "VK_EXT_external_memory_host";
 
 /// Each holds the features of the extensions that one version took in.
 const CORE_FEATURES: [u32; 4] = [
@@ -90,6 +92,7 @@ impl FeatureSet {
         self.beyond(other)
             .into_iter()
             .filter(|name| !name.starts_with("VK_") && !UNWANTED_FEATURES.contains(name))
+            .filter(|name| !name.contains("CaptureReplay"))
             .collect()
     }
 }

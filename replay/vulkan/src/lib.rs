@@ -14,6 +14,7 @@ mod descriptor_sets;
 mod device;
 mod experiments;
 mod features;
+mod generated;
 mod inspect;
 mod isolate;
 mod needs;

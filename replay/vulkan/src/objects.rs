@@ -1,7 +1,6 @@
 //! The replay's objects, by their ids in the capture. All are made before the first pass, and live until the last.
 
-use crate::addresses::Addresses;
-
+use crate::addresses::{Addresses, Holder};
 use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use ash::vk::{self, Handle};
@@ -68,7 +67,7 @@ impl<'a> Objects<'a> {
 
     /// Writes a call out for this replay's objects and addresses.
     pub fn prepare(&self, call: &Call) -> Result<Prepared, Error> {
-        let call = if self.addresses.guesses { Cow::Owned(self.relocated(call)?) } else { Cow::Borrowed(call) };
+        let call = if self.addresses.guesses() { Cow::Owned(self.relocated(call)?) } else { Cow::Borrowed(call) };
         Prepared::new(&call, self).map_err(|fault| {
             // A blob that cannot be read looks to the writer like one that is not there.
             let mut unread = None;
@@ -79,15 +78,15 @@ impl<'a> Objects<'a> {
 
     /// A call with the device addresses in its data moved.
     fn relocated(&self, call: &Call) -> Result<Call, Error> {
-        let pushed = PushConstants::of(call).map(|push| push.offset().into());
-        // Other data, such as specialization constants, starts a block of its own.
-        let offset = pushed.or(vkCmdUpdateBuffer::of(call).map(|update| update.dstOffset())).unwrap_or(0);
+        let pushed = PushConstants::of(call).map(|push| (Holder::PushConstants, push.offset().into()));
+        let updated = vkCmdUpdateBuffer::of(call).map(|it| (Holder::Buffer(it.dstBuffer().0), it.dstOffset()));
+        let (holder, offset) = pushed.or(updated).unwrap_or((Holder::Other, 0));
         let (mut call, mut result) = (call.clone(), Ok(()));
         call.visit_mut(&mut |field, value| {
             if field.kind == Kind::Data && field.name != field::pCode {
                 match self.source.bytes(value) {
                     Ok([]) => {}
-                    Ok(bytes) => *value = Value::Bytes(self.addresses.relocate(bytes, offset).into_owned()),
+                    Ok(bytes) => *value = Value::Bytes(self.addresses.relocate(holder, bytes, offset).into_owned()),
                     Err(error) => result = Err(error),
                 }
             }
@@ -102,9 +101,14 @@ impl<'a> Objects<'a> {
             Error::Invalid(format!("{} has no new name to make", COMMANDS[call.command as usize].name))
         })?;
         let handle = self.device.call(&self.prepare(&call)?)?;
+        Ok(self.insert(key, handle, call))
+    }
+
+    /// Takes over an object under this class and id, and returns the id.
+    pub fn insert(&mut self, key: (Class, u64), handle: u64, call: Call) -> u64 {
         self.made.insert(key, (handle, call));
         self.order.push(key);
-        Ok(key.1)
+        key.1
     }
 
     /// Makes an object of the replayer's own, and returns its id.
@@ -116,10 +120,7 @@ impl<'a> Objects<'a> {
 
     /// Takes over an object that a call like this one has made, with structures that the tables lack. Returns its id.
     pub fn adopt(&mut self, class: Class, handle: impl Handle, call: Call) -> u64 {
-        let key = (class, OWN_IDS - self.order.len() as u64);
-        self.made.insert(key, (handle.as_raw(), call));
-        self.order.push(key);
-        key.1
+        self.insert((class, OWN_IDS - self.order.len() as u64), handle.as_raw(), call)
     }
 
     /// The id that `make` gave the first time that it was asked for under this key.

@@ -1,5 +1,6 @@
 //! Makes passes over a plan. An [`Observer`] adds what it wants to see: timestamps, queries or read-backs.
 
+use crate::addresses::Holder;
 use crate::checked_script::CheckedScript;
 use crate::device::Device;
 use crate::failed;
@@ -105,7 +106,7 @@ impl CommandRecorder<'_, '_> {
         match host_op {
             HostOp::Buffer { id, offset, data } => {
                 let loan = source.lend(data)?;
-                let bytes = &self.objects.addresses.relocate(&loan, *offset);
+                let bytes = &self.objects.addresses.relocate(Holder::Buffer(*id), &loan, *offset);
                 // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
                 if std::mem::replace(written, (*id, offset + bytes.len() as u64)) > (*id, *offset)
                     || self.objects.aliased.contains(&(Class::Buffer, *id))
@@ -126,7 +127,7 @@ impl CommandRecorder<'_, '_> {
                 unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, &parts) }
                     .map_err(failed("filling an image"))
             }
-            HostOp::UpdateSets { prepared, .. } => device.call(prepared).map(drop),
+            HostOp::UpdateSets { prepared, .. } | HostOp::OnDevice(prepared) => device.call(prepared).map(drop),
             HostOp::Sparse(op) => op.run(self.objects, &mut self.job, self.layouts),
             HostOp::Command(step) => {
                 self.step(step);

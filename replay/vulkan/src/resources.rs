@@ -1,6 +1,5 @@
 //! Gives buffers and images fresh memory of this device's own sizes and types, keeping the aliases that carry contents.
 
-use crate::addresses::{Addresses, Move};
 use crate::device::Device;
 use crate::objects::Objects;
 use crate::placement::{self, Place};
@@ -9,10 +8,7 @@ use ash::vk::{self, ImageUsageFlags as Usage, MemoryPropertyFlags};
 use retake_format::{Call, Note, NoteKind};
 use retake_replay::Error;
 use retake_vulkan_schema::handle::{VkBuffer, VkDeviceMemory};
-use retake_vulkan_schema::spirv::Requirements;
-use retake_vulkan_schema::view::{
-    VkBufferDeviceAddressInfo, VkImageCreateInfo, retakeDevice, vkBindBufferMemory, vkBindImageMemory,
-};
+use retake_vulkan_schema::view::{VkImageCreateInfo, retakeDevice, vkBindBufferMemory, vkBindImageMemory};
 use retake_vulkan_schema::{Class, Fields, View, field, field_mut, make, set, st};
 use std::collections::HashMap;
 
@@ -312,30 +308,4 @@ fn allocate(objects: &mut Objects, types: &[u32], block: Block, placed: &mut Pla
         };
         objects.device.call(&objects.prepare(&bind)?).map(drop)
     })
-}
-
-/// Learns where the buffers now lie.
-pub fn find_addresses(objects: &mut Objects) -> Result<(), Error> {
-    let (source, device) = (objects.source, objects.device);
-    let guesses = source.shaders.iter().any(Requirements::uses_addresses);
-    let mut is_named = false;
-    source.script.calls.iter().for_each(|call| call.visit_addresses(|_, _| is_named = true));
-    if !guesses && !is_named {
-        return Ok(());
-    }
-    let find = |(call, info): (&Call, VkBufferDeviceAddressInfo)| {
-        let found = call.result.as_u64().zip(info.buffer().info(objects));
-        let (from, buffer) = found.ok_or_else(|| Error::Invalid("a device address or its buffer is missing".into()))?;
-        // SAFETY: the call was checked, and its buffer is bound.
-        let to = unsafe {
-            objects.prepare(call)?.call(device.function(call.command)?, vk::Handle::as_raw(device.api.handle()))
-        };
-        Ok(Move { from, to, size: buffer.size() })
-    };
-    let calls = source.script.setup().iter().filter_map(|call| Some((call, VkBufferDeviceAddressInfo::of(call)?)));
-    objects.addresses = Addresses::new(calls.map(find).collect::<Result<_, Error>>()?, guesses);
-    let detail =
-        "any aligned 64-bit word of data that points into a captured buffer is taken for an address, and moved";
-    objects.notes.extend(guesses.then(|| Note::new(NoteKind::Approximate, "buffer device addresses", detail)));
-    Ok(())
 }

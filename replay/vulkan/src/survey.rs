@@ -43,7 +43,9 @@ impl Observer for Pass<'_> {
         for unit in units {
             unit.iter().for_each(|step| bound.follow(&step.call));
             let mut has_drawn = false;
-            if let Some(event) = sole_event(unit).filter(|event| self.events.binary_search(event).is_ok()) {
+            // Generated commands keep their rough counts, since what they bind is not known.
+            let is_wanted = |event: &usize| self.events.binary_search(event).is_ok() && !bound.is_generated();
+            if let Some(event) = sole_event(unit).filter(is_wanted) {
                 let mut survey = self.describe(recorder.objects, event)?;
                 if survey.stages.iter().any(|stage| stage.wants_trace) {
                     match traced(recorder.objects, &bound, &survey) {

@@ -105,7 +105,8 @@ impl Observer for Counting {
                 has_own_queries |= OneQuery::of(&step.call).is_some();
                 if let Some(event) = step.event {
                     let work = self.describe(recorder.objects, &bound, step)?;
-                    let is_repeatable = !feeds_back && self.is_repeatable(recorder.objects, &bound, step)?;
+                    let is_repeatable =
+                        !feeds_back && !bound.is_generated() && self.is_repeatable(recorder.objects, &bound, step)?;
                     self.work[event] = Counted { work, is_repeatable };
                 }
             }

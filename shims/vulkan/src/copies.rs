@@ -5,6 +5,10 @@ use ash::vk;
 use retake_vulkan_schema::{STRUCTURES, TAGS};
 use std::ffi::c_void;
 
+/// More than any structure that a program chains to a device, a resource or a submit.
+const LARGEST_LINK_BYTES: usize = 1024;
+const PAGE_BYTES: usize = 4096;
+
 /// What it hands out is good for as long as it lives.
 #[derive(Default)]
 pub struct StructCopies(Vec<Vec<u64>>);
@@ -30,8 +34,7 @@ impl StructCopies {
             linked::<T>(*next)?;
             for mut link in links(*next).take_while(|link| (**link).s_type != T::STRUCTURE_TYPE) {
                 if (*link).s_type != vk::StructureType::LOADER_DEVICE_CREATE_INFO {
-                    let id = TAGS.iter().find(|row| row.0 == (*link).s_type.as_raw() as u32)?.1?;
-                    link = self.keep_bytes(link.cast(), STRUCTURES[id as usize].size).cast();
+                    link = self.keep_bytes(link.cast(), size_of_link(link)).cast();
                     *next = link.cast();
                 }
                 next = (&raw mut (*link).p_next).cast();
@@ -70,6 +73,45 @@ impl StructCopies {
                 self.unlink::<vk::FrameBoundaryEXT>((&raw mut (*info).p_next).cast());
             }
             copy as u64
+        }
+    }
+}
+
+/// For a structure that the tables lack, as much as it could have and as can be read.
+unsafe fn size_of_link(link: *const vk::BaseOutStructure) -> usize {
+    // SAFETY: every link starts with its tag.
+    let tag = unsafe { (*link).s_type.as_raw() } as u32;
+    if let Some(id) = TAGS.binary_search_by_key(&tag, |row| row.0).ok().and_then(|row| TAGS[row].1) {
+        return STRUCTURES[id as usize].size;
+    }
+    let in_page = PAGE_BYTES - link as usize % PAGE_BYTES;
+    if in_page >= LARGEST_LINK_BYTES || is_readable(link as usize + in_page) { LARGEST_LINK_BYTES } else { in_page }
+}
+
+fn is_readable(address: usize) -> bool {
+    // SAFETY: Linux reads the mask before it refuses the operation, which does not exist, so nothing changes.
+    unsafe { libc::syscall(libc::SYS_rt_sigprocmask, -1, address, 0, 8) };
+    std::io::Error::last_os_error().raw_os_error() != Some(libc::EFAULT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_changed_behind_an_unknown_one_at_the_end_of_what_can_be_read() {
+        let theirs = vk::MemoryAllocateFlagsInfo::default().device_mask(3);
+        let s_type = vk::StructureType::from_raw(0x7000_0000);
+        // SAFETY: the unknown link fills the last bytes of the first page, and the chain is valid.
+        unsafe {
+            let access = libc::PROT_READ | libc::PROT_WRITE;
+            let pages = libc::mmap(0 as _, 2 * PAGE_BYTES, access, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS, -1, 0);
+            libc::mprotect(pages.add(PAGE_BYTES), PAGE_BYTES, libc::PROT_NONE);
+            let unknown = pages.add(PAGE_BYTES).cast::<vk::BaseInStructure>().sub(1);
+            unknown.write(vk::BaseInStructure { s_type, p_next: (&raw const theirs).cast(), ..Default::default() });
+            let (mut copies, mut head) = (StructCopies::default(), unknown.cast_const().cast());
+            (*copies.link::<vk::MemoryAllocateFlagsInfo>(&mut head).unwrap()).device_mask = 5;
+            assert_eq!((theirs.device_mask, linked::<vk::MemoryAllocateFlagsInfo>(head).unwrap().device_mask), (3, 5));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Devices: where calls go next, and what a capture says of the driver.
 
 use crate::copies::StructCopies;
+use crate::opaque::OpaqueAddresses;
 use crate::raw_device::RawDevice;
 use crate::timer::Timer;
 use crate::tracking::Objects;
@@ -25,6 +26,7 @@ pub struct Device {
     pub has_imageless_framebuffers: bool,
     /// The program marks frames, and the driver would not know the marks.
     pub hides_boundaries: bool,
+    pub opaque_addresses: Option<OpaqueAddresses>,
     /// For every capture of this device.
     pub notes: Vec<Note>,
     pub objects: Mutex<Objects>,

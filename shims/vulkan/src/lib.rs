@@ -17,6 +17,7 @@ mod instance;
 mod late;
 mod live;
 mod loader;
+mod opaque;
 mod raw_device;
 mod readiness;
 mod snapshot;

@@ -5,6 +5,7 @@
 
 mod aliases;
 mod contents;
+mod generated;
 mod mapped;
 mod mentions;
 mod queries;
@@ -55,6 +56,7 @@ pub struct Recorder {
     sparse: sparse::SparseResources,
     watches: mapped::Watches,
     queries: queries::Written,
+    execution_sets: generated::Described,
 }
 
 impl Recorder {
@@ -66,7 +68,7 @@ impl Recorder {
         recording.call(Section::Setup, &queue_families(&device));
         recording.attach(Application::ATTACHMENT, &device.instance.application.to_json());
         let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
-        let (aliases, sparse) = Default::default();
+        let (aliases, sparse, execution_sets) = Default::default();
         let mut recorder = Self {
             device: Arc::clone(&device),
             recording,
@@ -77,6 +79,7 @@ impl Recorder {
             sparse,
             watches,
             queries,
+            execution_sets,
         };
         recorder.mention(&mut device.objects(), Class::Device, device.api.handle().as_raw());
         recorder
@@ -169,6 +172,7 @@ impl Recorder {
             }
             for mut call in self.with_known_queries(objects, call) {
                 self.note_discards(objects, &call);
+                self.describe_execution_set(objects, &call);
                 self.rename(objects, &mut call, &log.layouts);
                 calls.push(Call { thread: log.thread, ..call });
             }

@@ -3,6 +3,7 @@
 mod addresses;
 mod descriptor_array;
 pub mod descriptors;
+mod execution_sets;
 mod owners;
 mod pipelines;
 mod queues;
@@ -15,6 +16,7 @@ use crate::raw_device::RawDevice;
 use crate::{lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::{Call, Value};
+use retake_vulkan_schema::generated::streams_hold_addresses;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::{
@@ -55,6 +57,7 @@ pub struct Objects {
     pub descriptors: descriptors::Descriptors,
     pub queues: queues::Queues,
     pub back_buffers: crate::late::BackBuffers,
+    pub execution_sets: execution_sets::ExecutionSets,
 }
 
 impl Objects {
@@ -103,7 +106,7 @@ impl Objects {
             }
             _ => {}
         });
-        uses_addresses |= parents.iter().any(|parent| parent.uses_addresses);
+        uses_addresses |= parents.iter().any(|parent| parent.uses_addresses) || streams_hold_addresses(&call);
         if let Some(queue) = vkGetDeviceQueue::of(&call) {
             self.queues.by_family.entry(queue.queueFamilyIndex()).or_default().push(vk::Queue::from_raw(handle));
         }
@@ -121,6 +124,9 @@ impl Objects {
             self.resources.remove(class, handle);
             self.descriptors.remove(class, handle);
             self.queues.remove(class, handle);
+            if class == Class::IndirectExecutionSetEXT {
+                self.execution_sets.remove(&handle);
+            }
         }
     }
 
@@ -187,12 +193,16 @@ pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, 
                 let Some(object) = objects.add(call, reader.unknown) else { return };
                 objects.resources.add(device, &object, args[1]);
                 objects.descriptors.add(&object);
+                objects.add_execution_set(&object);
                 let kind = VkSemaphoreCreateInfo::of(&object.call).and_then(View::chained::<VkSemaphoreTypeCreateInfo>);
                 if let Some(timeline) = kind.filter(|kind| kind.semaphoreType() == vk::SemaphoreType::TIMELINE) {
                     objects.queues.add_timeline(object.handle, timeline.initialValue());
                 }
             }
             cmd::vkGetDeviceQueue => drop(lock(objects).add(Reader::default().call(command, args), Vec::new())),
+            cmd::vkUpdateIndirectExecutionSetPipelineEXT | cmd::vkUpdateIndirectExecutionSetShaderEXT => {
+                lock(objects).update_execution_set(&Reader::default().call(command, args));
+            }
             cmd::vkGetDeviceQueue2 => {
                 let (info, queue) = (&*(args[1] as *const vk::DeviceQueueInfo2), *(args[2] as *const u64));
                 let (family, index) = (info.queue_family_index, info.queue_index);

@@ -92,3 +92,43 @@ unsafe extern "C" fn called(receiver: u64, stub: usize) -> Function {
     }
     target.next
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Many = extern "C" fn(u64, f32, u64, u64, u64, u64, u64, f64, u64, u64) -> f64;
+
+    #[test]
+    fn every_argument_reaches_the_driver_in_registers_and_on_the_stack() {
+        let digits: Many = {
+            #[allow(clippy::too_many_arguments)]
+            extern "C" fn digits(
+                a: u64,
+                b: f32,
+                c: u64,
+                d: u64,
+                e: u64,
+                f: u64,
+                g: u64,
+                h: f64,
+                i: u64,
+                j: u64,
+            ) -> f64 {
+                let all = [a, b as u64, c, d, e, f, g, h as u64, i, j];
+                all.iter().fold(0.0, |number, digit| number * 10.0 + *digit as f64)
+            }
+            digits
+        };
+        // SAFETY: the stub has the type of the function behind it.
+        let stub = unsafe {
+            entry_point(c"vkFirstOfThem", std::mem::transmute::<Many, Function>(digits));
+            std::mem::transmute::<Function, Many>(entry_point(
+                c"vkDigits",
+                std::mem::transmute::<Many, Function>(digits),
+            ))
+        };
+        assert!(!std::ptr::fn_addr_eq(stub, digits));
+        assert_eq!(stub(1, 2.0, 3, 4, 5, 6, 7, 8.0, 9, 1), 1_234_567_891.0);
+    }
+}

@@ -1,4 +1,5 @@
-//! Adds the usage that a snapshot needs to read a buffer or an image. Captures hold what the program asked for.
+//! Adds the usage that a snapshot needs to read a buffer or an image, and the flags that make an address repeatable.
+//! Captures hold what the program asked for.
 
 use crate::copies::StructCopies;
 use crate::device::Device;
@@ -15,11 +16,12 @@ pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
     // SAFETY: the second argument of each of these commands is the info that it is read as, and the copies outlive the call.
     unsafe {
         let info = match command {
-            cmd::vkCreateBuffer => copies.buffer(&*(args[1] as *const _)) as u64,
+            cmd::vkCreateBuffer => copies.buffer(device, &*(args[1] as *const _)) as u64,
+            cmd::vkAllocateMemory if device.opaque_addresses.is_some() => copies.memory(&*(args[1] as *const _)) as u64,
             cmd::vkCreateImage => copies.image(device, &*(args[1] as *const _)) as u64,
             cmd::vkGetDeviceBufferMemoryRequirements => {
                 let info = copies.keep(&*(args[1] as *const vk::DeviceBufferMemoryRequirements));
-                (*info).p_create_info = copies.buffer(&*(*info).p_create_info);
+                (*info).p_create_info = copies.buffer(device, &*(*info).p_create_info);
                 info as u64
             }
             cmd::vkGetDeviceImageMemoryRequirements | cmd::vkGetDeviceImageSparseMemoryRequirements => {
@@ -42,13 +44,35 @@ pub unsafe fn forward(device: &Device, command: u32, args: &[u64]) -> u64 {
 }
 
 impl StructCopies {
-    unsafe fn buffer<'a>(&mut self, info: &vk::BufferCreateInfo<'a>) -> *const vk::BufferCreateInfo<'a> {
+    unsafe fn buffer<'a>(
+        &mut self,
+        device: &Device,
+        info: &vk::BufferCreateInfo<'a>,
+    ) -> *const vk::BufferCreateInfo<'a> {
         let info = self.keep(info);
         // SAFETY: the copies are writable.
         unsafe {
             (*info).usage |= vk::BufferUsageFlags::TRANSFER_SRC;
+            let mut has_address = (*info).usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
             if let Some(wide) = self.link::<vk::BufferUsageFlags2CreateInfoKHR>(&raw mut (*info).p_next) {
                 (*wide).usage |= vk::BufferUsageFlags2KHR::TRANSFER_SRC;
+                has_address = (*wide).usage.contains(vk::BufferUsageFlags2KHR::SHADER_DEVICE_ADDRESS);
+            }
+            if has_address && device.opaque_addresses.is_some() {
+                (*info).flags |= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
+            }
+        }
+        info
+    }
+
+    unsafe fn memory<'a>(&mut self, info: &vk::MemoryAllocateInfo<'a>) -> *const vk::MemoryAllocateInfo<'a> {
+        let info = self.keep(info);
+        // SAFETY: the copies are writable.
+        unsafe {
+            if let Some(link) = self.link::<vk::MemoryAllocateFlagsInfo>(&raw mut (*info).p_next)
+                && (*link).flags.contains(vk::MemoryAllocateFlags::DEVICE_ADDRESS)
+            {
+                (*link).flags |= vk::MemoryAllocateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             }
         }
         info

@@ -79,6 +79,8 @@ traits! {
     Heap = ("heap", 2048, IN_ALL),
     /// Vulkan's attachments prefer an allocation of their own.
     Dedicated = ("dedicated", 1, IN_ALL),
+    /// Vulkan can give memory its old device address again. Such addresses start at this many MiB.
+    OpaqueAddresses = ("opaque-addresses", 1008, BY_NAME),
 }
 
 #[derive(Clone, Debug, PartialEq)]

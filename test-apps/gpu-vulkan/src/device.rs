@@ -28,6 +28,7 @@ pub unsafe extern "system" fn create(
     let mut extensions = slice(info.pp_enabled_extension_names, info.enabled_extension_count).to_vec();
     extensions.retain(|name| !own_extensions().contains(&CStr::from_ptr(*name)));
     crate::counters::take_feature(info.p_next);
+    crate::addresses::take_feature(info.p_next);
     let only_queue = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
     let info = info.queue_create_infos(&only_queue).enabled_extension_names(&extensions);
     let result = clock::start_driver_threads(|| next.unwrap()(physical, &info, allocator, made));
@@ -62,6 +63,7 @@ hooks! {
     fn vkGetPhysicalDeviceFeatures2(physical: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceFeatures2) = |forward| {
         forward();
         crate::counters::offer_feature((*out).p_next);
+        crate::addresses::offer_feature((*out).p_next);
         for link in links((*out).p_next).filter(|link| (**link).s_type == ZERO_INITIALIZE_FEATURES) {
             *link.add(1).cast() = vk::TRUE;
         }

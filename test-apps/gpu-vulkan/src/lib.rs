@@ -10,6 +10,7 @@
 #[macro_use]
 mod hooks;
 
+mod addresses;
 mod barriers;
 mod commands;
 mod counters;
@@ -35,6 +36,7 @@ gpu_model::install!();
 
 /// Every command that the layer takes part in.
 const HOOKS: &[&[hooks::Hook]] = &[
+    addresses::HOOKS,
     barriers::HOOKS,
     commands::HOOKS,
     counters::HOOKS,

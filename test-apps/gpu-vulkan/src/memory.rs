@@ -69,6 +69,10 @@ impl Allocations {
         self.live[&memory].dedicated_to
     }
 
+    pub fn address(&self, memory: DeviceMemory) -> u64 {
+        self.live[&memory].address as u64
+    }
+
     pub fn write_at(&mut self, due_ns: u64, (memory, offset): (DeviceMemory, u64), bytes: Vec<u8>) {
         self.writes.push(Write { due_ns, memory, offset, bytes });
     }
@@ -89,7 +93,15 @@ unsafe fn allocate(device: vk::Device, info: &vk::MemoryAllocateInfo) -> Result<
     if used + size > PROPERTIES.memory_heaps[kind.heap_index as usize].size {
         return Err(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY);
     }
-    let memory = device.allocate_memory(&info.memory_type_index(0), None)?;
+    let mut import = vk::ImportMemoryHostPointerInfoEXT::default();
+    let below = match crate::addresses::place(info)? {
+        Some(pages) => {
+            import = import.handle_type(vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT).host_pointer(pages);
+            vk::MemoryAllocateInfo::default().allocation_size(size).push_next(&mut import)
+        }
+        None => info.memory_type_index(0),
+    };
+    let memory = device.allocate_memory(&below, None)?;
     let start = device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast::<u8>();
     if linked::<vk::MemoryAllocateFlagsInfo>(info.p_next).is_some_and(|info| info.flags.contains(ZERO_INITIALIZE)) {
         start.write_bytes(0, size as usize);

@@ -1,7 +1,9 @@
 //! What scenes are written with. Each scene imports all of it.
 
+mod addresses;
 mod commands;
 mod descriptors;
+pub mod generated;
 mod passes;
 mod pipelines;
 mod resources;

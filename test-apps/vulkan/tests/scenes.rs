@@ -26,6 +26,8 @@ fn main() {
     suite.add("shared-memory-is-saved-once", shared_memory_is_saved_once);
     suite.add("until-draw", until_draw);
     suite.add("too-many-submits-to-time", too_many_submits_to_time);
+    suite.add("untracked-command-is-named", untracked_command_is_named);
+    suite.add("nothing-is-hidden", nothing_is_hidden);
     suite.run()
 }
 
@@ -50,6 +52,25 @@ fn round_trip(sandbox: &mut Sandbox, case: &TestCase, scene: &Scene) {
         }
         None => validation::replay_on_other_driver(sandbox, case, &truth),
     }
+}
+
+fn untracked_command_is_named(sandbox: &mut Sandbox) {
+    drivers::use_newer_lavapipe(sandbox);
+    sandbox.open_display();
+    let game = case("untracked-command").with("--frames 6");
+    let run = sandbox.start_retake("run --frame 3 -o frame.rtk", &game).finish().ok();
+    run.says("unsupported: vkCmdCopyMemoryIndirectKHR");
+}
+
+fn nothing_is_hidden(sandbox: &mut Sandbox) {
+    drivers::use_newer_lavapipe(sandbox);
+    let offers = |report: String| {
+        let is_offer = |line: &&str| ["extension revision", "= true", "= false"].iter().any(|it| line.contains(it));
+        report.lines().filter(is_offer).map(String::from).collect::<Vec<_>>()
+    };
+    let bare = offers(sandbox.run(&["vulkaninfo"]).ok().stdout);
+    assert!(bare.iter().any(|line| line.contains("VK_EXT_descriptor_heap")));
+    assert_eq!(offers(sandbox.retake("run -- vulkaninfo").stdout), bare);
 }
 
 fn boundary_exit(sandbox: &mut Sandbox) {

@@ -16,8 +16,8 @@ use retake_vulkan_schema::handle::{VkBuffer, VkImage, VkImageView};
 use retake_vulkan_schema::layouts::is_barrier;
 use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::view::{
-    VkBufferUsageFlags2CreateInfo, VkQueryPoolCreateInfo, VkRenderPassBeginInfo, retakeBufferContents,
-    retakeImageContents, retakeImageLayouts, retakePresentedImage,
+    UpdateExecutionSet, VkBufferUsageFlags2CreateInfo, VkQueryPoolCreateInfo, VkRenderPassBeginInfo,
+    retakeBufferContents, retakeImageContents, retakeImageLayouts, retakePresentedImage,
 };
 use retake_vulkan_schema::{Class, Fields, View, cmd, event_kinds, field, make, set, st};
 use std::collections::{HashMap, HashSet};
@@ -27,6 +27,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     let source = objects.source;
     let mut adapted = adapt_and_check(objects)?;
     make_objects(objects, &mut adapted, progress)?;
+    crate::generated::make_room(objects, &mut adapted)?;
     let mut planner = Planner { objects, adapted, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
     let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
@@ -150,6 +151,8 @@ impl<'a> Planner<'_, 'a> {
             } else if let Some((info, (_, pool))) = VkQueryPoolCreateInfo::of(call).zip(call.created()) {
                 let reset = make!(vkCmdResetQueryPool(queryPool: pool, queryCount: info.queryCount()));
                 host_ops.push(HostOp::Command(Step::new(self.objects, reset, position, None)?));
+            } else if UpdateExecutionSet::of(call).is_some() {
+                host_ops.push(HostOp::OnDevice(self.objects.prepare(call)?));
             } else if matches!(call.command, cmd::vkResetQueryPool | cmd::vkUpdateDescriptorSets) {
                 for call in std::mem::take(&mut self.adapted[position]) {
                     let step = Step::new(self.objects, call, position, None)?;

@@ -20,6 +20,7 @@ pub enum HostOp<'a> {
     Buffer { id: u64, offset: u64, data: &'a Value },
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, updated: Updated },
+    OnDevice(Prepared),
     Command(Step),
     Sparse(crate::sparse::SparseOp<'a>),
 }
@@ -44,7 +45,7 @@ impl HostOp<'_> {
             Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
             Self::Image { id, .. } => Some((Class::Image, *id)),
             Self::UpdateSets { updated, .. } => Some((Class::DescriptorSet, updated.set)),
-            Self::Command(_) => None,
+            Self::OnDevice(_) | Self::Command(_) => None,
             Self::Sparse(op) => Some(op.target()),
         }
     }

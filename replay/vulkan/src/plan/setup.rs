@@ -5,11 +5,11 @@ use crate::adapt::adapt;
 use crate::needs::SupportCheck;
 use crate::objects::Objects;
 use crate::queues::Concurrency;
-use crate::{descriptor_sets, resources, sparse};
+use crate::{addresses, descriptor_sets, resources, sparse};
 use retake_format::Call;
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkDescriptorSet;
-use retake_vulkan_schema::view::VkImageCreateInfo;
+use retake_vulkan_schema::view::{UpdateExecutionSet, VkImageCreateInfo};
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Role, View, cmd};
 
 /// Replay makes its own of these, or does without.
@@ -34,6 +34,7 @@ pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
             Role::Create => call.created().is_some_and(|(class, _)| !NOT_MADE.contains(&class)),
             role => {
                 role == Role::Record
+                    || UpdateExecutionSet::of(call).is_some()
                     || matches!(
                         call.command,
                         cmd::vkAllocateDescriptorSets | cmd::vkUpdateDescriptorSets | cmd::vkResetQueryPool
@@ -66,6 +67,7 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     });
     let (resources, others): (Vec<_>, Vec<_>) =
         made.partition(|(_, call)| matches!(call.command, cmd::vkCreateBuffer | cmd::vkCreateImage));
+    let resources = addresses::pin(objects, resources)?;
     let (keys, total): (Vec<_>, _) = (resources.iter().filter_map(|(_, call)| call.created()).collect(), others.len());
     tracing::debug!(resources = keys.len(), others = total, "making objects");
     for (position, call) in resources {
@@ -75,7 +77,7 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     sparse::find_runs(objects)?;
     resources::give_memory(objects, &keys)?;
     sparse::bind_setup(objects)?;
-    resources::find_addresses(objects)?;
+    addresses::find(objects)?;
     others.into_iter().enumerate().try_for_each(|(done, (position, call))| {
         progress.report("making objects", done, total);
         progress.enter_call(position);

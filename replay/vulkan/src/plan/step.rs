@@ -4,8 +4,9 @@ use crate::objects::Objects;
 use ash::vk;
 use retake_format::Call;
 use retake_replay::Error;
+use retake_vulkan_schema::generated::operation_of;
 use retake_vulkan_schema::view::vkCmdBindPipeline;
-use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, View, operation};
+use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, View};
 use std::rc::Rc;
 
 /// One command, ready to be recorded.
@@ -42,7 +43,7 @@ impl Step {
     }
 
     pub fn operation(&self) -> Operation {
-        operation(self.call.command)
+        operation_of(&self.call)
     }
 
     pub fn begins_pass(&self) -> bool {

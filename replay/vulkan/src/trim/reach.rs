@@ -231,6 +231,7 @@ fn only_describes(call: &Call) -> bool {
             | cmd::retakeImagePlace
             | cmd::vkCreateDevice
             | cmd::retakeBufferContents
+            | cmd::retakeOpaqueAddresses
     )
 }
 

@@ -5,6 +5,7 @@ use super::link::take_link;
 use crate::copies::StructCopies;
 use crate::device::Device;
 use crate::instance::Instance;
+use crate::opaque::{self, OpaqueAddresses};
 use crate::raw_device::RawDevice;
 use crate::timer::Timer;
 use crate::tracking::Objects;
@@ -59,6 +60,7 @@ pub unsafe extern "system" fn create(
         if hides_boundaries {
             copies.unlink::<vk::PhysicalDeviceFrameBoundaryFeaturesEXT>(&raw mut changed.p_next);
         }
+        let keeps_addresses = opaque::enable(&instance, physical, &mut changed, &mut copies);
         let result = next(physical, &changed, allocator, made);
         if result != vk::Result::SUCCESS {
             return result;
@@ -91,6 +93,7 @@ pub unsafe extern "system" fn create(
             extensions: requested.iter().map(|name| CString::from(*name)).collect(),
             has_imageless_framebuffers,
             hides_boundaries,
+            opaque_addresses: keeps_addresses.then(|| OpaqueAddresses::load(&look_up)).flatten(),
             notes: notes(&instance, &listed, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),

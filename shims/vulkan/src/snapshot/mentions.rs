@@ -75,7 +75,12 @@ impl Recorder {
             }
             id.unwrap_or(0)
         });
-        call.visit_addresses(|_, address| self.mention_address(objects, address));
+        call.visit_addresses(|field, address| {
+            // A replay preprocesses generated commands in memory of its own.
+            if field.name != retake_vulkan_schema::field::preprocessAddress {
+                self.mention_address(objects, address);
+            }
+        });
         self.note_unsupported(call);
     }
 
@@ -177,6 +182,13 @@ impl Recorder {
         if let Some(address) = objects.resources.addresses.of(object.handle).filter(|_| object.class == Class::Buffer) {
             let call = make!(vkGetBufferDeviceAddress(device: device, pInfo: make!(VkBufferDeviceAddressInfo { buffer: object.id })));
             self.recording.call(Section::Setup, &Call { result: Value::Uint(address), ..call });
+            if let Some(opaque) = self.device.opaque_addresses.as_ref().filter(|_| objects.is_live(&binding.memory)) {
+                // SAFETY: the buffer and its memory are live, and it has an address.
+                let call = unsafe {
+                    opaque.call(self.device.api.handle(), object.id, object.handle, Some(binding.memory.handle))
+                };
+                self.recording.call(Section::Setup, &call);
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ const NOT_REPLAYED: &[&str] = &[
     "VK_KHR_ray_tracing_pipeline",
     "VK_KHR_ray_tracing_maintenance1",
     //
-    "VK_EXT_device_generated_commands",
+    //
     //
     "VK_EXT_descriptor_buffer",
     //
@@ -36,6 +36,10 @@ impl Recorder {
                 );
             }
         });
+        if retake_vulkan_schema::generated::streams_trace_rays(call) {
+            let detail = "the shader binding tables that they name are not made to fit the replay's pipelines";
+            self.note(NoteKind::Unsupported, "generated commands that trace rays", detail);
+        }
     }
 
     /// A command that the tables lack has been used in the frame.

@@ -12,14 +12,9 @@ struct Node {
 }
 
 unsafe fn addressable(gpu: &Gpu) -> (u64, *mut Node) {
-    let (buffer, needs) = gpu.unbound_buffer(256, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
-    let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
-    let memory = gpu.allocate_memory(&gpu.allocation_info(needs, HOST).push_next(&mut flags), None).unwrap();
-    gpu.bind_buffer_memory(buffer, memory, 0).unwrap();
-    let mapped = gpu.map(memory, 0);
-    mapped.write_bytes(0, 256);
+    let (buffer, address) = gpu.buffer_with_address(256, Default::default());
     // The node lies inside the buffer, not at its start.
-    (gpu.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) + 64, mapped.add(64).cast())
+    (address + 64, buffer.mapped.add(64).cast())
 }
 
 unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
