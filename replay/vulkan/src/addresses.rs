@@ -9,7 +9,7 @@ mod pins;
 mod reserved;
 
 pub use guess::Holder;
-pub use pins::pin;
+pub use pins::{Pinned, pin};
 pub use reserved::Reserved;
 
 use crate::checked_script::CheckedScript;
@@ -23,6 +23,7 @@ use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::VkBufferDeviceAddressInfo;
 use retake_vulkan_schema::{Fields, View};
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 /// No device has an address like this.
 const FIRST_OWN: u64 = 0x7e7a << 48;
@@ -37,6 +38,8 @@ pub struct Addresses {
     evidence: Option<Evidence>,
     /// How [`pin`] kept addresses, if it did.
     method: Option<&'static str>,
+    /// The memory and the offset of each buffer that it made.
+    pub pinned: HashMap<u64, (Pinned, u64)>,
 }
 
 pub struct Move {

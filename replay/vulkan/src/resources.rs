@@ -1,5 +1,7 @@
 //! Gives buffers and images fresh memory of this device's own sizes and types, keeping the aliases that carry contents.
 
+mod pinned;
+
 use crate::device::Device;
 use crate::objects::Objects;
 use crate::placement::{self, Place};
@@ -98,10 +100,11 @@ type Placed = HashMap<u32, u64>;
 pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), Error> {
     let resources = describe(objects, keys)?;
     let mut groups = Vec::new();
-    add_groups(objects, resources.iter().collect(), &mut groups);
+    let loose = pinned::take_in(objects, &resources)?;
+    add_groups(objects, loose, &mut groups);
 
     let device = objects.device;
-    let (mut open, mut placed) = (HashMap::<Vec<u32>, Block>::new(), Placed::new());
+    let (mut open, mut placed) = (HashMap::<Vec<u32>, Block>::new(), pinned::in_video_memory(objects));
     // These are mostly render targets, which lose most if video memory runs out.
     groups.sort_by_key(|group| group[0].dedication);
     let most_dedicated = device.properties.limits.max_memory_allocation_count as usize / 2;
@@ -143,14 +146,8 @@ pub fn give_memory(objects: &mut Objects, keys: &[(Class, u64)]) -> Result<(), E
 
 /// Adds the groups that overlapped in the program, as far as they can here. Each is in order of offset.
 fn add_groups<'r>(objects: &mut Objects, resources: Vec<&'r Resource>, groups: &mut Vec<Vec<&'r Resource>>) {
-    for group in placement::aliases(&resources.iter().map(|resource| resource.place).collect::<Vec<_>>()) {
-        let group: Vec<_> = group.iter().map(|position| resources[*position]).collect();
-        for resource in group.iter().filter(|_| group.len() > 1) {
-            match resource.key {
-                (Class::DeviceMemory, run) => objects.aliased.extend(&objects.sparse_runs[run as usize].users),
-                key => _ = objects.aliased.insert(key),
-            }
-        }
+    for group in overlapping(&resources) {
+        mark_aliased(objects, &group);
         let allowed = group.iter().fold(!0, |allowed, resource| allowed & resource.needs.memory_type_bits);
         if group.len() == 1 || (allowed != 0 && lead(objects, &group).is_some()) {
             groups.push(group);
@@ -158,21 +155,40 @@ fn add_groups<'r>(objects: &mut Objects, resources: Vec<&'r Resource>, groups: &
         }
         let (buffers, others): (Vec<&Resource>, Vec<_>) =
             group.into_iter().partition(|resource| resource.key.0 == Class::Buffer);
-        let subject = if others.is_empty() { "buffers that share memory" } else { "resources that share memory" };
-        let detail =
-            "their offsets do not suit this device, so what is written through one is not seen through another";
-        objects.notes.insert(Note::new(NoteKind::Unsupported, subject, detail));
+        note_parted(objects, others.is_empty());
         if others.is_empty() {
-            let range = |Resource { key, place, .. }: &&Resource| {
-                (key.1, place.offset..place.offset.saturating_add(place.size))
-            };
-            objects.parted.add(buffers.iter().map(range).collect());
+            part_buffers(objects, &buffers);
             groups.extend(buffers.into_iter().map(|resource| vec![resource]));
         } else {
             groups.extend(others.into_iter().map(|resource| vec![resource]));
             add_groups(objects, buffers, groups);
         }
     }
+}
+
+fn overlapping<'r>(resources: &[&'r Resource]) -> Vec<Vec<&'r Resource>> {
+    let groups = placement::aliases(&resources.iter().map(|resource| resource.place).collect::<Vec<_>>());
+    groups.into_iter().map(|group| group.into_iter().map(|position| resources[position]).collect()).collect()
+}
+
+fn mark_aliased(objects: &mut Objects, group: &[&Resource]) {
+    for resource in group.iter().filter(|_| group.len() > 1) {
+        match resource.key {
+            (Class::DeviceMemory, run) => objects.aliased.extend(&objects.sparse_runs[run as usize].users),
+            key => _ = objects.aliased.insert(key),
+        }
+    }
+}
+
+fn note_parted(objects: &mut Objects, are_buffers: bool) {
+    let subject = if are_buffers { "buffers that share memory" } else { "resources that share memory" };
+    let detail = "their offsets do not suit this device, so what is written through one is not seen through another";
+    objects.notes.insert(Note::new(NoteKind::Unsupported, subject, detail));
+}
+
+fn part_buffers(objects: &mut Objects, group: &[&Resource]) {
+    let range = |Resource { key, place, .. }: &&Resource| (key.1, place.offset..place.offset.saturating_add(place.size));
+    objects.parted.add(group.iter().filter(|resource| resource.key.0 == Class::Buffer).map(range).collect());
 }
 
 fn alignment(objects: &Objects, group: &[&Resource]) -> u64 {
@@ -297,15 +313,17 @@ fn allocate(objects: &mut Objects, types: &[u32], block: Block, placed: &mut Pla
     let memory = allocated.map_err(|why| {
         objects.device.lacks(format!("room for {} MiB more of the frame's resources ({why})", block.size >> 20))
     })?;
-    block.members.into_iter().try_for_each(|((class, id), offset)| {
-        let bind = match class {
-            Class::DeviceMemory => {
-                objects.sparse_runs[id as usize].place = (objects.vk(class, memory)?, offset);
-                return Ok(());
-            }
-            Class::Image => make!(vkBindImageMemory(image: id, memory: memory, memoryOffset: offset)),
-            _ => make!(vkBindBufferMemory(buffer: id, memory: memory, memoryOffset: offset)),
-        };
-        objects.device.call(&objects.prepare(&bind)?).map(drop)
-    })
+    block.members.into_iter().try_for_each(|(key, offset)| bind(objects, key, memory, offset))
+}
+
+fn bind(objects: &mut Objects, (class, id): (Class, u64), memory: u64, offset: u64) -> Result<(), Error> {
+    let bind = match class {
+        Class::DeviceMemory => {
+            objects.sparse_runs[id as usize].place = (objects.vk(class, memory)?, offset);
+            return Ok(());
+        }
+        Class::Image => make!(vkBindImageMemory(image: id, memory: memory, memoryOffset: offset)),
+        _ => make!(vkBindBufferMemory(buffer: id, memory: memory, memoryOffset: offset)),
+    };
+    objects.device.call(&objects.prepare(&bind)?).map(drop)
 }

@@ -8,22 +8,32 @@ use ash::vk::{self, Handle};
 use retake_format::{Call, limits::MAX_DATA_BYTES};
 use retake_replay::Error;
 use retake_vulkan_schema::handle::{VkBuffer, VkDeviceMemory};
-use retake_vulkan_schema::{Class, Fields, field, make};
-use std::collections::{BTreeMap, HashMap};
+use retake_vulkan_schema::view::{VkImageCreateInfo, vkBindImageMemory};
+use retake_vulkan_schema::{Class, Fields, View, field, make};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 const HOST_ALLOCATION: vk::ExternalMemoryHandleTypeFlags = vk::ExternalMemoryHandleTypeFlags::HOST_ALLOCATION_EXT;
 
 /// Memory at the program's addresses.
-struct Pinned {
-    memory: vk::DeviceMemory,
-    kind: u32,
-    size: u64,
-    is_imported: bool,
+#[derive(Clone, Copy)]
+pub struct Pinned {
+    pub id: u64,
+    pub kind: u32,
+    pub size: u64,
+    pub is_imported: bool,
+}
+
+impl Pinned {
+    pub fn has_room(&self, offset: u64, needs: vk::MemoryRequirements) -> bool {
+        needs.memory_type_bits >> self.kind & 1 == 1
+            && offset.is_multiple_of(needs.alignment)
+            && offset.saturating_add(needs.size) <= self.size
+    }
 }
 
 /// Makes and binds those of the resources that can have their old addresses, and returns the rest.
-pub fn pin(objects: &mut Objects, resources: Vec<(usize, Call)>) -> Result<Vec<(usize, Call)>, Error> {
+pub fn pin(objects: &mut Objects, mut resources: Vec<(usize, Call)>) -> Result<Vec<(usize, Call)>, Error> {
     let (device, source) = (objects.device, objects.source);
     if !device.offers.has(field::bufferDeviceAddress) || !super::are_used(source) {
         return Ok(resources);
@@ -60,8 +70,38 @@ pub fn pin(objects: &mut Objects, resources: Vec<(usize, Call)>) -> Result<Vec<(
         }
     }
     note_aliases(objects, &buffers);
-    let is_left = |call: &Call| call.created().is_none_or(|(class, id)| objects.creation(class, id).is_none());
-    Ok(resources.into_iter().filter(|(_, call)| is_left(call)).collect())
+    resources.retain(|(_, call)| call.created().is_none_or(|(class, id)| objects.creation(class, id).is_none()));
+    let is_imported = |id| objects.addresses.pinned.get(id).is_some_and(|(pinned, _)| pinned.is_imported);
+    let imported: HashSet<_> = buffers.iter().filter(|it| is_imported(&it.id)).map(|it| it.memory).collect();
+    let binds = source.script.setup().iter().filter_map(vkBindImageMemory::of);
+    let tenants: HashSet<_> =
+        binds.filter(|bind| imported.contains(&bind.memory().0)).map(|bind| (Class::Image, bind.image().0)).collect();
+    for (_, call) in resources.iter_mut().filter(|(_, call)| call.created().is_some_and(|key| tenants.contains(&key))) {
+        allow_import(device, call);
+    }
+    Ok(resources)
+}
+
+/// Lets an image lie in imported memory with the buffer over it, if the driver can do that.
+fn allow_import(device: &Device, call: &mut Call) {
+    let Some(info) = VkImageCreateInfo::of(call).filter(|info| info.initialLayout() == vk::ImageLayout::UNDEFINED) else {
+        return;
+    };
+    let mut external = vk::PhysicalDeviceExternalImageFormatInfo::default().handle_type(HOST_ALLOCATION);
+    let asked = vk::PhysicalDeviceImageFormatInfo2::default()
+        .format(info.format())
+        .ty(info.imageType())
+        .tiling(info.tiling())
+        .usage(info.usage())
+        .flags(info.flags())
+        .push_next(&mut external);
+    // SAFETY: it only asks.
+    let answer = unsafe {
+        device.instance.api.get_physical_device_image_format_properties2(device.physical, &asked, &mut Default::default())
+    };
+    if let Some(info) = call.info_mut().filter(|_| answer.is_ok()) {
+        info.chain(make!(VkExternalMemoryImageCreateInfo { handleTypes: HOST_ALLOCATION }));
+    }
 }
 
 /// The program's own allocation, which is what an opaque address holds good for.
@@ -100,8 +140,8 @@ fn allocate(objects: &mut Objects, info: vk::MemoryAllocateInfo, flags: vk::Memo
     let memory = unsafe { device.api.allocate_memory(&{ info }.push_next(&mut flags), None) };
     let memory =
         memory.inspect_err(|error| tracing::debug!(size, "memory cannot have its old address: {error:?}")).ok()?;
-    objects.adopt(Class::DeviceMemory, memory, make!(vkAllocateMemory()));
-    Some(Pinned { memory, kind, size, is_imported: false })
+    let id = objects.adopt(Class::DeviceMemory, memory, make!(vkAllocateMemory()));
+    Some(Pinned { id, kind, size, is_imported: false })
 }
 
 /// A buffer that does not fit its place is left unmade.
@@ -119,16 +159,14 @@ fn make_buffer(objects: &mut Objects, call: &Call, buffer: &Buffer, pinned: &Pin
             info = info.flags(info.flags | vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY).push_next(&mut opaque);
         }
         let Ok(made) = api.create_buffer(&info, None) else { return Ok(()) };
-        let needs = api.get_buffer_memory_requirements(made);
-        let fits = needs.memory_type_bits >> pinned.kind & 1 == 1
-            && offset.is_multiple_of(needs.alignment)
-            && offset.saturating_add(needs.size) <= pinned.size;
-        if !fits {
+        if !pinned.has_room(offset, api.get_buffer_memory_requirements(made)) {
             api.destroy_buffer(made, None);
             return Ok(());
         }
         objects.insert((Class::Buffer, buffer.id), made.as_raw(), call.clone());
-        api.bind_buffer_memory(made, pinned.memory, offset).map_err(failed("giving a buffer its old address"))
+        objects.addresses.pinned.insert(buffer.id, (*pinned, offset));
+        let memory = objects.vk(Class::DeviceMemory, pinned.id)?;
+        api.bind_buffer_memory(made, memory, offset).map_err(failed("giving a buffer its old address"))
     }
 }
 

@@ -67,8 +67,8 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     });
     let (resources, others): (Vec<_>, Vec<_>) =
         made.partition(|(_, call)| matches!(call.command, cmd::vkCreateBuffer | cmd::vkCreateImage));
-    let resources = addresses::pin(objects, resources)?;
     let (keys, total): (Vec<_>, _) = (resources.iter().filter_map(|(_, call)| call.created()).collect(), others.len());
+    let resources = addresses::pin(objects, resources)?;
     tracing::debug!(resources = keys.len(), others = total, "making objects");
     for (position, call) in resources {
         progress.enter_call(position);

@@ -21,6 +21,9 @@ const WORD_BYTES: u64 = 8;
 /// The uses of Vulkan 1.0, conditional rendering, transform feedback and device addresses. A replay may have to read or
 /// rewrite the data of a buffer with any other, so such a buffer has all of its own.
 const PLAIN_USES: u64 = 0x2_1bff;
+/// Stands for a memory's id. A replay that keeps addresses puts buffers of two memories in one place, if the program
+/// freed the first and was given its addresses again.
+const ADDRESS_SPACE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub struct Aliases {
@@ -49,6 +52,16 @@ impl Aliases {
 
     pub fn occupy(&mut self, memory: u64, range: Range<u64>) {
         self.newly_occupied.extend((!range.is_empty()).then_some((memory, range)));
+    }
+
+    /// A buffer has this range of its memory at this address.
+    fn occupy_addresses(&mut self, memory: u64, range: &Range<u64>, address: u64) {
+        let addresses = address..address + (range.end - range.start);
+        let within = |at: u64| range.start + (at.clamp(addresses.start, addresses.end) - address);
+        let earlier = self.memories.entry(ADDRESS_SPACE).or_default().occupied.overlapping(&addresses);
+        let earlier: Vec<_> = earlier.map(|other| within(other.start)..within(other.end)).collect();
+        self.memories.entry(memory).or_default().occupied.extend(earlier);
+        self.occupy(ADDRESS_SPACE, addresses);
     }
 
     fn end_submit(&mut self) {
@@ -195,6 +208,9 @@ impl Recorder {
             let detail =
                 "bytes that lie under an image are saved as its texels, so data that a buffer keeps there may be lost";
             self.note(NoteKind::Remark, "buffers over images", detail);
+        }
+        if let Some(address) = objects.resources.addresses.of(buffer.handle) {
+            self.aliases.occupy_addresses(binding.memory.id, &range, address);
         }
         let memory = self.aliases.memories.entry(binding.memory.id).or_default();
         let whole_words = wanted.iter().map(|piece| piece.start..piece.end / WORD_BYTES * WORD_BYTES);
