@@ -61,9 +61,11 @@ pub const COMMANDS: &[(&str, Role, &str)] = &[
     ("vkQueueBindSparse vkGetDescriptorEXT vkWrite*DescriptorsEXT vkUpdateIndirectExecutionSet* \
       vkGetAccelerationStructureDeviceAddressKHR vkGetRayTracingShaderGroupHandlesKHR",
         Role::Stored, "tracked, and made up again when the frame needs it"),
-    ("vkBuildAccelerationStructuresKHR vkCopy*AccelerationStructure*KHR vk*egisterCustomBorderColorEXT", Role::Watched,
-        "its effect is stored"),
+    ("vkBuildAccelerationStructuresKHR vkCopy*AccelerationStructure*KHR", Role::Watched,
+        "structures that the host writes are reported"),
+    ("vk*egisterCustomBorderColorEXT", Role::Watched, "its effect is stored"),
     ("vkWriteAccelerationStructuresPropertiesKHR", Role::Forwarded, "only asks"),
+    ("vkDeferredOperationJoinKHR vkGetDeferredOperationResultKHR", Role::Watched, "may complete a ray pipeline"),
     ("*PipelineCache* *ValidationCache* *DeferredOperation*", Role::Forwarded, "only speeds up compilation"),
     ("*Debug* *PrivateData* vkQueueNotifyOutOfBandNV", Role::Forwarded, "changes no rendering"),
     ("*Surface* *Display* vkRegisterDeviceEventEXT *Swapchain* vkSetHdrMetadataEXT *Latency* vkAntiLagUpdateAMD \
@@ -95,8 +97,9 @@ pub const OPERATIONS: &[(&str, &str)] = &[
     ("vkCmdSetEvent* vkCmdResetEvent*", "Event"),
     ("vkCmdSetDeviceMask vkCmd*ConditionalRenderingEXT vkCmdBeginCustomResolveEXT vkCmdResetQueryPool \
       vkCmdWriteTimestamp* vkCmdWriteBufferMarker* vkCmdSetDescriptorBufferOffsets*", "Other"),
-    ("vkCmdTraceRays* vkCmdBuildAccelerationStructures* vkCmdWriteAccelerationStructuresPropertiesKHR", "Other"),
-    ("vkCmdPreprocessGeneratedCommandsEXT", "Other"),
+    ("vkCmdTraceRays*", "Dispatch"),
+    ("vkCmdBuildAccelerationStructures*", "Transfer"),
+    ("vkCmdWriteAccelerationStructuresPropertiesKHR vkCmdPreprocessGeneratedCommandsEXT", "Other"),
     ("vkCmdSet*", "SetState"),
     ("vkQueueSubmit*", "Submit"),
     ("vkQueuePresentKHR vkAcquireNextImage* vkWaitForPresent*", "Present"),

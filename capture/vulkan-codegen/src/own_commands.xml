@@ -69,6 +69,13 @@
             <param len="dataSize">const <type>void</type>* <name>pData</name></param>
         </command>
         <command>
+            <proto><type>void</type> <name>retakeAccelerationStructureContents</name></proto>
+            <param><type>VkAccelerationStructureKHR</type> <name>accelerationStructure</name></param>
+            <param><type>VkAccelerationStructureTypeKHR</type> <name>level</name></param>
+            <param><type>VkDeviceSize</type> <name>dataSize</name></param>
+            <param len="dataSize">const <type>void</type>* <name>pData</name></param>
+        </command>
+        <command>
             <proto><type>void</type> <name>retakePresentedImage</name></proto>
             <param><type>VkImage</type> <name>image</name></param>
         </command>

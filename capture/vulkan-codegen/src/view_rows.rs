@@ -73,13 +73,25 @@ pub const VIEWS: &[&str] = &[
     "PushDescriptorSet: vkCmdPushDescriptorSet VkPushDescriptorSetInfo",
     "PushConstants: vkCmdPushConstants VkPushConstantsInfo",
 
+    // Ray tracing.
+    "VkAccelerationStructureCreateInfoKHR VkAccelerationStructureDeviceAddressInfoKHR retakeAccelerationStructureContents \
+     VkAccelerationStructureBuildGeometryInfoKHR VkAccelerationStructureBuildRangeInfoKHR VkAccelerationStructureGeometryKHR \
+     VkAccelerationStructureGeometryTrianglesDataKHR VkAccelerationStructureGeometryAabbsDataKHR \
+     VkAccelerationStructureGeometryInstancesDataKHR VkCopyAccelerationStructureInfoKHR \
+     VkCopyAccelerationStructureToMemoryInfoKHR VkCopyMemoryToAccelerationStructureInfoKHR \
+     vkCmdWriteAccelerationStructuresPropertiesKHR VkWriteDescriptorSetAccelerationStructureKHR \
+     VkRayTracingPipelineCreateInfoKHR VkRayTracingShaderGroupCreateInfoKHR vkGetRayTracingShaderGroupHandlesKHR \
+     VkStridedDeviceAddressRegionKHR vkCmdTraceRaysIndirect2KHR",
+    "BuildStructures: vkCmdBuildAccelerationStructuresKHR vkCmdBuildAccelerationStructuresIndirectKHR",
+    "TraceRays: vkCmdTraceRaysKHR vkCmdTraceRaysIndirectKHR vkCmdTraceRaysIndirect2KHR",
+
     // Pipelines and shaders.
     "vkCreateGraphicsPipelines VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo VkPipelineLibraryCreateInfoKHR \
      VkPipelineCreateFlags2CreateInfo VkPipelineRenderingCreateInfo VkPipelineShaderStageCreateInfo \
      VkShaderModuleCreateInfo VkShaderCreateInfoEXT VkSpecializationInfo VkSpecializationMapEntry VkViewport \
      VkPipelineDynamicStateCreateInfo VkPipelineViewportStateCreateInfo VkPipelineMultisampleStateCreateInfo \
      VkPipelineDepthStencilStateCreateInfo VkPipelineColorBlendStateCreateInfo VkPipelineColorBlendAttachmentState",
-    "PipelineCreateInfo: VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo",
+    "PipelineCreateInfo: VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo VkRayTracingPipelineCreateInfoKHR",
     "VertexAttribute: VkVertexInputAttributeDescription VkVertexInputAttributeDescription2EXT",
     "VertexBinding: VkVertexInputBindingDescription VkVertexInputBindingDescription2EXT",
 

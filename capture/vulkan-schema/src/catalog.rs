@@ -26,6 +26,7 @@ impl Catalog for VulkanCatalog {
     fn data_kind(&self, command: u32) -> DataKind {
         match command {
             cmd::retakeImageContents | cmd::retakeImageRegion => DataKind::Images,
+            cmd::retakeAccelerationStructureContents => DataKind::Buffers,
             cmd::retakeBufferContents | cmd::vkCmdUpdateBuffer => DataKind::Buffers,
             cmd::vkCreateShaderModule
             | cmd::vkCreateShadersEXT

@@ -20,6 +20,7 @@ pub mod layouts;
 mod objects;
 pub mod passes;
 mod queries;
+pub mod rays;
 mod read;
 pub mod sparse;
 pub mod spirv;

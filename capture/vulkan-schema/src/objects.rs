@@ -16,6 +16,7 @@ macro_rules! made_with {
 }
 
 made_with! {
+    VkAccelerationStructureKHR: AccelerationStructureKHR, VkAccelerationStructureCreateInfoKHR;
     VkBuffer: Buffer, VkBufferCreateInfo;
     VkDescriptorSet: DescriptorSet, VkDescriptorSetAllocateInfo;
     VkDescriptorSetLayout: DescriptorSetLayout, VkDescriptorSetLayoutCreateInfo;

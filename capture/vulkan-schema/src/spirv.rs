@@ -6,6 +6,7 @@ const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
 const OP_EXTENSION: u32 = 10;
 const OP_CAPABILITY: u32 = 17;
+const OP_CONVERT_U_TO_ACCELERATION_STRUCTURE: u32 = 4447;
 
 #[derive(Default)]
 pub struct Requirements {
@@ -13,6 +14,8 @@ pub struct Requirements {
     pub version: (u8, u8),
     pub capabilities: Vec<&'static Capability>,
     pub extensions: Vec<String>,
+    /// It finds acceleration structures by their addresses.
+    pub converts_to_structures: bool,
 }
 
 impl Requirements {
@@ -33,14 +36,16 @@ impl Requirements {
                     let name = String::from_utf8_lossy(operands.as_flattened());
                     found.extensions.push(name.trim_end_matches('\0').to_owned());
                 }
+                OP_CONVERT_U_TO_ACCELERATION_STRUCTURE => found.converts_to_structures = true,
                 _ => {}
             }
         }
         Some(found)
     }
 
-    /// Whether the shader can reach buffers through device addresses.
+    /// Whether the shader can reach buffers or acceleration structures through device addresses.
     pub fn uses_addresses(&self) -> bool {
-        self.capabilities.iter().any(|capability| capability.name == "PhysicalStorageBufferAddresses")
+        self.converts_to_structures
+            || self.capabilities.iter().any(|capability| capability.name == "PhysicalStorageBufferAddresses")
     }
 }

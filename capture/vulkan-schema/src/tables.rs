@@ -41,10 +41,11 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Draw,
+    /// Also traces rays.
     Dispatch,
     /// Also fills a buffer.
     Clear,
-    /// Copies, blits or resolves on the device.
+    /// Copies, blits or resolves on the device, or builds acceleration structures.
     Transfer,
     /// Begins a render pass, or dynamic rendering.
     BeginPass,

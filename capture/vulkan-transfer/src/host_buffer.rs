@@ -14,9 +14,27 @@ pub struct HostBuffer {
 
 impl HostBuffer {
     pub fn new(device: &Arc<ash::Device>, types: &vk::PhysicalDeviceMemoryProperties, size: u64) -> VkResult<Self> {
+        Self::with_usage(device, types, size, Usage::empty())
+    }
+
+    /// One that has a device address. The device must have that feature enabled.
+    pub fn addressable(
+        device: &Arc<ash::Device>,
+        types: &vk::PhysicalDeviceMemoryProperties,
+        size: u64,
+    ) -> VkResult<Self> {
+        Self::with_usage(device, types, size, Usage::SHADER_DEVICE_ADDRESS)
+    }
+
+    fn with_usage(
+        device: &Arc<ash::Device>,
+        types: &vk::PhysicalDeviceMemoryProperties,
+        size: u64,
+        added: Usage,
+    ) -> VkResult<Self> {
         let info = vk::BufferCreateInfo::default()
             .size(size)
-            .usage(Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::STORAGE_BUFFER);
+            .usage(Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::STORAGE_BUFFER | added);
         // SAFETY: the objects are new, and the memory is of a type that the buffer takes.
         unsafe {
             let buffer = device.create_buffer(&info, None)?;
@@ -29,7 +47,11 @@ impl HostBuffer {
             let coherent = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
             let index =
                 find(coherent | Memory::HOST_CACHED).or(find(coherent)).ok_or(vk::Result::ERROR_MEMORY_MAP_FAILED)?;
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+            let mut info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+            let mut addressed = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+            if added.contains(Usage::SHADER_DEVICE_ADDRESS) {
+                info = info.push_next(&mut addressed);
+            }
             made.memory = device.allocate_memory(&info, None)?;
             device.bind_buffer_memory(buffer, made.memory, 0)?;
             made.address = device.map_memory(made.memory, 0, vk::WHOLE_SIZE, Default::default())? as usize;

@@ -115,7 +115,7 @@ fn costliest(measured: &Measurements) -> Vec<usize> {
     let least_ns = LEAST_SHARE * timed.iter().map(|(ns, _)| *ns as f64).sum::<f64>();
     timed.retain(|&(ns, event)| {
         let is_countable = measured.outline.events[event].kind.is_draw() || measured.work[event].bytes.is_some();
-        is_countable && ns > measured.method.floor_ns / 2 && ns as f64 >= least_ns
+        is_countable && !measured.work[event].is_trace() && ns > measured.method.floor_ns / 2 && ns as f64 >= least_ns
     });
     timed.sort_unstable_by(|a, b| b.cmp(a));
     timed.into_iter().take(ALWAYS + IF_TIME_ALLOWS).map(|(_, event)| event).collect()

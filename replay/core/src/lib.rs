@@ -41,4 +41,4 @@ pub use player::Player;
 pub use progress::{Activity, Progress};
 pub use request::{MeasureRequest, OnPass, ReplayRequest, Replayed, choose_device, event_of_draw};
 pub use session::Session;
-pub use work::{Shader, ShaderCost, Work, identity};
+pub use work::{RayTask, RayWork, Shader, ShaderCost, Work, identity};

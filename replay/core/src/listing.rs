@@ -27,6 +27,12 @@ pub enum Stage {
     Geometry,
     Fragment,
     Compute,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
 }
 
 impl Stage {
@@ -40,6 +46,12 @@ impl Stage {
             Self::Geometry => "geometry",
             Self::Fragment => "fragment",
             Self::Compute => "compute",
+            Self::RayGeneration => "ray generation",
+            Self::Intersection => "intersection",
+            Self::AnyHit => "any hit",
+            Self::ClosestHit => "closest hit",
+            Self::Miss => "miss",
+            Self::Callable => "callable",
         }
     }
 }

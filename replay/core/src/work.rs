@@ -32,6 +32,49 @@ pub struct Work {
     /// An [`identity`] of what else tells this draw from its neighbours in another run of the program: topology,
     /// blend and depth state, the sizes and formats of its textures. No object names, addresses or uniform values.
     pub state: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rays: Option<RayWork>,
+}
+
+impl Work {
+    /// Nothing of a trace is counted or taken away: only the driver knows which of its shaders run, and how often.
+    pub fn is_trace(&self) -> bool {
+        self.rays.as_ref().is_some_and(|rays| rays.task == RayTask::Trace)
+    }
+}
+
+/// An event's part in ray tracing. A count that only the device knows is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RayWork {
+    pub task: RayTask,
+    /// Of a trace: how often its ray generation shader starts.
+    pub launches: Option<u64>,
+    /// The [`identity`] of each ray generation shader in a trace's pipeline.
+    pub generators: Vec<u64>,
+    /// How many acceleration structures it writes or copies, and what it puts into them.
+    pub structures: Option<u64>,
+    pub triangles: Option<u64>,
+    pub boxes: Option<u64>,
+    pub instances: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RayTask {
+    Trace,
+    /// A draw or a dispatch whose shaders make ray queries.
+    Queries,
+    Build,
+    /// Refits structures, and builds none afresh.
+    Update,
+    Copy,
+}
+
+impl RayWork {
+    pub fn of(task: RayTask) -> Self {
+        let (launches, generators, structures, triangles, boxes, instances) = Default::default();
+        Self { task, launches, generators, structures, triangles, boxes, instances }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -81,6 +81,10 @@ impl Module {
         })
     }
 
+    pub fn queries_rays(&self) -> bool {
+        self.module.all_inst_iter().any(|instruction| instruction.class.opcode == Op::RayQueryInitializeKHR)
+    }
+
     fn get(&self, id: Word) -> Option<&Instruction> {
         self.definitions.get(&id)
     }

@@ -56,6 +56,8 @@ impl Module {
         listing.decides_coverage |= is_marked(&[BuiltIn::FragDepth, BuiltIn::SampleMask].map(Operand::BuiltIn));
         let addresses = Operand::Capability(Capability::PhysicalStorageBufferAddresses);
         listing.has_pointers = self.module.capabilities.iter().any(|each| each.operands.contains(&addresses));
+        listing.has_pointers |=
+            self.module.all_inst_iter().any(|it| it.class.opcode == Op::ConvertUToAccelerationStructureKHR);
         Some(walk.listed)
     }
 }

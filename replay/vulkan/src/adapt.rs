@@ -3,7 +3,7 @@
 use ash::vk::{self, ImageLayout as Layout};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::layouts::ZERO_INITIALIZED;
-use retake_vulkan_schema::view::{QueryRange, vkCmdWaitEvents, vkCmdWaitEvents2};
+use retake_vulkan_schema::view::{QueryRange, VkBufferCreateInfo, vkCmdWaitEvents, vkCmdWaitEvents2};
 use retake_vulkan_schema::{Fields, Kind, Operation, View, cmd, field, field_mut, group, make, operation, set, st};
 
 /// What a replay uses in place of a layout.
@@ -59,7 +59,10 @@ pub fn adapt(call: &Call) -> Vec<Call> {
 
 fn adapt_structure(id: u32, info: &mut Value) {
     use vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage, PipelineCreateFlags as Pipeline};
-    let hints = Pipeline::DERIVATIVE | Pipeline::FAIL_ON_PIPELINE_COMPILE_REQUIRED | Pipeline::EARLY_RETURN_ON_FAILURE;
+    let hints = Pipeline::DERIVATIVE
+        | Pipeline::FAIL_ON_PIPELINE_COMPILE_REQUIRED
+        | Pipeline::EARLY_RETURN_ON_FAILURE
+        | Pipeline::RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_KHR;
     let buffer_copies = BufferUsage::TRANSFER_SRC | BufferUsage::TRANSFER_DST;
     let image_copies = ImageUsage::TRANSFER_SRC | ImageUsage::TRANSFER_DST;
     let unwanted = ImageUsage::TRANSIENT_ATTACHMENT | ImageUsage::HOST_TRANSFER_EXT;
@@ -69,13 +72,17 @@ fn adapt_structure(id: u32, info: &mut Value) {
             field_mut!(info, VkRenderingInfo.flags)
                 .remove(Flags::CONTENTS_SECONDARY_COMMAND_BUFFERS | Flags::CONTENTS_INLINE_EXT);
         }
-        st::VkGraphicsPipelineCreateInfo | st::VkComputePipelineCreateInfo => {
+        st::VkGraphicsPipelineCreateInfo | st::VkComputePipelineCreateInfo | st::VkRayTracingPipelineCreateInfoKHR => {
             field_mut!(info, PipelineCreateInfo.flags).remove(hints);
             set!(info, PipelineCreateInfo { basePipelineIndex: -1 });
         }
         st::VkPipelineCreateFlags2CreateInfo => field_mut!(info, VkPipelineCreateFlags2CreateInfo.flags).remove(hints),
         st::VkIndirectCommandsLayoutCreateInfoEXT => {
             field_mut!(info, VkIndirectCommandsLayoutCreateInfoEXT.flags).remove(crate::generated::EXPLICIT_PREPROCESS);
+        }
+        st::VkAccelerationStructureCreateInfoKHR => {
+            let placed = vk::AccelerationStructureCreateFlagsKHR::DEVICE_ADDRESS_CAPTURE_REPLAY;
+            field_mut!(info, VkAccelerationStructureCreateInfoKHR.createFlags).remove(placed.as_raw())
         }
         // Linked shaders are stored one by one.
         st::VkShaderCreateInfoEXT => {
@@ -86,6 +93,11 @@ fn adapt_structure(id: u32, info: &mut Value) {
             let placed = Flags::SPARSE_BINDING | Flags::SPARSE_RESIDENCY | Flags::SPARSE_ALIASED | Flags::PROTECTED;
             field_mut!(info, VkBufferCreateInfo.flags).remove(placed | Flags::DEVICE_ADDRESS_CAPTURE_REPLAY);
             field_mut!(info, VkBufferCreateInfo.usage).insert(buffer_copies);
+            // The specification has not always asked this of a buffer whose structures have addresses.
+            let holds_structures = BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR;
+            if VkBufferCreateInfo::of(info).is_some_and(|info| info.usage().contains(holds_structures)) {
+                field_mut!(info, VkBufferCreateInfo.usage).insert(BufferUsage::SHADER_DEVICE_ADDRESS);
+            }
             unshare(info);
         }
         st::VkBufferUsageFlags2CreateInfo => {

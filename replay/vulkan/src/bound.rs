@@ -1,6 +1,6 @@
 //! What is bound at a point in a batch, found by following the calls before it. It needs no device.
 //!
-//! Graphics and compute each have their own pipeline, shaders, descriptor sets and push constants. A push with a
+//! Graphics, compute and rays each have their own pipeline, shaders, descriptor sets and push constants. A push with a
 //! template never arrives here, since the layer stores it as a plain push.
 
 mod descriptors;
@@ -17,6 +17,7 @@ use retake_replay::Error;
 use retake_vulkan_schema::generated::{execution, operation_of};
 use retake_vulkan_schema::handle::{VkBuffer, VkQueryPool, VkShaderEXT};
 use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::rays::is_trace;
 use retake_vulkan_schema::schedule::Work;
 use retake_vulkan_schema::view::{
     BindDescriptorSets, BindIndexBuffer, BindVertexBuffers, OneQuery, PushConstants, PushDescriptorSet, SetAttachments,
@@ -30,6 +31,7 @@ use std::collections::BTreeMap;
 pub struct Bound<'a> {
     graphics: BindPoint<'a>,
     compute: BindPoint<'a>,
+    rays: BindPoint<'a>,
     /// The latest draw or dispatch, which says which bind point the questions are about.
     work: Option<&'a Call>,
     /// The commands that set dynamic state and have not been wholly overridden, oldest first.
@@ -171,6 +173,7 @@ impl<'a> Bound<'a> {
         graphics
             .into_iter()
             .chain(is_named(PipelineBindPoint::COMPUTE, ShaderStage::COMPUTE).then_some(&mut self.compute))
+            .chain(is_named(PipelineBindPoint::RAY_TRACING_KHR, pipelines::RAY_STAGES).then_some(&mut self.rays))
     }
 
     fn is_dispatch(&self) -> bool {
@@ -183,10 +186,17 @@ impl<'a> Bound<'a> {
     }
 
     fn point(&self) -> &BindPoint<'a> {
-        if self.is_dispatch() { &self.compute } else { &self.graphics }
+        match self.bind_point() {
+            PipelineBindPoint::RAY_TRACING_KHR => &self.rays,
+            PipelineBindPoint::COMPUTE => &self.compute,
+            _ => &self.graphics,
+        }
     }
 
     pub fn bind_point(&self) -> PipelineBindPoint {
+        if self.work.is_some_and(|call| is_trace(call.command)) {
+            return PipelineBindPoint::RAY_TRACING_KHR;
+        }
         if self.is_dispatch() { PipelineBindPoint::COMPUTE } else { PipelineBindPoint::GRAPHICS }
     }
 
@@ -233,7 +243,11 @@ impl<'a> Bound<'a> {
 
     /// The draw or dispatch itself, and the commands that set its constants and its dynamic state.
     pub fn commands(&self) -> impl Iterator<Item = &'a Call> {
-        let states = self.states.iter().copied().filter(|_| !self.is_dispatch());
+        let point = |call: &Call| match call.command {
+            cmd::vkCmdSetRayTracingPipelineStackSizeKHR => PipelineBindPoint::RAY_TRACING_KHR,
+            _ => PipelineBindPoint::GRAPHICS,
+        };
+        let states = self.states.iter().copied().filter(move |call| point(call) == self.bind_point());
         self.work.into_iter().chain(self.point().constants.iter().map(|(call, _)| *call)).chain(states)
     }
 
@@ -304,6 +318,15 @@ impl<'a> Bound<'a> {
         self.point().sets.descriptors(&self.contents).into_iter().filter_map(view).collect()
     }
 
+    /// The acceleration structures in the bound sets, each with its name.
+    pub fn structures(&self) -> Vec<(String, u64)> {
+        let structure = |(name, descriptor)| match descriptor {
+            Descriptor::Structure(structure @ 1..) => Some((name, structure)),
+            _ => None,
+        };
+        self.point().sets.descriptors(&self.contents).into_iter().filter_map(structure).collect()
+    }
+
     /// The commands that bring the sets back after one with this number was bound. Sets from there on may be bound for
     /// a later pipeline, and binding them again may disturb those below, so it takes all or none.
     pub fn rebinding(&self, number: u32) -> impl Iterator<Item = &'a Call> {
@@ -316,7 +339,7 @@ impl<'a> Bound<'a> {
     pub fn images(&self) -> Vec<(String, Source)> {
         let image = |(name, descriptor): (String, Descriptor)| match descriptor {
             Descriptor::Image(image) => Some((name.split('[').next()?.to_owned(), image)),
-            Descriptor::Buffer { .. } => None,
+            _ => None,
         };
         self.point().sets.descriptors(&self.contents).into_iter().filter_map(image).collect()
     }
@@ -327,7 +350,7 @@ impl<'a> Bound<'a> {
             Descriptor::Buffer { buffer, offset, range } => {
                 Some(range.min(VkBuffer(buffer).info(objects)?.size().saturating_sub(offset)))
             }
-            Descriptor::Image(_) => None,
+            _ => None,
         };
         self.point().sets.descriptors(&self.contents).into_iter().filter_map(bytes).fold(0, u64::saturating_add)
     }
@@ -339,7 +362,7 @@ impl<'a> Bound<'a> {
         let inputs = indices.into_iter().chain(vertices).filter(|_| !self.is_dispatch());
         let buffer = |(name, descriptor)| match descriptor {
             Descriptor::Buffer { buffer, offset, .. } => Some((name, (buffer, offset))),
-            Descriptor::Image(_) => None,
+            _ => None,
         };
         let all = inputs.chain(self.point().sets.descriptors(&self.contents).into_iter().filter_map(buffer));
         all.map(|(name, (buffer, offset))| (name, buffer, offset)).filter(|(_, buffer, _)| *buffer != 0).collect()

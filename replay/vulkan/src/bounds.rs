@@ -9,6 +9,7 @@ mod limits;
 mod passes;
 mod pipelines;
 mod queries;
+pub mod rays;
 mod resources;
 mod sparse;
 mod transfers;
@@ -22,10 +23,10 @@ use retake_format::{Call, Value};
 use retake_vulkan_schema::{Fields, Script};
 
 /// Each of these passes whatever is not its business.
-const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 6] =
-    [resources::call, transfers::call, queries::call, descriptors::call, draws::call, generated::call];
-const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 4] =
-    [resources::structure, descriptors::structure, passes::structure, pipelines::structure];
+const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 7] =
+    [resources::call, transfers::call, queries::call, descriptors::call, draws::call, generated::call, rays::call];
+const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 5] =
+    [resources::structure, descriptors::structure, passes::structure, pipelines::structure, rays::structure];
 
 /// The call must have passed the check against the tables.
 pub fn check(script: &Script, call: &Call) -> Checked {

@@ -1,5 +1,6 @@
 //! What is replayed: a script, its data, and the order of its work. It needs no device.
 
+use crate::address_ranges::AddressRanges;
 use crate::bounds::SparseLayouts;
 use retake_format::{Capture, Loan, Outline, Value};
 use retake_replay::Error;
@@ -18,6 +19,7 @@ pub struct CheckedScript<'a> {
     pub outline: Outline,
     /// What each shader asks for.
     pub shaders: Vec<Requirements>,
+    pub ranges: AddressRanges,
 }
 
 impl<'a> CheckedScript<'a> {
@@ -32,9 +34,12 @@ impl<'a> CheckedScript<'a> {
             batches,
             sparse,
             shaders: Vec::new(),
+            ranges: AddressRanges::of(script),
         };
         for (position, call) in script.calls.iter().enumerate() {
             crate::bounds::check(script, call).map_err(|problem| source.invalid(position, problem))?;
+            crate::bounds::rays::addresses(&source.ranges, call)
+                .map_err(|problem| source.invalid(position, problem))?;
             source.sparse.follow(script, call).map_err(|problem| source.invalid(position, problem))?;
         }
         for (position, call) in script.setup().iter().enumerate() {

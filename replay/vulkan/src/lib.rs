@@ -5,6 +5,7 @@
 //! `docs/vulkan.md` gives the reasons.
 
 mod adapt;
+mod address_ranges;
 mod addresses;
 mod bound;
 mod bounds;
@@ -27,6 +28,7 @@ mod planted;
 mod player;
 mod probes;
 mod queues;
+mod rays;
 mod reference;
 mod resources;
 mod script_builder;

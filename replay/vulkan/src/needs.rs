@@ -8,8 +8,9 @@ use ash::vk;
 use retake_format::{Call, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::view::{
-    BindDescriptorSets, Dispatch, VertexAttribute, VkBufferViewCreateInfo, VkDescriptorBufferInfo,
-    VkDescriptorImageInfo, VkImageCreateInfo, VkPushConstantRange, VkWriteDescriptorSet,
+    BindDescriptorSets, Dispatch, VertexAttribute, VkAccelerationStructureGeometryTrianglesDataKHR,
+    VkBufferViewCreateInfo, VkDescriptorBufferInfo, VkDescriptorImageInfo, VkImageCreateInfo, VkPushConstantRange,
+    VkWriteDescriptorSet,
 };
 use retake_vulkan_schema::{
     COMMANDS, Field, Fields, Kind, OWN_FEATURES, SPIRV_EXTENSIONS, STRUCTURES, Script, View, enumerant, enumerant_name,
@@ -173,6 +174,9 @@ impl<'a> SupportCheck<'a> {
         }
         if let Some(attribute) = VertexAttribute::of(value) {
             self.buffer_format(attribute.format(), vk::FormatFeatureFlags::VERTEX_BUFFER, "vertex buffers");
+        } else if let Some(triangles) = VkAccelerationStructureGeometryTrianglesDataKHR::of(value) {
+            let built = vk::FormatFeatureFlags::ACCELERATION_STRUCTURE_VERTEX_BUFFER_KHR;
+            self.buffer_format(triangles.vertexFormat(), built, "acceleration structures");
         } else if let Some(write) = VkWriteDescriptorSet::of(value) {
             write.pBufferInfo().for_each(|info| self.aligned(write.descriptorType(), info.offset(), user));
         }

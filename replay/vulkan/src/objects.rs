@@ -56,13 +56,14 @@ pub struct Objects<'a> {
     pub parted: crate::sharing::PartedBuffers,
     pub sparse_runs: Vec<crate::sparse::Run>,
     pub notes: BTreeSet<Note>,
+    pub rays: crate::rays::Rays,
 }
 
 impl<'a> Objects<'a> {
     pub fn new(device: &'a Device, source: &'a CheckedScript<'a>) -> Self {
         let (made, order, variants, addresses, aliased, notes) = Default::default();
-        let (covered, parted, sparse_runs) = Default::default();
-        Self { device, source, made, order, variants, addresses, aliased, covered, parted, sparse_runs, notes }
+        let (covered, parted, sparse_runs, rays) = Default::default();
+        Self { device, source, made, order, variants, addresses, aliased, covered, parted, sparse_runs, notes, rays }
     }
 
     /// Writes a call out for this replay's objects and addresses.

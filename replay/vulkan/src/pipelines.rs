@@ -9,12 +9,21 @@ use retake_spirv::{Inputs, Listed, Module};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
     VkComputePipelineCreateInfo, VkGraphicsPipelineCreateInfo, VkPipelineLibraryCreateInfoKHR,
-    VkPipelineShaderStageCreateInfo, VkShaderCreateInfoEXT, VkShaderModuleCreateInfo, VkSpecializationInfo,
-    VkSpecializationMapEntry,
+    VkPipelineShaderStageCreateInfo, VkRayTracingPipelineCreateInfoKHR, VkShaderCreateInfoEXT,
+    VkShaderModuleCreateInfo, VkSpecializationInfo, VkSpecializationMapEntry,
 };
 use retake_vulkan_schema::{Class, Fields, View, set, st};
 use std::borrow::Cow;
 use std::collections::HashSet;
+
+pub const RAY_STAGES: ShaderStageFlags = ShaderStageFlags::from_raw(
+    ShaderStageFlags::RAYGEN_KHR.as_raw()
+        | ShaderStageFlags::ANY_HIT_KHR.as_raw()
+        | ShaderStageFlags::CLOSEST_HIT_KHR.as_raw()
+        | ShaderStageFlags::MISS_KHR.as_raw()
+        | ShaderStageFlags::INTERSECTION_KHR.as_raw()
+        | ShaderStageFlags::CALLABLE_KHR.as_raw(),
+);
 
 /// One stage of a pipeline, or a shader object.
 pub struct StageShader<'a> {
@@ -85,6 +94,7 @@ pub fn parts(objects: &dyn Creations, pipeline: u64) -> Vec<&Value> {
     while let Some(next) = waiting.pop() {
         let info = objects.info(Class::Pipeline, next);
         let linked = VkGraphicsPipelineCreateInfo::of(info).and_then(View::chained::<VkPipelineLibraryCreateInfoKHR>);
+        let linked = linked.or_else(|| VkRayTracingPipelineCreateInfoKHR::of(info)?.pLibraryInfo());
         let libraries = linked.into_iter().flat_map(|linked| linked.pLibraries());
         waiting.extend(libraries.map(|library| library.0).filter(|library| seen.insert(*library)));
         parts.push(info);
@@ -95,7 +105,8 @@ pub fn parts(objects: &dyn Creations, pipeline: u64) -> Vec<&Value> {
 pub fn shaders(objects: &dyn Creations, pipeline: u64) -> Result<Vec<StageShader<'_>>, Error> {
     let stages = parts(objects, pipeline).into_iter().flat_map(|part| {
         let graphics = VkGraphicsPipelineCreateInfo::of(part).into_iter().flat_map(|info| info.pStages());
-        graphics.chain(VkComputePipelineCreateInfo::of(part).map(|info| info.stage()))
+        let rays = VkRayTracingPipelineCreateInfoKHR::of(part).into_iter().flat_map(|info| info.pStages());
+        graphics.chain(rays).chain(VkComputePipelineCreateInfo::of(part).map(|info| info.stage()))
     });
     stages.map(|stage| StageShader::of_stage(objects, stage)).collect()
 }

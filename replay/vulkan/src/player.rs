@@ -58,11 +58,17 @@ impl CommandRecorder<'_, '_> {
         steps.iter().for_each(|step| self.step(step));
     }
 
-    /// The same without the draws and dispatches after `last_event`. The rest runs on, so that what was begun is ended.
+    /// The same without the draws and dispatches after `last_event`, or the builds that may need what they write. The
+    /// rest runs on, so that what was begun is ended.
     pub fn run_until(&mut self, steps: &[Rc<Step>], last_event: usize) {
         let events = &self.objects.source.outline.events;
-        let is_spare = |event: usize| event > last_event && events[event].kind.is_draw();
-        steps.iter().filter(|step| !step.event.is_some_and(is_spare)).for_each(|step| self.step(step));
+        let is_spare = |step: &Step| {
+            let is_build = step.prepares.is_some() || crate::rays::work(&step.call).is_some();
+            step.event
+                .or(step.prepares)
+                .is_some_and(|event| event > last_event && (events[event].kind.is_draw() || is_build))
+        };
+        steps.iter().filter(|step| !is_spare(step)).for_each(|step| self.step(step));
     }
 
     pub fn step(&mut self, step: &Step) {
@@ -129,6 +135,7 @@ impl CommandRecorder<'_, '_> {
             }
             HostOp::UpdateSets { prepared, .. } | HostOp::OnDevice(prepared) => device.call(prepared).map(drop),
             HostOp::Sparse(op) => op.run(self.objects, &mut self.job, self.layouts),
+            HostOp::Structure(restoration) => restoration.record(self),
             HostOp::Command(step) => {
                 self.step(step);
                 Ok(())

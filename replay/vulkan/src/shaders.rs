@@ -31,7 +31,7 @@ const MADE: [Class; 8] = [
     Class::PipelineCache,
     Class::Pipeline,
 ];
-const STAGES: [(ShaderStageFlags, Stage); 8] = [
+const STAGES: [(ShaderStageFlags, Stage); 14] = [
     (ShaderStageFlags::VERTEX, Stage::Vertex),
     (ShaderStageFlags::TESSELLATION_CONTROL, Stage::TessellationControl),
     (ShaderStageFlags::TESSELLATION_EVALUATION, Stage::TessellationEvaluation),
@@ -40,6 +40,12 @@ const STAGES: [(ShaderStageFlags, Stage); 8] = [
     (ShaderStageFlags::MESH_EXT, Stage::Mesh),
     (ShaderStageFlags::FRAGMENT, Stage::Fragment),
     (ShaderStageFlags::COMPUTE, Stage::Compute),
+    (ShaderStageFlags::RAYGEN_KHR, Stage::RayGeneration),
+    (ShaderStageFlags::INTERSECTION_KHR, Stage::Intersection),
+    (ShaderStageFlags::ANY_HIT_KHR, Stage::AnyHit),
+    (ShaderStageFlags::CLOSEST_HIT_KHR, Stage::ClosestHit),
+    (ShaderStageFlags::MISS_KHR, Stage::Miss),
+    (ShaderStageFlags::CALLABLE_KHR, Stage::Callable),
 ];
 
 /// Each program, with its pipeline unless it is made of shader objects.
@@ -88,6 +94,7 @@ fn programs(source: &CheckedScript) -> Result<Programs, Error> {
                 shaders.extend(stages(shader.stage).into_iter().map(|stage| (stage, id)));
             }
             shaders.sort_unstable();
+            shaders.dedup();
             users.entry((bound.pipeline(), shaders)).or_default().push(event);
         }
     }
@@ -95,7 +102,7 @@ fn programs(source: &CheckedScript) -> Result<Programs, Error> {
     Ok(users.into_iter().map(program).collect())
 }
 
-fn stages(flags: ShaderStageFlags) -> Vec<Stage> {
+pub fn stages(flags: ShaderStageFlags) -> Vec<Stage> {
     STAGES.into_iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, stage)| stage).collect()
 }
 
@@ -144,7 +151,10 @@ fn keep_statistics(call: &mut Call, disassembles: bool) {
         flags |= PipelineCreateFlags::CAPTURE_INTERNAL_REPRESENTATIONS_KHR;
     }
     call.visit_mut(&mut |_, info| match info {
-        Value::Struct(st::VkGraphicsPipelineCreateInfo | st::VkComputePipelineCreateInfo, _) => {
+        Value::Struct(
+            st::VkGraphicsPipelineCreateInfo | st::VkComputePipelineCreateInfo | st::VkRayTracingPipelineCreateInfoKHR,
+            _,
+        ) => {
             field_mut!(info, PipelineCreateInfo.flags).insert(flags);
         }
         Value::Struct(st::VkPipelineCreateFlags2CreateInfo, _) => {

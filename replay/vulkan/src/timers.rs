@@ -148,12 +148,18 @@ pub fn time_batches(player: &mut Player) -> Result<Vec<Option<u64>>, Error> {
     impl Observer for Batches {
         fn batch(&mut self, stage: &mut CommandRecorder, units: &[Unit]) -> Result<(), Error> {
             self.0.queries.prepare(stage);
-            self.0.time(stage, Method::Isolated, 0, |stage| units.iter().for_each(|unit| stage.run(unit)));
+            let is_own = |unit: &Unit| unit[0].prepares.is_some();
+            for run in units.chunk_by(|one, next| is_own(one) == is_own(next)) {
+                let work = |stage: &mut CommandRecorder| run.iter().for_each(|unit| stage.run(unit));
+                if is_own(&run[0]) { work(stage) } else { self.0.time(stage, Method::Isolated, 0, work) }
+            }
             Ok(())
         }
     }
     let plan = player.plan();
-    let mut batches = Batches(Stopwatch::new(&mut player.objects, plan.frames.iter().map(Vec::len).sum())?);
+    let laps = plan.frames.iter().map(Vec::len).sum::<usize>()
+        + plan.units().filter(|unit| unit[0].prepares.is_some()).count();
+    let mut batches = Batches(Stopwatch::new(&mut player.objects, laps)?);
     player.play(&plan, &mut batches)?;
     Ok(batches.0.laps(&player.objects)?.into_iter().map(|(_, ns)| ns).collect())
 }

@@ -99,7 +99,7 @@ impl Observer for Until {
             let was_past = self.is_past;
             for step in unit {
                 let is_structure = step.begins_pass() || step.ends_pass() || step.operation() == Operation::NextSubpass;
-                if self.is_past && step.event.is_some() && !is_structure {
+                if self.is_past && step.event.or(step.prepares).is_some() && !is_structure {
                     continue;
                 }
                 bound.follow(&step.call);

@@ -13,10 +13,11 @@ use ash::vk::{
 };
 use retake_format::{Call, EventKind};
 use retake_replay::player::Counted;
-use retake_replay::{Error, Shader, Work, identity};
+use retake_replay::{Error, RayTask, RayWork, Shader, Work, identity};
 use retake_spirv::Module;
 use retake_vulkan_schema::cmd;
 use retake_vulkan_schema::passes::render_area;
+use retake_vulkan_schema::rays::is_trace;
 use retake_vulkan_schema::view::{
     Dispatch, OneQuery, vkCmdDraw, vkCmdDrawIndexed, vkCmdDrawMultiEXT, vkCmdDrawMultiIndexedEXT,
 };
@@ -45,6 +46,7 @@ struct CostedShader {
     id: u64,
     module: Option<Module>,
     is_repeatable: bool,
+    queries_rays: bool,
     costings: Vec<(u64, Shader, Option<u64>)>,
 }
 
@@ -105,6 +107,7 @@ impl Observer for Counting {
                 has_own_queries |= OneQuery::of(&step.call).is_some();
                 if let Some(event) = step.event {
                     let work = self.describe(recorder.objects, &bound, step)?;
+                    let work = Work { rays: self.ray_work(recorder.objects, &bound, step)?, ..work };
                     let is_repeatable =
                         !feeds_back && !bound.is_generated() && self.is_repeatable(recorder.objects, &bound, step)?;
                     self.work[event] = Counted { work, is_repeatable };
@@ -147,7 +150,7 @@ impl Counting {
     /// All that can be known without running the event.
     fn describe(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Result<Work, Error> {
         let call = &step.call;
-        if !matches!(step.operation(), Operation::Draw | Operation::Dispatch) {
+        if !matches!(step.operation(), Operation::Draw | Operation::Dispatch) || is_trace(call.command) {
             return Ok(Work { bytes: written_bytes(objects, call), ..Work::default() });
         }
         let (shaders, constants) = (bound.shaders(objects)?, bound.push_constants(objects.source)?);
@@ -195,10 +198,25 @@ impl Counting {
         })
     }
 
+    fn ray_work(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Result<Option<RayWork>, Error> {
+        let mut work = crate::rays::work(&step.call);
+        if matches!(step.operation(), Operation::Draw | Operation::Dispatch) {
+            for shader in bound.shaders(objects)? {
+                let known = self.parsed(objects.source.bytes(shader.code)?);
+                match &mut work {
+                    Some(trace) if shader.stage == ShaderStageFlags::RAYGEN_KHR => trace.generators.push(known.id),
+                    None if known.queries_rays => work = Some(RayWork::of(RayTask::Queries)),
+                    _ => {}
+                }
+            }
+        }
+        Ok(work)
+    }
+
     fn is_repeatable(&mut self, objects: &Objects, bound: &Bound, step: &Step) -> Result<bool, Error> {
         let mut is_repeatable = match step.operation() {
             Operation::Draw => !bound.may_write_depth_or_stencil(objects),
-            Operation::Dispatch => true,
+            Operation::Dispatch if !is_trace(step.call.command) => true,
             _ => return Ok(false),
         };
         for shader in bound.shaders(objects)? {
@@ -216,6 +234,7 @@ impl Counting {
             CostedShader {
                 id,
                 is_repeatable: module.as_ref().is_some_and(Module::is_repeatable),
+                queries_rays: module.as_ref().is_some_and(Module::queries_rays),
                 module,
                 costings: Vec::new(),
             }

@@ -12,6 +12,7 @@ use ash::vk;
 use retake_format::Call;
 use retake_runtime::guard::shielded;
 use retake_runtime::thread_number;
+use retake_vulkan_schema::rays::writes_structures;
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Operation, Reader, cmd, operation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::UnsafeCell;
@@ -141,7 +142,7 @@ impl CommandBuffer {
         &self,
         args: [u64; SLOTS],
     ) -> Option<Function> {
-        if const { has_lasting_effect(COMMAND) } || live::is_measuring() {
+        if const { has_lasting_effect(COMMAND) || writes_structures(COMMAND) } || live::is_measuring() {
             return None;
         }
         // SAFETY: the calling thread has the buffer to itself.
@@ -208,6 +209,8 @@ impl Log {
 
     unsafe fn add(&mut self, device: &Device, command: u32, args: &[u64]) {
         self.has_work |= is_work(command);
+        // SAFETY: the arguments are valid for the command.
+        unsafe { crate::structure_writes::add(&mut self.effects, device, command, args) };
         // SAFETY: the arguments are valid for the command.
         if has_lasting_effect(command) && !unsafe { effects::add_barrier(&mut self.effects, command, args) } {
             self.effects.push(Effect::OfCall(self.calls.len()));

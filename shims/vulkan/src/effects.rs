@@ -11,6 +11,7 @@ pub enum Effect {
     Transition(Transition),
     /// It comes after any transition that goes with it.
     Handover(Handover),
+    Structure(crate::tracking::structures::Write),
     /// A position among the log's calls.
     OfCall(usize),
 }

@@ -21,6 +21,7 @@ mod opaque;
 mod raw_device;
 mod readiness;
 mod snapshot;
+mod structure_writes;
 mod submits;
 mod timer;
 mod tracking;

@@ -9,7 +9,9 @@ mod generated;
 mod mapped;
 mod mentions;
 mod queries;
+mod rays;
 mod routes;
+mod serialise;
 mod sets;
 mod sparse;
 mod unsupported;
@@ -57,6 +59,7 @@ pub struct Recorder {
     watches: mapped::Watches,
     queries: queries::Written,
     execution_sets: generated::Described,
+    rays: rays::Rays,
 }
 
 impl Recorder {
@@ -68,7 +71,7 @@ impl Recorder {
         recording.call(Section::Setup, &queue_families(&device));
         recording.attach(Application::ATTACHMENT, &device.instance.application.to_json());
         let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
-        let (aliases, sparse, execution_sets) = Default::default();
+        let (aliases, sparse, execution_sets, rays) = Default::default();
         let mut recorder = Self {
             device: Arc::clone(&device),
             recording,
@@ -80,6 +83,7 @@ impl Recorder {
             watches,
             queries,
             execution_sets,
+            rays,
         };
         recorder.mention(&mut device.objects(), Class::Device, device.api.handle().as_raw());
         recorder
@@ -132,6 +136,7 @@ impl Recorder {
         self.has_work |= has_work;
         self.catch_up(objects, queue, &[])?;
         self.recording.in_flight(None);
+        self.save_bottom_levels(objects)?;
         let marked = marked_boundary(call).and_then(|mark| mark.pImages().next());
         marked.map_or(Ok(()), |image| self.take_picture(objects, image.0))
     }
@@ -161,6 +166,7 @@ impl Recorder {
         if !log.is_complete {
             return Err(CaptureFailure::Unlogged);
         }
+        self.expect_structure_writes(objects, &log.effects);
         self.note_unknown(&log.unknown);
         log.untracked.iter().for_each(|command| self.note_untracked(command));
         let begin = make!(vkBeginCommandBuffer(commandBuffer: buffer, pBeginInfo: make!(VkCommandBufferBeginInfo { flags: log.usage })));
@@ -234,6 +240,7 @@ impl Recorder {
 
     pub fn finish(mut self) {
         self.collect_the_rest();
+        self.give_up_on_structures();
         self.recording.finish();
     }
 }

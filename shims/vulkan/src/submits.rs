@@ -9,7 +9,7 @@ use retake_format::Call;
 use retake_vulkan_schema::View;
 use retake_vulkan_schema::layouts::{awaited_events, transitions, waits_for_host};
 use retake_vulkan_schema::submits::batches;
-use retake_vulkan_schema::view::{SubmitInfo, VkFrameBoundaryEXT, vkCmdExecuteCommands};
+use retake_vulkan_schema::view::{QueueSubmit, SubmitInfo, VkFrameBoundaryEXT, vkCmdExecuteCommands};
 
 /// The `VkFrameBoundaryEXT` with which a submit ends a frame, if it has one.
 pub fn marked_boundary(submit: &Call) -> Option<VkFrameBoundaryEXT<'_>> {
@@ -20,6 +20,7 @@ pub fn marked_boundary(submit: &Call) -> Option<VkFrameBoundaryEXT<'_>> {
 /// Tracks the effects of a submit to a queue of `family`, and returns whether it draws or dispatches.
 pub fn track(objects: &mut Objects, device: &RawDevice, family: Option<u32>, submit: &Call) -> bool {
     let mut has_work = false;
+    objects.structures.queue = QueueSubmit::of(submit).map_or(0, |submit| submit.queue().0);
     for batch in batches(submit) {
         batch.waits.iter().for_each(|&(semaphore, value)| objects.queues.await_value(semaphore, value));
         batch.command_buffers.iter().for_each(|buffer| has_work |= execute(objects, device, family, *buffer));
@@ -40,6 +41,10 @@ fn execute(objects: &mut Objects, device: &RawDevice, family: Option<u32>, buffe
             }
             Effect::Handover(handover) => {
                 family.inspect(|family| objects.resources.hand_over(handover, *family));
+                continue;
+            }
+            Effect::Structure(write) => {
+                objects.structures.apply(*write);
                 continue;
             }
             Effect::OfCall(position) => &log.calls[*position],

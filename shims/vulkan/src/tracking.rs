@@ -1,6 +1,7 @@
 //! What is known of a device's objects at every moment: how each was made, and the state that cannot be asked for.
 
 mod addresses;
+mod deferred;
 mod descriptor_array;
 pub mod descriptors;
 mod execution_sets;
@@ -9,6 +10,7 @@ mod pipelines;
 mod queues;
 mod resources;
 mod sparse;
+pub mod structures;
 
 pub use resources::{Binding, ImageState, Sharing};
 
@@ -39,6 +41,8 @@ pub struct Object {
     /// The tags of the structures in its call that could not be read.
     pub unknown: Vec<u32>,
     pub uses_addresses: bool,
+    /// It holds a shader that finds acceleration structures by their addresses.
+    pub converts_to_structures: bool,
     pub name: Mutex<Option<Vec<u8>>>,
 }
 
@@ -58,6 +62,7 @@ pub struct Objects {
     pub queues: queues::Queues,
     pub back_buffers: crate::late::BackBuffers,
     pub execution_sets: execution_sets::ExecutionSets,
+    pub structures: structures::Structures,
 }
 
 impl Objects {
@@ -97,12 +102,15 @@ impl Objects {
             return None;
         }
         let (mut parents, mut uses_addresses) = (Vec::<Arc<Object>>::new(), false);
+        let mut converts_to_structures = false;
         call.visit(&mut |field, value| match (field.kind, value) {
             (Kind::Handle(class), Value::Handle(handle)) if !field.output => {
                 parents.extend(self.get(class, *handle).cloned())
             }
             (_, Value::Bytes(code)) if field.name == field::pCode => {
-                uses_addresses |= Requirements::of(code).is_some_and(|shader| shader.uses_addresses());
+                let shader = Requirements::of(code).unwrap_or_default();
+                uses_addresses |= shader.uses_addresses();
+                converts_to_structures |= shader.converts_to_structures;
             }
             _ => {}
         });
@@ -111,7 +119,17 @@ impl Objects {
             self.queues.by_family.entry(queue.queueFamilyIndex()).or_default().push(vk::Queue::from_raw(handle));
         }
         let (id, name) = (self.new_id(), Mutex::default());
-        let object = Arc::new(Object { id, class, handle, call, parents, unknown, uses_addresses, name });
+        let object = Arc::new(Object {
+            id,
+            class,
+            handle,
+            call,
+            parents,
+            unknown,
+            uses_addresses,
+            converts_to_structures,
+            name,
+        });
         self.live.insert((class, handle), (Arc::clone(&object), 1));
         Some(object)
     }
@@ -127,6 +145,7 @@ impl Objects {
             if class == Class::IndirectExecutionSetEXT {
                 self.execution_sets.remove(&handle);
             }
+            self.structures.remove(class, handle);
         }
     }
 
@@ -176,6 +195,10 @@ pub unsafe fn before(objects: &Mutex<Objects>, command: u32, args: &[u64]) {
 /// Tracks the effect of a call that has returned.
 pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, args: &[u64], result: u64) {
     let table = &COMMANDS[command as usize];
+    // SAFETY: the arguments are valid for the command.
+    if unsafe { deferred::after(objects, command, args, result) } {
+        return;
+    }
     // A call that makes several objects may fail for some, and leaves those null.
     let makes_several =
         table.role == Role::Create && table.fields.iter().any(|field| field.name == field::createInfoCount);
@@ -194,6 +217,7 @@ pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, 
                 objects.resources.add(device, &object, args[1]);
                 objects.descriptors.add(&object);
                 objects.add_execution_set(&object);
+                objects.add_structure(&object);
                 let kind = VkSemaphoreCreateInfo::of(&object.call).and_then(View::chained::<VkSemaphoreTypeCreateInfo>);
                 if let Some(timeline) = kind.filter(|kind| kind.semaphoreType() == vk::SemaphoreType::TIMELINE) {
                     objects.queues.add_timeline(object.handle, timeline.initialValue());
@@ -219,6 +243,7 @@ pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, 
                 lock(objects).name(info.object_type.as_raw(), info.object, info.p_object_name);
             }
             _ => {
+                structures::after(objects, command, args, result);
                 descriptors::after(objects, command, args);
                 resources::after(device, objects, command, args, result);
             }

@@ -113,6 +113,9 @@ struct Options {
     /// Enable VK_EXT_zero_initialize_device_memory, for the scene of zeroed images.
     #[arg(long)]
     zero_initialize: bool,
+    /// Make ray pipelines through deferred operations. On lavapipe, the validation layer then loses their handles.
+    #[arg(long)]
+    defer: bool,
     /// Ask for a capture before this frame, as retake.h does.
     #[arg(long, value_name = "FRAME")]
     ask_before: Option<u32>,

@@ -6,6 +6,7 @@ mod descriptors;
 pub mod generated;
 mod passes;
 mod pipelines;
+mod rays;
 mod resources;
 mod sparse;
 
@@ -15,6 +16,7 @@ pub use commands::*;
 pub use descriptors::*;
 pub use passes::*;
 pub use pipelines::*;
+pub use rays::*;
 pub use resources::*;
 pub use scene_kit::content::{hue, noise, pattern, shade, triangle};
 pub use sparse::*;

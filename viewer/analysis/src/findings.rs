@@ -44,11 +44,12 @@ pub fn findings(replay: &Replay) -> Vec<String> {
             told.push(kind);
         }
     }
-    let others = replay.events.iter().filter(|event| event.index.is_none());
+    let others = replay.events.iter().filter(|event| event.index.is_none() && event.ray_tracing.is_none());
     let others_ns = others.fold(0_u64, |sum, event| sum.saturating_add(event.gpu_ns.unwrap_or(0)));
     if replay.share(others_ns) >= 25.0 {
         findings.push(format!("Clears, copies and blits take {:.0}% of the time.", replay.share(others_ns)));
     }
+    findings.extend(crate::rays::findings(replay));
     findings
 }
 
@@ -83,6 +84,7 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
     if let Some(detail) = beyond_peak(replay) {
         note(NoteKind::Approximate, "speed of light", &detail);
     }
+    crate::rays::caveats(replay).for_each(|detail| note(NoteKind::Remark, "ray tracing", &detail));
     doubts(replay).into_iter().for_each(|detail| note(NoteKind::Remark, "speed of light and experiments", &detail));
     uncounted(replay, measured).for_each(|detail| note(NoteKind::Approximate, "counted work", &detail));
     failed_experiments(replay, &measured.experiments)
@@ -144,7 +146,7 @@ fn failed_experiments(replay: &Replay, experiments: &Experiments) -> impl Iterat
     })
 }
 
-fn named(draws: &[&EventReport]) -> String {
+pub(crate) fn named(draws: &[&EventReport]) -> String {
     let mut named: Vec<String> = draws.iter().take(NAMED).map(|draw| draw.title()).collect();
     named.extend((draws.len() > NAMED).then(|| format!("and {} more", draws.len() - NAMED)));
     named.join(", ")

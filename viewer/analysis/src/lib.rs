@@ -12,6 +12,7 @@ mod findings;
 pub mod gaps;
 mod limiter;
 pub mod live;
+mod rays;
 mod report;
 pub mod shaders;
 mod sol;
@@ -20,6 +21,7 @@ mod totals;
 
 pub use demands::DemandReport;
 pub use limiter::{Limiter, Trial};
+pub use rays::RayReport;
 pub use report::{EventReport, Profile, RangeReport, Replay, Report, ShaderGroup};
 pub use sol::{Sol, Source, Unit};
 pub use totals::Totals;

@@ -4,6 +4,7 @@ use crate::causes;
 use crate::demands::{self, DemandReport};
 use crate::limiter::{self, Evidence, Limiter, Trial};
 use crate::live::{Live, SystemLoad};
+use crate::rays::RayReport;
 use crate::sol::{self, Sol, Source, Unit};
 use crate::totals::{Sums, Totals};
 use retake_format::live::Timeline;
@@ -88,6 +89,8 @@ pub struct EventReport {
     pub doubt: Option<String>,
     /// The work behind `sol`. Only the costliest events have it; the others' speed of light is rough.
     pub demands: Vec<DemandReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ray_tracing: Option<RayReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -215,12 +218,17 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         is_counted: demands.is_some(),
     };
     let shares = evidence.shares();
-    let limiter = timing.and_then(|_| evidence.limiter(&shares));
-    let cause = limiter.zip(demands).and_then(|(limiter, demands)| causes::cause(&evidence, limiter, demands));
-    let doubt = limiter.and_then(|limiter| causes::doubt(&evidence, limiter, &shares));
+    let limiter = timing.filter(|_| !work.is_trace()).and_then(|_| evidence.limiter(&shares));
+    let limiter = limiter.and_then(|limiter| crate::rays::with_queries(limiter, work));
+    // Both of these go by the counted work, which leaves out the traversal of ray queries.
+    let explained = limiter.filter(|_| work.rays.is_none());
+    let cause = explained.zip(demands).and_then(|(limiter, demands)| causes::cause(&evidence, limiter, demands));
+    let doubt = explained.and_then(|limiter| causes::doubt(&evidence, limiter, &shares));
     let counted_bytes = demands.and_then(|demands| demands.items.iter().find(|demand| demand.task == Task::Bytes));
     let shaders = [work.vertex_shader, work.fragment_shader, work.compute_shader];
-    let names: Vec<String> = shaders.iter().flatten().map(|shader| crate::shaders::name(shader.id)).collect();
+    let generators = work.rays.iter().flat_map(|rays| rays.generators.iter().copied());
+    let names: Vec<String> =
+        shaders.iter().flatten().map(|shader| shader.id).chain(generators).map(crate::shaders::name).collect();
     let samples = work.samples_passed.filter(|_| work.target_pixels > 0);
     EventReport {
         index: None,
@@ -248,6 +256,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         doubt,
         demands: demands.map(|demands| demands::reports(demands, gpu_ns)).unwrap_or_default(),
         experiments,
+        ray_tracing: work.rays.as_ref().map(RayReport::of),
     }
 }
 

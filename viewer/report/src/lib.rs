@@ -12,6 +12,7 @@ pub mod json;
 pub mod lanes;
 pub mod palette;
 pub mod perfetto;
+mod rays;
 pub mod saved;
 pub mod shaders;
 pub mod terminal;

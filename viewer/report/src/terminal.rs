@@ -152,6 +152,7 @@ pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
         page.frame(replay, profile.frames);
         page.ranges(replay, rows.div_ceil(2));
         page.draws(replay, rows);
+        crate::rays::write(&mut page, replay, rows.div_ceil(2));
         crate::counters::write(&mut page, &replay.counters, rows.div_ceil(2));
         page.line("");
         replay.findings.iter().for_each(|finding| page.paragraph("", finding));

@@ -69,6 +69,7 @@ pub fn choose(frame: &Frame) -> Vec<Candidate> {
 fn applies(experiment: Experiment, work: Option<&Work>) -> bool {
     let cost = work.and_then(|work| work.fragment_shader.or(work.compute_shader)?.cost);
     match experiment {
+        _ if work.is_some_and(Work::is_trace) => false,
         Experiment::TinyTextures | Experiment::NoFetches => cost.is_none_or(|cost| cost.fetches > 0.0),
         Experiment::NoBlending => work.is_none_or(|work| work.blending),
         _ => true,

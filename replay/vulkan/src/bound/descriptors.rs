@@ -5,7 +5,10 @@ use crate::textures::Source;
 use ash::vk::ImageLayout;
 use retake_format::Call;
 use retake_spirv::binding_name;
-use retake_vulkan_schema::view::{BindDescriptorSets, PushDescriptorSet, VkWriteDescriptorSet, vkUpdateDescriptorSets};
+use retake_vulkan_schema::view::{
+    BindDescriptorSets, PushDescriptorSet, VkWriteDescriptorSet, VkWriteDescriptorSetAccelerationStructureKHR,
+    vkUpdateDescriptorSets,
+};
 use retake_vulkan_schema::{Script, View};
 use std::collections::{BTreeMap, HashMap};
 
@@ -21,6 +24,7 @@ pub enum Descriptor {
         offset: u64,
         range: u64,
     },
+    Structure(u64),
 }
 
 /// By binding and element.
@@ -117,6 +121,9 @@ fn write(descriptors: &mut Descriptors, write: VkWriteDescriptorSet) {
         offset: info.offset(),
         range: info.range(),
     });
+    let link = write.chained::<VkWriteDescriptorSetAccelerationStructureKHR>();
+    let structures =
+        link.into_iter().flat_map(|link| link.pAccelerationStructures()).map(|it| Descriptor::Structure(it.0));
     let places = (write.dstArrayElement()..MAX_ELEMENTS).map(|element| (write.dstBinding(), element));
-    descriptors.extend(places.zip(images.chain(buffers)));
+    descriptors.extend(places.zip(images.chain(buffers).chain(structures)));
 }

@@ -2,7 +2,7 @@
 
 use crate::bound::Bound;
 use crate::objects::Objects;
-use crate::pipelines::StageShader;
+use crate::pipelines::{RAY_STAGES, StageShader};
 use retake_format::{Catalog, Value};
 use retake_replay::Error;
 use retake_replay::inspect::{Setting, ShaderText};
@@ -76,7 +76,8 @@ pub fn shaders(objects: &Objects, bound: &Bound) -> Result<Vec<ShaderText>, Erro
         let module = retake_spirv::Module::parse(objects.source.bytes(shader.code)?);
         let text =
             module.map_or("This SPIR-V is newer than the disassembler.".to_owned(), |module| module.disassembly());
-        Ok(ShaderText { stage: format!("{:?}", shader.stage).to_lowercase(), text })
+        let ray_stage = crate::shaders::stages(shader.stage & RAY_STAGES).pop().map(|stage| stage.name().to_owned());
+        Ok(ShaderText { stage: ray_stage.unwrap_or_else(|| format!("{:?}", shader.stage).to_lowercase()), text })
     };
     bound.shaders(objects)?.into_iter().map(text).collect()
 }

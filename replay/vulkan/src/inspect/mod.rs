@@ -49,7 +49,8 @@ impl Inspected for TimedPlayer<'_> {
         };
         let target = shown.zip(read.next()).map_or_else(|| Ok(until::no_target(&player.objects)), picture);
         let details = details::shaders(&player.objects, &bound).map(|shaders| DrawDetails {
-            state: details::state(&player.objects, &bound),
+            state: [details::state(&player.objects, &bound), crate::rays::settings(&player.objects, &bound, event)]
+                .concat(),
             shaders,
             images,
             buffers,

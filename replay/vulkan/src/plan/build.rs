@@ -8,6 +8,7 @@ use super::step::{Step, Unit, at};
 use super::updated::{Updated, UpdatedInFrames};
 use crate::adapt;
 use crate::objects::{Attachments, Objects};
+use crate::rays::{Restoration, Translator};
 use crate::sparse::{self, SparseOp};
 use ash::vk::{self, ImageLayout as Layout};
 use retake_format::{Call, Note, NoteKind};
@@ -28,6 +29,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     let mut adapted = adapt_and_check(objects)?;
     make_objects(objects, &mut adapted, progress)?;
     crate::generated::make_room(objects, &mut adapted)?;
+    let structures = Restoration::all(objects)?.into_iter().map(|(it, is_undone)| (HostOp::Structure(it), is_undone));
     let mut planner = Planner { objects, adapted, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
     let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
@@ -77,7 +79,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
         };
         (host_op, is_undone)
     });
-    Ok(Plan { setup: Rc::new(setup.collect()), frames })
+    Ok(Plan { setup: Rc::new(setup.chain(structures).collect()), frames })
 }
 
 struct Planner<'p, 'a> {
@@ -170,6 +172,7 @@ impl<'a> Planner<'_, 'a> {
     fn batch(&mut self, commands: &[usize]) -> Result<Vec<Unit>, Error> {
         let source = self.objects.source;
         let (mut units, mut order) = (Vec::new(), Order::default());
+        let mut translator = Translator::default();
         for (&position, kind) in commands.iter().zip(event_kinds(source.script, commands)) {
             let event = kind.map(|_| self.events);
             self.events += usize::from(kind.is_some());
@@ -191,7 +194,7 @@ impl<'a> Planner<'_, 'a> {
                 });
                 let step = Step::new(self.objects, call, position, event)?;
                 order.follow(self.objects, &step).map_err(|problem| source.invalid(position, problem))?;
-                units.push(vec![Rc::new(step)]);
+                units.extend(translator.steps(self.objects, step)?.into_iter().map(|step| vec![step]));
             }
         }
         match commands.last().filter(|_| order.is_inside_pass()) {

@@ -23,6 +23,7 @@ pub enum HostOp<'a> {
     OnDevice(Prepared),
     Command(Step),
     Sparse(crate::sparse::SparseOp<'a>),
+    Structure(crate::rays::Restoration<'a>),
 }
 
 #[derive(Clone, Default)]
@@ -45,7 +46,7 @@ impl HostOp<'_> {
             Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
             Self::Image { id, .. } => Some((Class::Image, *id)),
             Self::UpdateSets { updated, .. } => Some((Class::DescriptorSet, updated.set)),
-            Self::OnDevice(_) | Self::Command(_) => None,
+            Self::OnDevice(_) | Self::Command(_) | Self::Structure(_) => None,
             Self::Sparse(op) => Some(op.target()),
         }
     }

@@ -3,6 +3,7 @@
 use super::step::Step;
 use crate::objects::Objects;
 use ash::vk;
+use retake_vulkan_schema::rays::is_trace;
 use retake_vulkan_schema::view::VkRenderPassBeginInfo;
 use retake_vulkan_schema::{COMMANDS, Class, Operation, View, cmd};
 
@@ -11,6 +12,7 @@ pub struct Order {
     subpasses_left: Option<u32>,
     can_draw: bool,
     can_dispatch: bool,
+    can_trace: bool,
 }
 
 impl Order {
@@ -27,12 +29,14 @@ impl Order {
         };
         self.can_draw |= has_shaders || is_made_by(vk::PipelineBindPoint::GRAPHICS, cmd::vkCreateGraphicsPipelines);
         self.can_dispatch |= has_shaders || is_made_by(vk::PipelineBindPoint::COMPUTE, cmd::vkCreateComputePipelines);
+        self.can_trace |= is_made_by(vk::PipelineBindPoint::RAY_TRACING_KHR, cmd::vkCreateRayTracingPipelinesKHR);
         require(
             self.subpasses_left.is_some() || !COMMANDS[step.call.command as usize].only_inside_pass,
             "it is outside a render pass",
         )?;
         require(self.can_draw || operation != Operation::Draw, "no pipeline is bound")?;
-        require(self.can_dispatch || operation != Operation::Dispatch, "no pipeline is bound")?;
+        let can_dispatch = if is_trace(step.call.command) { self.can_trace } else { self.can_dispatch };
+        require(can_dispatch || operation != Operation::Dispatch, "no pipeline is bound")?;
         if step.begins_pass() {
             let subpasses = match VkRenderPassBeginInfo::of(&step.call) {
                 Some(begin) => begin.renderPass().info(objects).ok_or("its render pass does not exist")?.subpassCount(),

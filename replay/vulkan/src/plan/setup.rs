@@ -5,7 +5,7 @@ use crate::adapt::adapt;
 use crate::needs::SupportCheck;
 use crate::objects::Objects;
 use crate::queues::Concurrency;
-use crate::{addresses, descriptor_sets, resources, sparse};
+use crate::{addresses, descriptor_sets, rays, resources, sparse};
 use retake_format::Call;
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkDescriptorSet;
@@ -46,6 +46,7 @@ pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
         } else {
             Vec::new()
         };
+        rays::fit(objects.device, objects.source, &mut calls)?;
         for call in &mut calls {
             sparse::keep_flags(objects.source, call);
             concurrency.share(call);
@@ -65,7 +66,7 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     let made = setup.flat_map(|(position, calls)| {
         calls.extract_if(.., |call| call.created().is_some()).map(move |call| (position, call))
     });
-    let (resources, others): (Vec<_>, Vec<_>) =
+    let (resources, mut others): (Vec<_>, Vec<_>) =
         made.partition(|(_, call)| matches!(call.command, cmd::vkCreateBuffer | cmd::vkCreateImage));
     let (keys, total): (Vec<_>, _) = (resources.iter().filter_map(|(_, call)| call.created()).collect(), others.len());
     let resources = addresses::pin(objects, resources)?;
@@ -78,6 +79,7 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     resources::give_memory(objects, &keys)?;
     sparse::bind_setup(objects)?;
     addresses::find(objects)?;
+    rays::make_room(objects, others.iter_mut().map(|(_, call)| call))?;
     others.into_iter().enumerate().try_for_each(|(done, (position, call))| {
         progress.report("making objects", done, total);
         progress.enter_call(position);
@@ -86,5 +88,6 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
             _ => objects.create(call).map(drop),
         };
         made.map_err(|error| at(position, error))
-    })
+    })?;
+    rays::find_structures(objects)
 }

@@ -20,6 +20,8 @@ pub struct Step {
     pub event: Option<usize>,
     /// It ends a piece of a pass that was cut, and a barrier must take the place of the pass's own ordering.
     pub ends_piece: bool,
+    /// It is the replay's own, and gets this event's data ready. It is left out with that event, and is never timed.
+    pub prepares: Option<usize>,
 }
 
 /// Steps that nothing may come between. A draw that is isolated has its own render pass around it.
@@ -35,6 +37,7 @@ impl Step {
             position,
             event,
             ends_piece: false,
+            prepares: None,
         })
     }
 

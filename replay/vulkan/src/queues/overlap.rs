@@ -58,7 +58,7 @@ impl<'a> Overlap<'a> {
         let (used, here) = (lanes.of_queue.len(), lanes.all.len());
         let in_order =
             "their work is replayed in order on one queue, so the frame's time shows no overlap between them";
-        let detail = match self {
+        let mut detail = match self {
             Self::Works(_) => format!(
                 "the frame's time is the span of the work of {used} queues on {here}, side by side; draws are timed on one, and may add up to more"
             ),
@@ -66,6 +66,9 @@ impl<'a> Overlap<'a> {
             Self::Untried if here == 1 => format!("{in_order}: {}", lanes.shortage),
             Self::Untried => "their work is replayed in order on one queue; a profile times it side by side".to_owned(),
         };
+        if matches!(self, Self::Works(it) if it.plan.units().any(|unit| unit[0].prepares.is_some())) {
+            detail += "; the span includes Retake's own dispatches that translate instances and shader binding tables";
+        }
         (used > 1).then(|| Note::new(NoteKind::Remark, "several queues", detail))
     }
 }

@@ -155,7 +155,7 @@ impl Reach {
             let items = if let Value::Array(items) = value { &items[..] } else { std::slice::from_ref(value) };
             for (index, named) in items.iter().enumerate().filter_map(|(index, item)| Some((index, item.as_u64()?))) {
                 match (field.kind, field.name) {
-                    (Kind::Handle(Class::Buffer), field::dstBuffer) => {}
+                    (Kind::Handle(Class::Buffer), field::dstBuffer) | (Kind::Address, field::scratchData) => {}
                     (Kind::Handle(Class::Buffer), field::buffer)
                         if let Some(offset) = number(parts, field::offset, 0) =>
                     {
@@ -230,6 +230,7 @@ fn only_describes(call: &Call) -> bool {
             | cmd::retakeImageContents
             | cmd::retakeImagePlace
             | cmd::vkCreateDevice
+            | cmd::vkCreateAccelerationStructureKHR
             | cmd::retakeBufferContents
             | cmd::retakeOpaqueAddresses
     )

@@ -10,6 +10,7 @@ use crate::tracking::{Binding, Object, Objects};
 use ash::vk::{self, Handle, ImageUsageFlags as Usage};
 use rangemap::RangeSet;
 use retake_format::{NoteKind, Section};
+use retake_vulkan_schema::rays::holds_only_structures;
 use retake_vulkan_schema::view::{VkBufferCreateInfo, VkBufferUsageFlags2CreateInfo, VkImageCreateInfo};
 use retake_vulkan_schema::{Class, View, make};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -89,6 +90,7 @@ impl Recorder {
         let (mentions, objects) = (std::mem::take(&mut self.mentions.submit), &*objects);
         let mut resources: Vec<_> = mentions.resources.iter().filter(|resource| is_usable(objects, resource)).collect();
         resources.sort_by_key(|resource| (resource.class == Class::Buffer, has_plain_uses(resource)));
+        resources.retain(|resource| !VkBufferCreateInfo::of(&resource.call).is_some_and(holds_only_structures));
         let mut checked = FxHashSet::default();
         for resource in resources {
             let is_image = resource.class == Class::Image;

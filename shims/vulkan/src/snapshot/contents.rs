@@ -26,7 +26,7 @@ pub struct Contents {
     /// Before `gpu`, so that they are dropped first.
     open: Option<Readback>,
     running: VecDeque<Readback>,
-    gpu: Gpu,
+    pub gpu: Gpu,
     /// Where the open job will run.
     pub queue: vk::Queue,
     pub family: u32,
@@ -149,6 +149,7 @@ impl Recorder {
 
     /// Saves what has been named since the last call, and what the host has changed in the rest.
     pub(super) fn save_mentioned(&mut self, objects: &mut Objects) -> Result<(), CaptureFailure> {
+        self.save_structures(objects)?;
         self.mention_addressed_buffers(objects);
         self.compare(objects, None);
         for image in self.watches.take_changed_images(objects) {

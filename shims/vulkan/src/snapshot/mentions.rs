@@ -81,6 +81,7 @@ impl Recorder {
                 self.mention_address(objects, address);
             }
         });
+        self.mentions.uses_addresses |= retake_vulkan_schema::rays::follows_addresses(call);
         self.note_unsupported(call);
     }
 
@@ -155,6 +156,7 @@ impl Recorder {
             });
             self.recording.call(Section::Setup, &make!(vkSetDebugUtilsObjectNameEXT(device: device, pNameInfo: info)));
         }
+        self.write_ray_state(objects, object, device);
         if matches!(object.class, Class::Buffer | Class::Image) && objects.is_live(object) {
             self.write_binding(objects, object, device);
             self.mentions.submit.resources.push(Arc::clone(object));

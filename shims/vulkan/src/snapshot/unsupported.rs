@@ -6,10 +6,6 @@ use retake_vulkan_schema::{COMMANDS, Fields, GROUPS, Kind, enumerant};
 
 /// Extensions whose commands the tables describe, and the replay cannot run.
 const NOT_REPLAYED: &[&str] = &[
-    "VK_KHR_acceleration_structure",
-    //
-    "VK_KHR_ray_tracing_pipeline",
-    "VK_KHR_ray_tracing_maintenance1",
     //
     //
     //

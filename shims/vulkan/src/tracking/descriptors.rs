@@ -54,7 +54,7 @@ pub struct Set {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Descriptor {
     pub kind: Type,
-    /// A sampler, a view and a layout; a buffer, an offset and a range; or a buffer view.
+    /// A sampler, a view and a layout; a buffer, an offset and a range; or a buffer view, or an acceleration structure.
     pub words: [u64; 3],
     /// An object with a higher id only inherited the handle of the one that was written.
     pub newest_id: u64,
@@ -79,6 +79,7 @@ enum InfoType {
     Image,
     Buffer,
     TexelBuffer,
+    Structure,
 }
 
 fn info_type(kind: Type) -> InfoType {
@@ -87,6 +88,7 @@ fn info_type(kind: Type) -> InfoType {
             InfoType::Buffer
         }
         Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER => InfoType::TexelBuffer,
+        Type::ACCELERATION_STRUCTURE_KHR => InfoType::Structure,
         _ => InfoType::Image,
     }
 }
@@ -97,6 +99,7 @@ impl Descriptor {
             InfoType::Image => &[Class::Sampler, Class::ImageView][..],
             InfoType::Buffer => &[Class::Buffer],
             InfoType::TexelBuffer => &[Class::BufferView],
+            InfoType::Structure => &[Class::AccelerationStructureKHR],
         };
         classes.iter().copied().zip(self.words).filter(|(_, handle)| *handle != 0)
     }
@@ -108,7 +111,7 @@ pub fn write_of(binding: u32, element: usize, descriptors: &[Descriptor]) -> Val
     let element_of = |&Descriptor { words: [first, second, third], .. }| match info_type(kind) {
         InfoType::Image => make!(VkDescriptorImageInfo { sampler: first, imageView: second, imageLayout: third }),
         InfoType::Buffer => make!(VkDescriptorBufferInfo { buffer: first, offset: second, range: third }),
-        InfoType::TexelBuffer => Value::Handle(first),
+        InfoType::TexelBuffer | InfoType::Structure => Value::Handle(first),
     };
     let elements: Vec<_> = descriptors.iter().map(element_of).collect();
     let mut write = make!(VkWriteDescriptorSet { dstBinding: binding, dstArrayElement: element, descriptorType: kind });
@@ -116,6 +119,10 @@ pub fn write_of(binding: u32, element: usize, descriptors: &[Descriptor]) -> Val
         InfoType::Image => set!(&mut write, VkWriteDescriptorSet { pImageInfo: elements }),
         InfoType::Buffer => set!(&mut write, VkWriteDescriptorSet { pBufferInfo: elements }),
         InfoType::TexelBuffer => set!(&mut write, VkWriteDescriptorSet { pTexelBufferView: elements }),
+        InfoType::Structure => {
+            let link = make!(VkWriteDescriptorSetAccelerationStructureKHR { pAccelerationStructures: elements });
+            set!(&mut write, VkWriteDescriptorSet { pNext: link, descriptorCount: descriptors.len() })
+        }
     }
     write
 }
@@ -132,6 +139,11 @@ impl DescriptorWrite {
             InfoType::Image => (write.p_image_info.cast(), size_of::<vk::DescriptorImageInfo>()),
             InfoType::Buffer => (write.p_buffer_info.cast(), size_of::<vk::DescriptorBufferInfo>()),
             InfoType::TexelBuffer => (write.p_texel_buffer_view.cast::<u8>(), size_of::<vk::BufferView>()),
+            InfoType::Structure => {
+                // SAFETY: the chain is the program's.
+                let link = unsafe { linked::<vk::WriteDescriptorSetAccelerationStructureKHR>(write.p_next) };
+                (link.map_or(std::ptr::null(), |link| link.p_acceleration_structures.cast()), size_of::<u64>())
+            }
         };
         let count = if start.is_null() { 0 } else { write.descriptor_count as usize };
         Self { binding: write.dst_binding, element: write.dst_array_element, count, kind, start, stride }
@@ -150,7 +162,7 @@ impl DescriptorWrite {
             let words = unsafe {
                 match info_type(self.kind) {
                     InfoType::Buffer => address.cast::<[u64; 3]>().read_unaligned(),
-                    InfoType::TexelBuffer => [address.cast::<u64>().read_unaligned(), 0, 0],
+                    InfoType::TexelBuffer | InfoType::Structure => [address.cast::<u64>().read_unaligned(), 0, 0],
                     InfoType::Image => {
                         let info = address.cast::<vk::DescriptorImageInfo>().read_unaligned();
                         let (sampler, view, layout) =

@@ -1,7 +1,7 @@
 //! Captures that are well-formed in every way, and say something else than their program did.
 
 use crate::*;
-use retake_format::{Call, Capture, Catalog, DataKind, Section, Signature, Value, Writer};
+use retake_format::{Call, Capture, Catalog, DataKind, Description, Section, Signature, Value, Writer};
 
 pub fn capture_of(sandbox: &mut Sandbox, scene: &[String]) -> Capture {
     sandbox.open_display();
@@ -42,7 +42,18 @@ fn for_each_leaf(value: &mut Value, edit: &mut dyn FnMut(&mut Value)) {
 }
 
 /// Writes `forged.rtk`. `edit` sees each call with its command's name, and with its blobs as bytes.
-pub fn forge_calls(sandbox: &Sandbox, capture: &Capture, mut edit: impl FnMut(&str, &mut Call)) {
+pub fn forge_calls(sandbox: &Sandbox, capture: &Capture, edit: impl FnMut(&str, &mut Call)) {
+    rewrite(sandbox, capture, capture.description().clone(), edit);
+}
+
+/// Writes `forged.rtk` as the work of another version of the same driver.
+pub fn forge_driver(sandbox: &Sandbox, capture: &Capture) {
+    let mut description = capture.description().clone();
+    description.driver.version += ".1";
+    rewrite(sandbox, capture, description, |_, _| {});
+}
+
+fn rewrite(sandbox: &Sandbox, capture: &Capture, description: Description, mut edit: impl FnMut(&str, &mut Call)) {
     let mut inline = |value: &mut Value| {
         if let Value::Blob(id) = value {
             *value = Value::Bytes(capture.blob(*id).unwrap().to_vec());
@@ -60,7 +71,7 @@ pub fn forge_calls(sandbox: &Sandbox, capture: &Capture, mut edit: impl FnMut(&s
     }
     let frame = &capture.frames()[0];
     writer.end_frame(frame.number, capture.picture(frame).unwrap().as_ref()).unwrap();
-    writer.finish(capture.description().clone()).unwrap().persist(sandbox.path("forged.rtk")).unwrap();
+    writer.finish(description).unwrap().persist(sandbox.path("forged.rtk")).unwrap();
 }
 
 /// The same, where `edit` sees each value that has no other inside it.

@@ -10,6 +10,7 @@ mod forging;
 mod hotkeys;
 mod installing;
 mod numbering;
+mod ray_tracing;
 mod remote;
 mod replayer;
 mod wrong_picture;
@@ -32,6 +33,7 @@ fn main() {
         hotkeys::add,
         installing::add,
         numbering::add,
+        ray_tracing::add,
         remote::add,
         replayer::add,
         wrong_picture::add,

@@ -20,7 +20,7 @@ pub fn add(suite: &mut Suite) {
 }
 
 /// Its processes have the sandbox's drivers. Each adds its id to `starts`, and then runs `prelude`.
-fn machine(sandbox: &Sandbox, prelude: &str) -> Machine {
+pub fn machine(sandbox: &Sandbox, prelude: &str) -> Machine {
     let (here, retake) = (sandbox.path("").display().to_string(), program("retake"));
     let start = format!("{}\ncd '{here}'\necho $$ >>starts\n{prelude}\nexec '{retake}' \"$@\"", exports(sandbox));
     script(sandbox, "replaying", &start);

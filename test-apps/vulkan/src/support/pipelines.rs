@@ -117,7 +117,7 @@ impl Gpu {
         pipeline
     }
 
-    unsafe fn stage<'a>(&self, name: &str, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'a> {
+    pub unsafe fn stage<'a>(&self, name: &str, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'a> {
         let bytes: &[u8] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
         let words = ash::util::read_spv(&mut std::io::Cursor::new(bytes)).unwrap();
         let module = self.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None).unwrap();

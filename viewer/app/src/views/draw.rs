@@ -184,10 +184,14 @@ fn work(ui: &mut Ui, event: &EventReport) {
     if !counts.is_empty() {
         ui.label(counts.join(", "));
     }
+    event.ray_tracing.iter().for_each(|rays| _ = ui.label(&rays.text));
 }
 
 fn limiter(ui: &mut Ui, event: &EventReport) {
     let Some(limiter) = event.limiter else {
+        if event.ray_tracing.as_ref().is_some_and(|rays| rays.task != retake_replay::RayTask::Queries) {
+            return widgets::remark(ui, "Traces and builds are timed, and have no limiter or speed of light.");
+        }
         return widgets::remark(ui, "Not examined. Experiments run on the draws that make up 90% of the frame.");
     };
     ui.horizontal_wrapped(|ui| {

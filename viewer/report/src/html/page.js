@@ -124,6 +124,7 @@ function select(event, scroll = true) {
   const demand = ({ percent, unit, amount, text }) => say(`${percent.toFixed(0)}% ${unit}: ${count(amount)} ${text}`, "weak");
   selected.replaceChildren(make("h2", {}, `${title(event)} ${place(event)}`), make("div", { className: "columns" },
     make("div", {}, say(`${time(event.gpu_ns) || "Not timed"} ± ${time(event.spread_ns)}`, "verdict"),
+      event.ray_tracing && say(event.ray_tracing.text),
       limiter && say(["Limited by ", chip(limiter.unit), ` (${limiter.source}). ${event.cause ?? ""} ${limiter.advice}`]),
       event.doubt && say(event.doubt), event.experiments.map(trial)),
     make("div", {}, meters(event.sol, event.sol_source), event.demands.filter(({ percent }) => percent >= 1).map(demand)),
@@ -168,7 +169,8 @@ function replayCards() {
     selected,
     card("Events", table(events, [["Draw", row => row.index, String], ["Call", row => row.call], ["In", place],
       ["Time", row => row.gpu_ns, time], ["Spread", row => row.spread_ns, time], ["Share", row => row.gpu_ns, share],
-      ...work, ["Shader", row => row.shader]], 3, select)),
+      ...work, ["Shader", row => row.shader],
+      ...(events.some(row => row.ray_tracing) ? [["Ray tracing", row => row.ray_tracing?.text]] : [])], 3, select)),
     card("Passes and markers", table(report.ranges, [["Name", row => row.name], ["Time", row => row.events_ns, time],
       ["Share", row => row.events_ns, share], ["Draws", row => row.draws, String], ...work], 1, row => select(events[row.events.start]))),
   ];
