@@ -48,6 +48,47 @@
             <param len="dataSize">const <type>void</type>* <name>pData</name></param>
         </command>
         <command>
+            <proto><type>void</type> <name>retakeDescriptorLimit</name></proto>
+            <param len="null-terminated">const <type>char</type>* <name>pName</name></param>
+            <param><type>uint64_t</type> <name>value</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeSetLayoutOffsets</name></proto>
+            <param><type>VkDescriptorSetLayout</type> <name>layout</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>uint32_t</type> <name>bindingCount</name></param>
+            <param len="bindingCount">const <type>VkDeviceSize</type>* <name>pOffsets</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeBorderColor</name></proto>
+            <param><type>uint32_t</type> <name>index</name></param>
+            <param>const <type>VkSamplerCustomBorderColorCreateInfoEXT</type>* <name>pBorderColor</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeDescriptor</name></proto>
+            <param><type>uint32_t</type> <name>number</name></param>
+            <param><type>VkDescriptorType</type> <name>descriptorType</name></param>
+            <param><type>VkBool32</type> <name>isForHeap</name></param>
+            <param><type>uint32_t</type> <name>size</name></param>
+            <param optional="true"><type>VkSampler</type> <name>sampler</name></param>
+            <param optional="true"><type>VkImageView</type> <name>imageView</name></param>
+            <param><type>VkImageLayout</type> <name>imageLayout</name></param>
+            <param optional="true"><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>range</name></param>
+            <param><type>VkFormat</type> <name>format</name></param>
+            <param><type>VkDeviceAddress</type> <name>accelerationStructure</name></param>
+        </command>
+        <command>
+            <proto><type>void</type> <name>retakeDescriptorContents</name></proto>
+            <param optional="true"><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>uint32_t</type> <name>runCount</name></param>
+            <param><type>VkDeviceSize</type> <name>dataSize</name></param>
+            <param len="dataSize">const <type>void</type>* <name>pData</name></param>
+        </command>
+        <command>
             <proto><type>void</type> <name>retakeOpaqueAddresses</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
             <param><type>uint64_t</type> <name>bufferAddress</name></param>

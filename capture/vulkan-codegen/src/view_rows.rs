@@ -85,6 +85,15 @@ pub const VIEWS: &[&str] = &[
     "BuildStructures: vkCmdBuildAccelerationStructuresKHR vkCmdBuildAccelerationStructuresIndirectKHR",
     "TraceRays: vkCmdTraceRaysKHR vkCmdTraceRaysIndirectKHR vkCmdTraceRaysIndirect2KHR",
 
+    // Descriptor buffers and heaps.
+    "retakeDescriptorLimit retakeSetLayoutOffsets retakeBorderColor retakeDescriptor retakeDescriptorContents \
+     vkCmdBindDescriptorBuffersEXT VkDescriptorBufferBindingInfoEXT VkBindHeapInfoEXT VkDeviceAddressRangeEXT \
+     VkResourceDescriptorInfoEXT VkPushDataInfoEXT VkHostAddressRangeConstEXT VkSamplerCustomBorderColorIndexCreateInfoEXT \
+     VkShaderDescriptorSetAndBindingMappingInfoEXT VkDescriptorSetAndBindingMappingEXT",
+    "SetDescriptorBufferOffsets: vkCmdSetDescriptorBufferOffsetsEXT VkSetDescriptorBufferOffsetsInfoEXT",
+    "BindEmbeddedSamplers: vkCmdBindDescriptorBufferEmbeddedSamplersEXT VkBindDescriptorBufferEmbeddedSamplersInfoEXT",
+    "VkDescriptorMappingSourceConstantOffsetEXT VkDescriptorMappingSourcePushIndexEXT",
+
     // Pipelines and shaders.
     "vkCreateGraphicsPipelines VkGraphicsPipelineCreateInfo VkComputePipelineCreateInfo VkPipelineLibraryCreateInfoKHR \
      VkPipelineCreateFlags2CreateInfo VkPipelineRenderingCreateInfo VkPipelineShaderStageCreateInfo \

@@ -10,6 +10,7 @@ compile_error!("the tables hold the C layouts of 64-bit little-endian machines")
 mod application;
 mod catalog;
 mod check;
+pub mod descriptor_memory;
 mod driver;
 pub mod edit;
 mod fields;
@@ -21,6 +22,7 @@ mod objects;
 pub mod passes;
 mod queries;
 pub mod rays;
+pub mod ranges;
 mod read;
 pub mod sparse;
 pub mod spirv;

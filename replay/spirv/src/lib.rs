@@ -10,12 +10,14 @@ mod flow;
 mod listing;
 mod read_marks;
 mod recorder;
+mod resources;
 mod rewrite;
 mod values;
 
 pub use addresses::AddressPlaces;
 pub use listing::Listed;
 pub use read_marks::ReadMarks;
+pub use resources::{Resource, ResourceKind};
 pub use values::Inputs;
 
 use rspirv::binary::Disassemble;

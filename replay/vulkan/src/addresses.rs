@@ -18,6 +18,7 @@ use ash::vk::Handle;
 use guess::Evidence;
 use retake_format::{Call, Note, NoteKind};
 use retake_replay::Error;
+use retake_vulkan_schema::descriptor_memory::maps_addresses;
 use retake_vulkan_schema::generated::streams_hold_addresses;
 use retake_vulkan_schema::rays::follows_addresses;
 use retake_vulkan_schema::spirv::Requirements;
@@ -96,6 +97,7 @@ fn are_in_data(source: &CheckedScript) -> bool {
 /// Whether the device itself reads addresses from buffers, with no shader to declare them.
 fn are_in_streams(source: &CheckedScript) -> bool {
     source.script.calls.iter().any(|call| streams_hold_addresses(call) || follows_addresses(call))
+ || source.script.setup().iter().any(maps_addresses)
 }
 
 /// Many programs ask for the address of every buffer, and use none.

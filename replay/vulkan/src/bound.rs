@@ -3,6 +3,7 @@
 //! Graphics, compute and rays each have their own pipeline, shaders, descriptor sets and push constants. A push with a
 //! template never arrives here, since the layer stores it as a plain push.
 
+mod descriptor_memory;
 mod descriptors;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use crate::checked_script::CheckedScript;
 use crate::pipelines::{self, StageShader};
 use crate::textures::Source;
 use ash::vk::{DynamicState, PipelineBindPoint, QueryType, ShaderStageFlags as ShaderStage};
+use descriptor_memory::Heaps;
 use descriptors::{Descriptor, SetContents, Sets};
 use retake_format::{Call, Value};
 use retake_replay::Error;
@@ -45,6 +47,9 @@ pub struct Bound<'a> {
     queries: Vec<VkQueryPool>,
     /// What the host has written to sets. Only [`Self::at`] follows that.
     contents: SetContents<'a>,
+    /// The command that bound the descriptor buffers.
+    descriptor_buffers: Option<&'a Call>,
+    heaps: Heaps,
 }
 
 #[derive(Default)]
@@ -56,7 +61,16 @@ struct BindPoint<'a> {
     /// The commands that bound or pushed those and have not been wholly overridden, oldest first.
     binds: Vec<SetCommand<'a>>,
     /// The pushes that have not been wholly overridden, oldest first.
-    constants: Vec<(&'a Call, PushConstants<'a>)>,
+    constants: Vec<Push<'a>>,
+}
+
+/// Of constants, or of a heap pipeline's data.
+#[derive(Clone, Copy)]
+struct Push<'a> {
+    call: &'a Call,
+    /// The offset, and the size.
+    span: (u32, u32),
+    data: &'a Value,
 }
 
 struct SetCommand<'a> {
@@ -76,21 +90,30 @@ impl<'a> BindPoint<'a> {
         self.binds.retain(|earlier| !covers(later.sets, earlier.sets) || outlasts(earlier));
         self.binds.push(later);
     }
+
+    fn add_push(&mut self, later: Push<'a>) {
+        self.constants.retain(|earlier| !covers(later.span, earlier.span));
+        self.constants.push(later);
+    }
 }
 
 impl<'a> Bound<'a> {
     /// As one of the outline's events finds it.
-    pub fn at(source: &CheckedScript<'a>, event: usize) -> Self {
+    pub fn at(source: &'a CheckedScript<'a>, event: usize) -> Self {
         let (script, mut events) = (source.script, 0);
-        let mut bound = Self { contents: SetContents::new(script), ..Self::default() };
+        let mut bound = Self { contents: SetContents::new(source), ..Self::default() };
         script.setup().iter().for_each(|call| bound.contents.follow(call));
         for work in source.frames.iter().flatten() {
             match work {
-                Work::Host(position) => bound.contents.follow(&script.calls[*position]),
+                Work::Host(position) => {
+                    bound.contents.follow(&script.calls[*position]);
+                    bound.contents.memory.follow(*position);
+                }
                 Work::Batch(commands) => {
                     bound = Self { contents: bound.contents, ..Self::default() };
                     for (position, kind) in commands.iter().zip(event_kinds(script, commands)) {
                         bound.follow(&script.calls[*position]);
+                        bound.contents.memory.follow(*position);
                         events += usize::from(kind.is_some());
                         if events > event {
                             return bound;
@@ -148,16 +171,15 @@ impl<'a> Bound<'a> {
                 point.add_bind(SetCommand { call, sets: (push.set(), 1), pushed: Some(pushed.collect()) });
             });
         } else if let Some(push) = PushConstants::of(call) {
-            let span = |push: PushConstants| (push.offset(), push.size());
-            for point in self.points(None, Some(push.stageFlags())) {
-                point.constants.retain(|(_, earlier)| !covers(span(push), span(*earlier)));
-                point.constants.push((call, push));
-            }
+            let own = Push { call, span: (push.offset(), push.size()), data: push.pValues() };
+            self.points(None, Some(push.stageFlags())).for_each(|point| point.add_push(own));
         } else if let Some(bind) = BindIndexBuffer::of(call) {
             self.indices = Some((bind.buffer().0, bind.offset()));
         } else if let Some(bind) = BindVertexBuffers::of(call) {
             let buffers = bind.pBuffers().map(|buffer| buffer.0).zip(bind.pOffsets());
             self.vertices.extend((bind.firstBinding()..u32::MAX).zip(buffers));
+        } else {
+            self.follow_descriptor_memory(call);
         }
     }
 
@@ -233,8 +255,8 @@ impl<'a> Bound<'a> {
     /// From offset 0, with zeros where nothing has been pushed.
     pub fn push_constants(&self, source: &CheckedScript) -> Result<Vec<u8>, Error> {
         let mut all = Vec::new();
-        for (_, push) in &self.point().constants {
-            let (offset, bytes) = (push.offset() as usize, source.bytes(push.pValues())?);
+        for push in &self.point().constants {
+            let (offset, bytes) = (push.span.0 as usize, source.bytes(push.data)?);
             all.resize(all.len().max(offset + bytes.len()), 0);
             all[offset..][..bytes.len()].copy_from_slice(bytes);
         }
@@ -248,7 +270,7 @@ impl<'a> Bound<'a> {
             _ => PipelineBindPoint::GRAPHICS,
         };
         let states = self.states.iter().copied().filter(move |call| point(call) == self.bind_point());
-        self.work.into_iter().chain(self.point().constants.iter().map(|(call, _)| *call)).chain(states)
+        self.work.into_iter().chain(self.point().constants.iter().map(|push| push.call)).chain(states)
     }
 
     /// The calls of `command` that give a state its value, oldest first. None unless the state is dynamic.
@@ -315,7 +337,7 @@ impl<'a> Bound<'a> {
             Descriptor::Image(Source { view: view @ 1.., .. }) => Some((name, view)),
             _ => None,
         };
-        self.point().sets.descriptors(&self.contents).into_iter().filter_map(view).collect()
+        self.descriptors().into_iter().filter_map(view).collect()
     }
 
     /// The acceleration structures in the bound sets, each with its name.
@@ -324,7 +346,7 @@ impl<'a> Bound<'a> {
             Descriptor::Structure(structure @ 1..) => Some((name, structure)),
             _ => None,
         };
-        self.point().sets.descriptors(&self.contents).into_iter().filter_map(structure).collect()
+        self.descriptors().into_iter().filter_map(structure).collect()
     }
 
     /// The commands that bring the sets back after one with this number was bound. Sets from there on may be bound for
@@ -341,7 +363,7 @@ impl<'a> Bound<'a> {
             Descriptor::Image(image) => Some((name.split('[').next()?.to_owned(), image)),
             _ => None,
         };
-        self.point().sets.descriptors(&self.contents).into_iter().filter_map(image).collect()
+        self.descriptors().into_iter().filter_map(image).collect()
     }
 
     /// Of all the buffers in the bound sets.
@@ -352,7 +374,7 @@ impl<'a> Bound<'a> {
             }
             _ => None,
         };
-        self.point().sets.descriptors(&self.contents).into_iter().filter_map(bytes).fold(0, u64::saturating_add)
+        self.descriptors().into_iter().filter_map(bytes).fold(0, u64::saturating_add)
     }
 
     /// The buffers that are bound or in the bound sets, each with its name and its offset.
@@ -364,7 +386,7 @@ impl<'a> Bound<'a> {
             Descriptor::Buffer { buffer, offset, .. } => Some((name, (buffer, offset))),
             _ => None,
         };
-        let all = inputs.chain(self.point().sets.descriptors(&self.contents).into_iter().filter_map(buffer));
+        let all = inputs.chain(self.descriptors().into_iter().filter_map(buffer));
         all.map(|(name, (buffer, offset))| (name, buffer, offset)).filter(|(_, buffer, _)| *buffer != 0).collect()
     }
 }

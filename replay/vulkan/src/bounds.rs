@@ -2,6 +2,7 @@
 //!
 //! What a shader reads, and what indices and indirect arguments in buffers point to, cannot be checked here.
 
+pub mod descriptor_memory;
 mod descriptors;
 mod draws;
 mod generated;
@@ -25,8 +26,8 @@ use retake_vulkan_schema::{Fields, Script};
 /// Each of these passes whatever is not its business.
 const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 7] =
     [resources::call, transfers::call, queries::call, descriptors::call, draws::call, generated::call, rays::call];
-const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 5] =
-    [resources::structure, descriptors::structure, passes::structure, pipelines::structure, rays::structure];
+const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 6] =
+    [resources::structure, descriptors::structure, descriptor_memory::structure, passes::structure, pipelines::structure, rays::structure];
 
 /// The call must have passed the check against the tables.
 pub fn check(script: &Script, call: &Call) -> Checked {

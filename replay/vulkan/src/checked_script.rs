@@ -2,6 +2,7 @@
 
 use crate::address_ranges::AddressRanges;
 use crate::bounds::SparseLayouts;
+use crate::descriptor_memory::Catalogue;
 use retake_format::{Capture, Loan, Outline, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::schedule::{ScheduledBatch, Work, schedule_with_batches};
@@ -20,6 +21,7 @@ pub struct CheckedScript<'a> {
     /// What each shader asks for.
     pub shaders: Vec<Requirements>,
     pub ranges: AddressRanges,
+    pub descriptors: Catalogue<'a>,
 }
 
 impl<'a> CheckedScript<'a> {
@@ -35,6 +37,7 @@ impl<'a> CheckedScript<'a> {
             sparse,
             shaders: Vec::new(),
             ranges: AddressRanges::of(script),
+            descriptors: Catalogue::of(script),
         };
         for (position, call) in script.calls.iter().enumerate() {
             crate::bounds::check(script, call).map_err(|problem| source.invalid(position, problem))?;
@@ -42,6 +45,7 @@ impl<'a> CheckedScript<'a> {
                 .map_err(|problem| source.invalid(position, problem))?;
             source.sparse.follow(script, call).map_err(|problem| source.invalid(position, problem))?;
         }
+        crate::bounds::descriptor_memory::check(&source)?;
         for (position, call) in script.setup().iter().enumerate() {
             if VkShaderCreateInfoEXT::of(call).is_some_and(|info| info.codeType() != ash::vk::ShaderCodeTypeEXT::SPIRV)
             {

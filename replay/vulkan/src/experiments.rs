@@ -58,7 +58,7 @@ impl ExperimentPass<'_> {
             let Some(smaller) = with_fewer_groups(&unit[0].call) else { return Ok(Outcome::NotApplicable) };
             unit[0] = Rc::new(Step::new(recorder.objects, smaller, position, None)?);
         }
-        change.apply.into_iter().try_for_each(|call| recorder.call(call, position))?;
+        change.begin(recorder, position)?;
         self.stopwatch.time(recorder, self.method, self.outcomes.len(), |recorder| recorder.run(&unit));
         change.undo.into_iter().try_for_each(|call| recorder.call(call, position))?;
         // The next trial may write the same images. And a driver that defers work would take the last timestamp with the
@@ -136,7 +136,7 @@ fn change_draw(objects: &mut Objects, bound: &Bound, experiment: Experiment) -> 
             (apply, call.clone())
         };
         let (apply, undo) = calls.into_iter().map(change).unzip();
-        return Ok(Some(Change { apply, undo }));
+        return Ok(Some(Change { placing: None, apply, undo }));
     }
     let Some(pipeline) = bound.pipeline() else {
         let why = "with shader objects, Retake changes only the scissor and blending";
@@ -153,7 +153,7 @@ fn change_draw(objects: &mut Objects, bound: &Bound, experiment: Experiment) -> 
     })?;
     tracing::debug!(pipeline, ?experiment, is_changed = variant != pipeline, "experiment on a pipeline");
     let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: PipelineBindPoint::GRAPHICS, pipeline: pipeline));
-    Ok((variant != pipeline).then(|| Change { apply: vec![bind(variant)], undo: vec![bind(pipeline)] }))
+    Ok((variant != pipeline).then(|| Change { placing: None, apply: vec![bind(variant)], undo: vec![bind(pipeline)] }))
 }
 
 /// Changes the state that an experiment is about, wherever it lies in a command or a pipeline.

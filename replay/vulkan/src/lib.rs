@@ -11,6 +11,7 @@ mod bound;
 mod bounds;
 mod checked_script;
 mod counters;
+mod descriptor_memory;
 mod descriptor_sets;
 mod device;
 mod experiments;

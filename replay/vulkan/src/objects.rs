@@ -9,7 +9,8 @@ use retake_replay::Error;
 use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
-    PushConstants, VkGraphicsPipelineCreateInfo, VkMemoryAllocateInfo, VkRenderPassBeginInfo, vkCmdUpdateBuffer,
+    PushConstants, VkGraphicsPipelineCreateInfo, VkMemoryAllocateInfo, VkPushDataInfoEXT, VkRenderPassBeginInfo,
+    vkCmdUpdateBuffer,
 };
 use retake_vulkan_schema::{
     COMMANDS, Class, Fields, Kind, NULL, Prepared, Resolver, Role, View, field, field_mut, make, set, st,
@@ -77,9 +78,25 @@ impl<'a> Objects<'a> {
         })
     }
 
+    /// The same for a call whose addresses are this replay's already.
+    pub fn prepare_unmoved(&self, call: &Call) -> Result<Prepared, Error> {
+        struct Unmoved<'u>(&'u dyn Resolver);
+        impl Resolver for Unmoved<'_> {
+            fn handle(&self, class: Class, id: u64) -> Option<u64> {
+                self.0.handle(class, id)
+            }
+            fn blob(&self, id: BlobId) -> Option<&[u8]> {
+                self.0.blob(id)
+            }
+        }
+        Prepared::new(call, &Unmoved(self)).map_err(|fault| Error::Invalid(fault.to_string()))
+    }
+
     /// A call with the device addresses in its data moved.
     fn relocated(&self, call: &Call) -> Result<Call, Error> {
-        let pushed = PushConstants::of(call).map(|push| (Holder::PushConstants, push.offset().into()));
+        let pushed = PushConstants::of(call).map(|push| push.offset());
+        let pushed = pushed.or(VkPushDataInfoEXT::of(call).map(|push| push.offset()));
+        let pushed = pushed.map(|offset| (Holder::PushConstants, offset.into()));
         let updated = vkCmdUpdateBuffer::of(call).map(|it| (Holder::Buffer(it.dstBuffer().0), it.dstOffset()));
         let (holder, offset) = pushed.or(updated).unwrap_or((Holder::Other, 0));
         let (mut call, mut result) = (call.clone(), Ok(()));

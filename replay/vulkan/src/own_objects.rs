@@ -5,7 +5,7 @@ use crate::resources;
 use ash::vk::{self, BufferUsageFlags as Usage, DescriptorType, ImageLayout as Layout};
 use retake_format::{Call, Value};
 use retake_replay::Error;
-use retake_vulkan_schema::{Class, make, set};
+use retake_vulkan_schema::{Class, field, make, set};
 
 pub fn once(objects: &mut Objects, name: &str, call: Call) -> Result<u64, Error> {
     objects.cached(name.to_owned(), |objects| objects.create_own(call))
@@ -14,7 +14,10 @@ pub fn once(objects: &mut Objects, name: &str, call: Call) -> Result<u64, Error>
 /// For shaders and for copies.
 pub fn buffer(objects: &mut Objects, name: &str, bytes: u64) -> Result<u64, Error> {
     objects.cached(format!("buffer {name}"), |objects| {
-        let usage = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let mut usage = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        if objects.device.offers.has(field::bufferDeviceAddress) {
+            usage |= Usage::SHADER_DEVICE_ADDRESS;
+        }
         let buffer = objects
             .create_own(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: bytes, usage: usage }))))?;
         resources::give_memory(objects, &[(Class::Buffer, buffer)]).map(|()| buffer)

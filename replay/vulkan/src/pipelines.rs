@@ -9,7 +9,7 @@ use retake_spirv::{Inputs, Listed, Module};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
     VkComputePipelineCreateInfo, VkGraphicsPipelineCreateInfo, VkPipelineLibraryCreateInfoKHR,
-    VkPipelineShaderStageCreateInfo, VkRayTracingPipelineCreateInfoKHR, VkShaderCreateInfoEXT,
+    VkPipelineShaderStageCreateInfo, VkRayTracingPipelineCreateInfoKHR, VkShaderCreateInfoEXT, VkShaderDescriptorSetAndBindingMappingInfoEXT,
     VkShaderModuleCreateInfo, VkSpecializationInfo, VkSpecializationMapEntry,
 };
 use retake_vulkan_schema::{Class, Fields, View, set, st};
@@ -31,6 +31,8 @@ pub struct StageShader<'a> {
     pub entry: Cow<'a, str>,
     pub specialization: Option<VkSpecializationInfo<'a>>,
     pub code: &'a Value,
+    /// Where its bindings lie in descriptor heaps.
+    pub mappings: Option<VkShaderDescriptorSetAndBindingMappingInfoEXT<'a>>,
 }
 
 impl<'a> StageShader<'a> {
@@ -38,12 +40,24 @@ impl<'a> StageShader<'a> {
         let module = info.chained::<VkShaderModuleCreateInfo>().or_else(|| info.module().info(objects));
         let module = module.ok_or_else(|| Error::Invalid("a stage of a pipeline has no shader".into()))?;
         let specialization = info.pSpecializationInfo();
-        Ok(Self { stage: info.stage(), entry: info.pName(), specialization, code: module.pCode() })
+        Ok(Self {
+            stage: info.stage(),
+            entry: info.pName(),
+            specialization,
+            code: module.pCode(),
+            mappings: info.chained(),
+        })
     }
 
     pub fn of_object(info: VkShaderCreateInfoEXT<'a>) -> Result<Self, Error> {
         let entry = info.pName().ok_or_else(|| Error::Invalid("a shader object has no entry point".into()))?;
-        Ok(Self { stage: info.stage(), entry, specialization: info.pSpecializationInfo(), code: info.pCode() })
+        Ok(Self {
+            stage: info.stage(),
+            entry,
+            specialization: info.pSpecializationInfo(),
+            code: info.pCode(),
+            mappings: info.chained(),
+        })
     }
 
     pub fn inputs(&self, objects: &Objects, push_constants: &[u8]) -> Result<Inputs, Error> {

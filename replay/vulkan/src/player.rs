@@ -107,24 +107,32 @@ impl CommandRecorder<'_, '_> {
         Ok(regions.map_err(failed("reading an image"))?.pop())
     }
 
+    /// `written` is the buffer and the end of the last write.
+    fn write_buffer(&mut self, id: u64, offset: u64, bytes: &[u8], written: &mut (u64, u64)) -> Result<(), Error> {
+        let end = offset + bytes.len() as u64;
+        // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
+        if std::mem::replace(written, (id, end)) > (id, offset) || self.objects.aliased.contains(&(Class::Buffer, id)) {
+            self.job.barrier();
+        }
+        for part in self.objects.source.descriptors.unreserved(id, offset..end) {
+            let bytes = &bytes[(part.start - offset) as usize..(part.end - offset) as usize];
+            for (id, offset, bytes) in self.objects.parted.writes(id, part.start, bytes) {
+                // SAFETY: the range was checked against the buffer.
+                unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, id)?, offset, bytes) }
+                    .map_err(failed("filling a buffer"))?;
+            }
+        }
+        Ok(())
+    }
+
     fn host_op(&mut self, host_op: &HostOp, written: &mut (u64, u64)) -> Result<(), Error> {
         let (device, source) = (self.objects.device, self.objects.source);
         match host_op {
             HostOp::Buffer { id, offset, data } => {
                 let loan = source.lend(data)?;
-                let bytes = &self.objects.addresses.relocate(Holder::Buffer(*id), &loan, *offset);
-                // Writes need ordering only if they may overlap, which those that climb through one buffer do not.
-                if std::mem::replace(written, (*id, offset + bytes.len() as u64)) > (*id, *offset)
-                    || self.objects.aliased.contains(&(Class::Buffer, *id))
-                {
-                    self.job.barrier();
-                }
-                self.objects.parted.writes(*id, *offset, bytes).into_iter().try_for_each(|(id, offset, bytes)| {
-                    // SAFETY: the range was checked against the buffer.
-                    unsafe { self.job.write_buffer(self.objects.vk(Class::Buffer, id)?, offset, bytes) }
-                        .map_err(failed("filling a buffer"))
-                })
+                self.write_buffer(*id, *offset, &self.objects.addresses.relocate(Holder::Buffer(*id), &loan, *offset), written)
             }
+            HostOp::Descriptors { id, offset, bytes } => self.write_buffer(*id, *offset, bytes, written),
             HostOp::Image { id, layouts, parts } => {
                 self.layouts.insert(*id, layouts.clone());
                 let loans = parts.iter().map(|(_, data)| source.lend(data)).collect::<Result<Vec<_>, _>>()?;

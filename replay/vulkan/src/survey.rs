@@ -124,10 +124,11 @@ impl Pass<'_> {
         let traced = survey.stages.iter().enumerate().filter(|(_, stage)| stage.wants_trace);
         let places =
             Vec::from_iter(traced.filter_map(|(at, it)| Some((at, trace::place(&it.listing, it.stage).ok()?))));
-        let resets = places
+        let mut resets = places
             .iter()
             .map(|(_, place)| make!(vkCmdFillBuffer(dstBuffer: buffer, dstOffset: u64::from(place.start), size: 4)));
-        resets.chain(change.apply).try_for_each(|call| recorder.call(call, position))?;
+        resets.try_for_each(|call| recorder.call(call, position))?;
+        change.begin(recorder, position)?;
         recorder.job.barrier();
         recorder.run(unit);
         recorder.job.barrier();

@@ -1,9 +1,12 @@
 //! Runs an event with changed shaders that write to Retake's storage buffer, which takes a set after the game's.
 
 use crate::bound::Bound;
+use crate::descriptor_memory::{Storage, TraceBinding, TraceMapping};
 use crate::objects::Objects;
 use crate::own_objects;
 use crate::pipelines::{StageShader, replace_shaders};
+use crate::plan::Step;
+use crate::player::CommandRecorder;
 use ash::vk::{self, DescriptorType};
 use retake_format::Call;
 use retake_replay::Error;
@@ -15,8 +18,20 @@ use retake_vulkan_schema::{View, make, set};
 /// The commands around an event that runs changed.
 #[derive(Default)]
 pub struct Change {
+    /// It comes first, and its addresses are this replay's.
+    pub placing: Option<Call>,
     pub apply: Vec<Call>,
     pub undo: Vec<Call>,
+}
+
+impl Change {
+    /// Records all that comes before the event at `position`.
+    pub fn begin(&self, recorder: &mut CommandRecorder, position: usize) -> Result<(), Error> {
+        if let Some(call) = &self.placing {
+            recorder.step(&Step::unmoved(recorder.objects, call.clone(), position, None)?);
+        }
+        self.apply.iter().try_for_each(|call| recorder.call(call.clone(), position))
+    }
 }
 
 /// Is given a shader and the number of the buffer's set, and returns its new code if it changes.
@@ -30,6 +45,20 @@ pub fn buffer(objects: &mut Objects) -> Result<u64, Error> {
 pub fn change(objects: &mut Objects, bound: &Bound, purpose: &str, rewrite: &Rewrite) -> Result<Change, Error> {
     let refusal = |why: &str| Error::Request(why.into());
     let pipeline = bound.pipeline().ok_or_else(|| refusal("Retake cannot change shader objects"))?;
+    let (point, storage, traces) = (bound.bind_point(), Storage::of(&bound.parts(objects)), buffer(objects)?);
+    let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: point, pipeline: pipeline));
+    if storage == Storage::Heaps {
+        let mapping = TraceMapping::new(objects, bound, traces)?;
+        let variant = objects.pipeline_variant(
+            pipeline,
+            &format!("{purpose} in set {}", mapping.set),
+            &mut |objects, info| {
+                mapping.add_to(info);
+                replace_shaders(objects, info, &|objects, shader| rewrite(objects, shader, mapping.set))
+            },
+        )?;
+        return Ok(Change { placing: Some(mapping.push), apply: vec![bind(variant)], undo: vec![bind(pipeline)] });
+    }
     let own = bound.parts(objects).into_iter().find_map(|part| PipelineCreateInfo::of(part)?.layout().info(objects));
     let own = own.ok_or_else(|| refusal("the pipeline has no layout"))?;
     let (mut info, mut sets) = (own.to_value(), Vec::from_iter(own.pSetLayouts().map(|layout| layout.0)));
@@ -37,12 +66,11 @@ pub fn change(objects: &mut Objects, bound: &Bound, purpose: &str, rewrite: &Rew
     if number >= objects.device.properties.limits.max_bound_descriptor_sets {
         return Err(refusal("the pipeline leaves no descriptor set free"));
     }
-    // A set may not be written while a command buffer that has bound it is recorded.
-    let set = objects.cached("trace set".into(), |objects| {
-        let whole = make!(VkDescriptorBufferInfo { buffer: buffer(objects)?, range: vk::WHOLE_SIZE });
-        Ok(own_objects::descriptor_set(objects, "traces", [(DescriptorType::STORAGE_BUFFER, whole)])?.1)
-    })?;
-    sets.extend(VkDescriptorSet(set).info(objects).into_iter().flat_map(|it| it.pSetLayouts()).map(|it| it.0));
+    let in_buffer = (storage == Storage::Buffers).then(|| TraceBinding::new(objects, bound, traces)).transpose()?;
+    match &in_buffer {
+        Some(binding) => sets.push(binding.set_layout),
+        None => sets.extend(own_set(objects)?.info(objects).into_iter().flat_map(|it| it.pSetLayouts()).map(|it| it.0)),
+    }
     set!(&mut info, VkPipelineLayoutCreateInfo { pSetLayouts: sets });
     let layout = own_objects::once(
         objects,
@@ -57,9 +85,23 @@ pub fn change(objects: &mut Objects, bound: &Bound, purpose: &str, rewrite: &Rew
             replace_shaders(objects, info, &|objects, shader| rewrite(objects, shader, number))
         })?;
 
-    let point = bound.bind_point();
-    let bind = |pipeline| make!(vkCmdBindPipeline(pipelineBindPoint: point, pipeline: pipeline));
-    let own_set = make!(vkCmdBindDescriptorSets(pipelineBindPoint: point, layout: layout, firstSet: number, pDescriptorSets: [set]));
+    if let Some(TraceBinding { bind: placing, index, .. }) = in_buffer {
+        let offset = make!(vkCmdSetDescriptorBufferOffsetsEXT(pipelineBindPoint: point, layout: layout, firstSet: number, pBufferIndices: [index], pOffsets: [0]));
+        let apply = bound.set_commands(number).into_iter().cloned().chain([bind(variant), offset]).collect();
+        let undo =
+            bound.descriptor_buffers().into_iter().chain(bound.set_commands(number)).cloned().chain([bind(pipeline)]);
+        return Ok(Change { placing: Some(placing), apply, undo: undo.collect() });
+    }
+    let own_set = make!(vkCmdBindDescriptorSets(pipelineBindPoint: point, layout: layout, firstSet: number, pDescriptorSets: [own_set(objects)?.0]));
     let undo = [bind(pipeline)].into_iter().chain(bound.rebinding(number).cloned()).collect();
-    Ok(Change { apply: vec![bind(variant), own_set], undo })
+    Ok(Change { placing: None, apply: vec![bind(variant), own_set], undo })
+}
+
+/// It is made once, since a set may not be written while a command buffer that has bound it is recorded.
+fn own_set(objects: &mut Objects) -> Result<VkDescriptorSet, Error> {
+    let set = objects.cached("trace set".into(), |objects| {
+        let whole = make!(VkDescriptorBufferInfo { buffer: buffer(objects)?, range: vk::WHOLE_SIZE });
+        Ok(own_objects::descriptor_set(objects, "traces", [(DescriptorType::STORAGE_BUFFER, whole)])?.1)
+    });
+    set.map(VkDescriptorSet)
 }

@@ -6,7 +6,7 @@
 
 use crate::device::Device;
 use crate::effects::{self, Effect, has_lasting_effect};
-use crate::tracking::{Object, descriptors};
+use crate::tracking::{Object, Objects, descriptors};
 use crate::{live, lock, readiness, slice};
 use ash::vk;
 use retake_format::Call;
@@ -168,6 +168,29 @@ impl CommandBuffer {
         let log = unsafe { &mut *self.log.get() };
         if log.is_complete && !log.untracked.iter().any(|known| std::ptr::eq(*known, command)) {
             log.untracked.push(command);
+        }
+    }
+
+    /// Logs the calls that do the same as a command which the tables lack. All are of the kind of `like`.
+    ///
+    /// # Safety
+    /// The calling thread must be recording the buffer.
+    pub unsafe fn record_as(
+        &self,
+        command: &'static str,
+        like: u32,
+        calls: impl FnOnce(&Objects) -> Option<Vec<Call>>,
+    ) {
+        // SAFETY: the caller's promise.
+        let log = unsafe { &mut *self.log.get() };
+        log.has_work |= is_work(like);
+        match log.is_complete.then(|| calls(&self.device().objects())) {
+            Some(Some(calls)) => {
+                log.words.extend(calls.iter().map(|_| NEXT_CALL));
+                log.calls.extend(calls);
+            }
+            // SAFETY: the caller's promise.
+            _ => unsafe { self.record_untracked(command) },
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::copies::StructCopies;
 use crate::opaque::OpaqueAddresses;
+use crate::descriptor_table::DescriptorTable;
 use crate::raw_device::RawDevice;
 use crate::timer::Timer;
 use crate::tracking::Objects;
@@ -19,6 +20,7 @@ pub struct Device {
     pub key: usize,
     /// The next layer's function for each command.
     pub next: [Function; COMMANDS.len()],
+    pub address_commands: crate::address_commands::Next,
     pub next_lookup: vk::PFN_vkGetDeviceProcAddr,
     pub raw: RawDevice,
     /// What the program enabled.
@@ -30,6 +32,9 @@ pub struct Device {
     /// For every capture of this device.
     pub notes: Vec<Note>,
     pub objects: Mutex<Objects>,
+    /// The program may keep descriptors in descriptor buffers or heaps.
+    pub has_descriptor_memory: bool,
+    pub descriptor_table: DescriptorTable,
     pub timer: Mutex<Timer>,
     /// Shared by the program's calls on queues, which it keeps apart itself. A snapshot that borrows a queue has it alone.
     pub queue_calls: RwLock<()>,

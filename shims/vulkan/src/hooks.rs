@@ -2,7 +2,7 @@
 
 use crate::commands::{self, CommandBuffer};
 use crate::device::Device;
-use crate::{entry_point, frames, live, tracking, usage};
+use crate::{address_commands, descriptor_table, entry_point, frames, live, tracking, usage};
 use retake_runtime::guard::shielded;
 use retake_vulkan_schema::{COMMANDS, Function, Slot, cmd, command_named, intercepted_commands};
 use std::ffi::CStr;
@@ -54,7 +54,7 @@ macro_rules! hooks {
 intercepted_commands!(hooks);
 
 pub fn named(name: &CStr) -> Option<Function> {
-    hook_for(command_named(name.to_str().ok()?)?)
+    command_named(name.to_str().ok()?).map_or_else(|| address_commands::named(name), hook_for)
 }
 
 unsafe fn intercept(command: u32, args: &[u64]) -> u64 {
@@ -67,6 +67,9 @@ unsafe fn intercept(command: u32, args: &[u64]) -> u64 {
             cmd::vkQueueSubmit | cmd::vkQueueSubmit2 => frames::submit(&Device::of(args[0]), command, args),
             cmd::vkQueueBindSparse => crate::binds::bind_sparse(&Device::of(args[0]), args),
             cmd::vkQueuePresentKHR => frames::present(&Device::of(args[0]), args),
+            cmd::vkGetDescriptorEXT | cmd::vkWriteResourceDescriptorsEXT | cmd::vkWriteSamplerDescriptorsEXT => {
+                live::timed(command, || descriptor_table::calls::write(&Device::of(args[0]), command, args))
+            }
             cmd::vkDestroyDevice => {
                 let device = Device::of(args[0]);
                 frames::device_ending(&device);
@@ -92,6 +95,9 @@ unsafe fn tracked(device: &std::sync::Arc<Device>, command: u32, args: &[u64]) -
         drop(using);
         commands::after(device, command, args, result);
         shielded(|| tracking::after(device, &device.objects, command, args, result));
+        if device.has_descriptor_memory {
+            shielded(|| tracking::descriptor_memory::after(device, command, args, result));
+        }
         frames::after_host_call(device, command, args, result);
         result
     }

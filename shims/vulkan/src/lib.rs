@@ -7,8 +7,10 @@
 //! the program promised by calling it.
 
 mod binds;
+mod address_commands;
 mod commands;
 mod copies;
+mod descriptor_table;
 mod device;
 mod effects;
 mod frames;

@@ -4,7 +4,9 @@
 //! setup; changed descriptors, host writes and its command buffers among the frame's calls.
 
 mod aliases;
+mod buffers;
 mod contents;
+mod descriptor_memory;
 mod generated;
 mod mapped;
 mod mentions;
@@ -17,6 +19,7 @@ mod sparse;
 mod unsupported;
 
 pub use contents::PATIENCE;
+pub use buffers::buffer_for;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;
@@ -56,6 +59,7 @@ pub struct Recorder {
     contents: contents::Contents,
     aliases: aliases::Aliases,
     sparse: sparse::SparseResources,
+    descriptor_memory: descriptor_memory::DescriptorMemory,
     watches: mapped::Watches,
     queries: queries::Written,
     execution_sets: generated::Described,
@@ -71,7 +75,7 @@ impl Recorder {
         recording.call(Section::Setup, &queue_families(&device));
         recording.attach(Application::ATTACHMENT, &device.instance.application.to_json());
         let (contents, (mentions, watches, queries)) = (contents::Contents::new(&device), Default::default());
-        let (aliases, sparse, execution_sets, rays) = Default::default();
+        let (aliases, sparse, execution_sets, rays, descriptor_memory) = Default::default();
         let mut recorder = Self {
             device: Arc::clone(&device),
             recording,
@@ -80,6 +84,7 @@ impl Recorder {
             contents,
             aliases,
             sparse,
+            descriptor_memory,
             watches,
             queries,
             execution_sets,
@@ -179,6 +184,7 @@ impl Recorder {
             for mut call in self.with_known_queries(objects, call) {
                 self.note_discards(objects, &call);
                 self.describe_execution_set(objects, &call);
+                calls.extend(self.follow_descriptors(objects, &call, &log.layouts));
                 self.rename(objects, &mut call, &log.layouts);
                 calls.push(Call { thread: log.thread, ..call });
             }
@@ -203,6 +209,8 @@ impl Recorder {
                 cmd::vkSignalSemaphore | cmd::vkSetEvent => {
                     let objects = &mut *device.objects();
                     self.compare(objects, None);
+                    // Only the use of a queue can fail.
+                    _ = self.find_descriptors(objects, false);
                     self.store(objects, Call { thread: thread_number(), ..Reader::default().call(command, args) });
                 }
                 _ => {}

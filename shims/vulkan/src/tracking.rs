@@ -3,6 +3,7 @@
 mod addresses;
 mod deferred;
 mod descriptor_array;
+pub mod descriptor_memory;
 pub mod descriptors;
 mod execution_sets;
 mod owners;
@@ -19,6 +20,7 @@ use crate::{lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::{Call, Value};
 use retake_vulkan_schema::generated::streams_hold_addresses;
+use retake_vulkan_schema::descriptor_memory::maps_addresses;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::{
@@ -56,9 +58,10 @@ impl Object {
 pub struct Objects {
     /// With a count, since a driver may give equal objects the same handle.
     live: FxHashMap<(Class, u64), (Arc<Object>, u32)>,
-    last_id: u64,
+    pub last_id: u64,
     pub resources: resources::Resources,
     pub descriptors: descriptors::Descriptors,
+    pub descriptor_memory: descriptor_memory::DescriptorMemory,
     pub queues: queues::Queues,
     pub back_buffers: crate::late::BackBuffers,
     pub execution_sets: execution_sets::ExecutionSets,
@@ -101,7 +104,7 @@ impl Objects {
             *count += 1;
             return None;
         }
-        let (mut parents, mut uses_addresses) = (Vec::<Arc<Object>>::new(), false);
+        let (mut parents, mut uses_addresses) = (Vec::<Arc<Object>>::new(), maps_addresses(&call));
         let mut converts_to_structures = false;
         call.visit(&mut |field, value| match (field.kind, value) {
             (Kind::Handle(class), Value::Handle(handle)) if !field.output => {

@@ -4,6 +4,7 @@ use crate::support::Attachment;
 use crate::{Features, Options, Scene};
 use ash::{ext, khr, vk};
 
+const ADDRESS_COMMANDS_FEATURES: i32 = 1_000_318_006;
 const ZERO_INITIALIZE_FEATURES: i32 = 1_000_620_000;
 
 /// A family of queues, with one of them and a command pool of its own.
@@ -71,6 +72,7 @@ impl Gpu {
         let offered = instance.enumerate_device_extension_properties(physical).unwrap();
         let wanted = scene.extensions.iter().copied().chain(scene.presents.then_some(khr::swapchain::NAME));
         let wanted = wanted.chain(options.zero_initialize.then_some(c"VK_EXT_zero_initialize_device_memory"));
+        let wanted = wanted.chain(options.by_address.then_some(c"VK_KHR_device_address_commands"));
         let adds_marks = options.mark_frames && !scene.extensions.contains(&ext::frame_boundary::NAME);
         let wanted = wanted.chain(adds_marks.then_some(ext::frame_boundary::NAME));
         let enabled: Vec<_> =
@@ -84,6 +86,9 @@ impl Gpu {
 
         let mut features = Features::default();
         (scene.features)(&mut features);
+        if options.by_address {
+            features.add_by_number(ADDRESS_COMMANDS_FEATURES, &[true]);
+        }
         if options.zero_initialize {
             features.add_by_number(ZERO_INITIALIZE_FEATURES, &[true]);
         }

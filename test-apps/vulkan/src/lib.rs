@@ -116,6 +116,9 @@ struct Options {
     /// Make ray pipelines through deferred operations. On lavapipe, the validation layer then loses their handles.
     #[arg(long)]
     defer: bool,
+    /// Enable VK_KHR_device_address_commands, for the scene of those.
+    #[arg(long)]
+    by_address: bool,
     /// Ask for a capture before this frame, as retake.h does.
     #[arg(long, value_name = "FRAME")]
     ask_before: Option<u32>,
@@ -130,7 +133,7 @@ pub fn main() {
     let options = Options::parse();
     let mut scene = *scene_kit::find(SCENES, &options.scene);
     scene.presents &= !options.never_present;
-    scene.version = scene.version.max(options.mark_frames.into());
+    scene.version = scene.version.max(options.mark_frames.into()).max(if options.by_address { 3 } else { 0 });
     let run = options.run.clone();
     // SAFETY: see the contract above.
     unsafe {

@@ -1,5 +1,6 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
+mod address_commands;
 mod aliased_memory;
 mod async_compute;
 mod cached_memory;
@@ -9,6 +10,9 @@ mod compute;
 mod counted_work;
 mod debug_labels;
 mod depth_images;
+mod descriptor_buffers;
+mod descriptor_copies;
+mod descriptor_heaps;
 mod descriptor_indexing;
 mod destroyed_parents;
 mod device_addresses;
@@ -25,6 +29,7 @@ mod large_resources;
 mod late_present;
 mod many_submits;
 mod mapped_memory;
+mod million_descriptors;
 mod multisampling;
 mod never_presenting;
 mod odd_addresses;

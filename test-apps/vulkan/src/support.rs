@@ -2,8 +2,10 @@
 
 mod addresses;
 mod commands;
+mod descriptor_memory;
 mod descriptors;
 pub mod generated;
+pub mod heaps;
 mod passes;
 mod pipelines;
 mod rays;
@@ -13,6 +15,7 @@ mod sparse;
 pub(crate) use crate::{DrawFrame, Driver, ExpectedFailure, FORMAT, Scene, gpu::Gpu};
 pub use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 pub use commands::*;
+pub use descriptor_memory::*;
 pub use descriptors::*;
 pub use passes::*;
 pub use pipelines::*;

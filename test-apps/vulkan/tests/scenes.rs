@@ -21,6 +21,7 @@ fn main() {
         suite.add(name, |sandbox| round_trip(sandbox, &case(name), scene));
     }
     triggers::add(&mut suite, &case("triangle"));
+    suite.add("address-commands-by-address", by_address);
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
     suite.add("shared-memory-is-saved-once", shared_memory_is_saved_once);
@@ -71,6 +72,15 @@ fn nothing_is_hidden(sandbox: &mut Sandbox) {
     let bare = offers(sandbox.run(&["vulkaninfo"]).ok().stdout);
     assert!(bare.iter().any(|line| line.contains("VK_EXT_descriptor_heap")));
     assert_eq!(offers(sandbox.retake("run -- vulkaninfo").stdout), bare);
+}
+
+/// The validation layer is older than these commands. The replay has only their older forms, and it knows those.
+fn by_address(sandbox: &mut Sandbox) {
+    drivers::use_newer_lavapipe(sandbox);
+    let scene = case("address-commands");
+    TestCase { command: scene.with("--by-address"), ..scene }.round_trip(sandbox, drop);
+    validation::enable(sandbox);
+    validation::assert_clean(sandbox.retake("replay frame.rtk --verify").ok());
 }
 
 fn boundary_exit(sandbox: &mut Sandbox) {

@@ -1,19 +1,22 @@
 //! The descriptors that one bind point sees.
 
+use super::descriptor_memory::MemoryContents;
+use crate::checked_script::CheckedScript;
 use crate::set_layouts::{dynamic_descriptors, set_layout};
 use crate::textures::Source;
 use ash::vk::ImageLayout;
 use retake_format::Call;
 use retake_spirv::binding_name;
+use retake_vulkan_schema::handle::VkPipelineLayout;
 use retake_vulkan_schema::view::{
-    BindDescriptorSets, PushDescriptorSet, VkWriteDescriptorSet, VkWriteDescriptorSetAccelerationStructureKHR,
+    BindDescriptorSets, PushDescriptorSet, VkDescriptorSetLayoutCreateInfo, VkWriteDescriptorSet, VkWriteDescriptorSetAccelerationStructureKHR,
     vkUpdateDescriptorSets,
 };
 use retake_vulkan_schema::{Script, View};
 use std::collections::{BTreeMap, HashMap};
 
 /// Of a bindless array, only the first descriptors are listed.
-const MAX_ELEMENTS: u32 = 64;
+pub const MAX_ELEMENTS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub enum Descriptor {
@@ -28,18 +31,19 @@ pub enum Descriptor {
 }
 
 /// By binding and element.
-type Descriptors = BTreeMap<(u32, u32), Descriptor>;
+pub type Descriptors = BTreeMap<(u32, u32), Descriptor>;
 
 /// The sets of a script, as the host has written them so far.
 #[derive(Default)]
 pub struct SetContents<'a> {
     script: Option<&'a Script>,
     written: HashMap<u64, Descriptors>,
+    pub memory: MemoryContents<'a>,
 }
 
 impl<'a> SetContents<'a> {
-    pub fn new(script: &'a Script) -> Self {
-        Self { script: Some(script), written: HashMap::new() }
+    pub fn new(source: &'a CheckedScript<'a>) -> Self {
+        Self { script: Some(source.script), written: HashMap::new(), memory: MemoryContents::new(source) }
     }
 
     pub fn follow(&mut self, call: &Call) {
@@ -58,22 +62,38 @@ impl<'a> SetContents<'a> {
                 *offset = offset.saturating_add(dynamic.into());
             }
         }
-        for binding in set_layout(script, set).into_iter().flat_map(|layout| layout.pBindings()) {
-            for (element, sampler) in (0..MAX_ELEMENTS).zip(binding.pImmutableSamplers()) {
-                let alone = Descriptor::Image(Source { view: 0, sampler: 0, layout: ImageLayout::UNDEFINED });
-                if let Descriptor::Image(image) = descriptors.entry((binding.binding(), element)).or_insert(alone) {
-                    image.sampler = sampler.0;
-                }
+        Some(with_immutable_samplers(descriptors, set_layout(script, set)))
+    }
+
+    /// Those of a set in a descriptor buffer; or with no address, of one that has only embedded samplers.
+    fn in_buffer(&self, layout: VkPipelineLayout, number: u32, address: Option<u64>) -> Option<Descriptors> {
+        let layout = layout.info(self.script?)?.pSetLayouts().get(number as usize)?;
+        let descriptors = address.and_then(|address| self.memory.set(layout, address)).unwrap_or_default();
+        Some(with_immutable_samplers(descriptors, layout.info(self.script?)))
+    }
+}
+
+fn with_immutable_samplers(
+    mut descriptors: Descriptors,
+    layout: Option<VkDescriptorSetLayoutCreateInfo>,
+) -> Descriptors {
+    for binding in layout.into_iter().flat_map(|layout| layout.pBindings()) {
+        for (element, sampler) in (0..MAX_ELEMENTS).zip(binding.pImmutableSamplers()) {
+            let alone = Descriptor::Image(Source { view: 0, sampler: 0, layout: ImageLayout::UNDEFINED });
+            if let Descriptor::Image(image) = descriptors.entry((binding.binding(), element)).or_insert(alone) {
+                image.sampler = sampler.0;
             }
         }
-        Some(descriptors)
     }
+    descriptors
 }
 
 enum Set<'a> {
     /// A command, and the set's position in it. A frame binds far more sets than are ever looked into.
     Bound(BindDescriptorSets<'a>, usize),
     Pushed(Descriptors),
+    /// At a captured address, unless it has only embedded samplers.
+    InBuffer(VkPipelineLayout, Option<u64>),
 }
 
 /// By set number.
@@ -84,6 +104,10 @@ impl<'a> Sets<'a> {
     pub fn bind(&mut self, bind: BindDescriptorSets<'a>) {
         let sets = (0..bind.pDescriptorSets().len()).map(|position| Set::Bound(bind, position));
         self.0.extend((bind.firstSet()..u32::MAX).zip(sets));
+    }
+
+    pub fn place(&mut self, number: u32, layout: VkPipelineLayout, address: Option<u64>) {
+        self.0.insert(number, Set::InBuffer(layout, address));
     }
 
     /// A push adds to earlier pushes, and replaces a bound set.
@@ -102,14 +126,19 @@ impl<'a> Sets<'a> {
             let descriptors = match set {
                 Set::Bound(bind, position) => contents.bound_by(*bind, *position),
                 Set::Pushed(pushed) => Some(pushed.clone()),
+                Set::InBuffer(layout, address) => contents.in_buffer(*layout, number, *address),
             };
-            descriptors.into_iter().flatten().map(move |((binding, element), descriptor)| {
-                let index = if element > 0 { format!("[{element}]") } else { String::new() };
-                (binding_name(number, binding) + &index, descriptor)
-            })
+            named(number, descriptors.unwrap_or_default())
         };
         self.0.iter().flat_map(of_set).collect()
     }
+}
+
+pub fn named(set: u32, descriptors: Descriptors) -> impl Iterator<Item = (String, Descriptor)> {
+    descriptors.into_iter().map(move |((binding, element), descriptor)| {
+        let index = if element > 0 { format!("[{element}]") } else { String::new() };
+        (binding_name(set, binding) + &index, descriptor)
+    })
 }
 
 fn write(descriptors: &mut Descriptors, write: VkWriteDescriptorSet) {

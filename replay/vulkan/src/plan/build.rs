@@ -7,6 +7,7 @@ use super::setup::{adapt_and_check, make_objects};
 use super::step::{Step, Unit, at};
 use super::updated::{Updated, UpdatedInFrames};
 use crate::adapt;
+use crate::descriptor_memory::{self, Substitution};
 use crate::objects::{Attachments, Objects};
 use crate::rays::{Restoration, Translator};
 use crate::sparse::{self, SparseOp};
@@ -27,10 +28,13 @@ use std::rc::Rc;
 pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<'a>, Error> {
     let source = objects.source;
     let mut adapted = adapt_and_check(objects)?;
+    descriptor_memory::prepare_device(objects)?;
     make_objects(objects, &mut adapted, progress)?;
     crate::generated::make_room(objects, &mut adapted)?;
     let structures = Restoration::all(objects)?.into_iter().map(|(it, is_undone)| (HostOp::Structure(it), is_undone));
-    let mut planner = Planner { objects, adapted, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
+    let descriptors = Substitution::new(objects)?;
+    let mut planner =
+        Planner { objects, adapted, descriptors, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
     let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
     let mut frames = Vec::new();
@@ -85,6 +89,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
 struct Planner<'p, 'a> {
     objects: &'p mut Objects<'a>,
     adapted: Vec<Vec<Call>>,
+    descriptors: Substitution,
     layouts: Layouts,
     written: HashSet<(Class, u64)>,
     events: usize,
@@ -126,6 +131,7 @@ impl<'a> Planner<'_, 'a> {
             if sparse::add_op(source, position, &mut self.layouts, host_ops) {
                 continue;
             }
+            self.descriptors.follow(self.objects, call)?;
             if let Some(contents) = retakeBufferContents::of(call).filter(|contents| contents.dataSize() > 0) {
                 host_ops.push(HostOp::Buffer {
                     id: contents.buffer().0,
@@ -166,6 +172,7 @@ impl<'a> Planner<'_, 'a> {
                 }
             }
         }
+        host_ops.extend(self.descriptors.finish());
         Ok(())
     }
 
@@ -192,7 +199,8 @@ impl<'a> Planner<'_, 'a> {
                     }
                     _ => {}
                 });
-                let step = Step::new(self.objects, call, position, event)?;
+                let is_moved = self.descriptors.update(self.objects, position, &mut call)?;
+                let step = if is_moved { Step::unmoved } else { Step::new }(self.objects, call, position, event)?;
                 order.follow(self.objects, &step).map_err(|problem| source.invalid(position, problem))?;
                 units.extend(translator.steps(self.objects, step)?.into_iter().map(|step| vec![step]));
             }

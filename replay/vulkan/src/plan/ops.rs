@@ -18,6 +18,7 @@ pub enum Op<'a> {
 /// What the host does. It is never timed.
 pub enum HostOp<'a> {
     Buffer { id: u64, offset: u64, data: &'a Value },
+    Descriptors { id: u64, offset: u64, bytes: Vec<u8> },
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, updated: Updated },
     OnDevice(Prepared),
@@ -43,7 +44,7 @@ impl HostOp<'_> {
     /// The object that it writes.
     pub(super) fn target(&self) -> Option<(Class, u64)> {
         match self {
-            Self::Buffer { id, .. } => Some((Class::Buffer, *id)),
+            Self::Buffer { id, .. } | Self::Descriptors { id, .. } => Some((Class::Buffer, *id)),
             Self::Image { id, .. } => Some((Class::Image, *id)),
             Self::UpdateSets { updated, .. } => Some((Class::DescriptorSet, updated.set)),
             Self::OnDevice(_) | Self::Command(_) | Self::Structure(_) => None,

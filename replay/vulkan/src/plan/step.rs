@@ -41,6 +41,12 @@ impl Step {
         })
     }
 
+    /// For a call whose addresses are this replay's already.
+    pub fn unmoved(objects: &Objects, call: Call, position: usize, event: Option<usize>) -> Result<Self, Error> {
+        let prepared = objects.prepare_unmoved(&call).map_err(|error| at(position, error))?;
+        Ok(Self { prepared, ..Self::new(objects, call, position, event)? })
+    }
+
     pub fn name(&self) -> &'static str {
         COMMANDS[self.call.command as usize].name
     }

@@ -50,7 +50,7 @@ fn pairs(objects: &Objects) -> BTreeMap<[u32; 2], [u32; 2]> {
     let references = objects.rays.references.iter().map(|(from, to)| (*from, *to));
     let in_data = |(from, to): (u64, u64)| {
         let bytes = from.to_le_bytes();
-        Some((u64::from_le_bytes(*objects.addresses.relocate(&bytes, 0).first_chunk()?), to))
+        Some((u64::from_le_bytes(*objects.addresses.relocate(crate::addresses::Holder::Other, &bytes, 0).first_chunk()?), to))
     };
     // Where data is searched for addresses, most have been moved already, so those come last and win.
     references.clone().chain(references.filter_map(in_data)).map(|(from, to)| (halves(from), halves(to))).collect()

@@ -17,6 +17,8 @@ use retake_vulkan_schema::{COMMANDS, Fields, Function, Reader, cmd, field};
 use std::ffi::{CStr, CString, c_char};
 use std::sync::{Arc, Mutex, RwLock};
 
+const DESCRIPTOR_MEMORY: [&CStr; 2] = [ash::ext::descriptor_buffer::NAME, c"VK_EXT_descriptor_heap"];
+
 pub unsafe extern "system" fn look_up(handle: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
     let device = Device::of(handle.as_raw());
     // SAFETY: the program's own arguments.
@@ -89,6 +91,7 @@ pub unsafe extern "system" fn create(
         let device = Device {
             key: dispatch_key((*made).as_raw()),
             next: std::array::from_fn(|id| next_function(id, &look_up, &instance)),
+            address_commands: crate::address_commands::Next::new(look_up),
             next_lookup,
             extensions: requested.iter().map(|name| CString::from(*name)).collect(),
             has_imageless_framebuffers,
@@ -97,6 +100,8 @@ pub unsafe extern "system" fn create(
             notes: notes(&instance, &listed, &*info),
             objects: Mutex::new(creation.map(Objects::new).unwrap_or_default()),
             timer: Mutex::new(Timer::new(has_clock.then(|| look_up(c"vkGetCalibratedTimestampsEXT")).flatten())),
+            has_descriptor_memory: requested.iter().any(|name| DESCRIPTOR_MEMORY.contains(name)),
+            descriptor_table: Default::default(),
             queue_calls: RwLock::default(),
             raw,
         };

@@ -90,7 +90,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn finish_jobs(&mut self) -> Result<(), CaptureFailure> {
+    pub(super) fn finish_jobs(&mut self) -> Result<(), CaptureFailure> {
         if self.contents.open.is_some() {
             self.start(&[])?;
         }
@@ -149,6 +149,7 @@ impl Recorder {
 
     /// Saves what has been named since the last call, and what the host has changed in the rest.
     pub(super) fn save_mentioned(&mut self, objects: &mut Objects) -> Result<(), CaptureFailure> {
+        self.find_descriptors(objects, true)?;
         self.save_structures(objects)?;
         self.mention_addressed_buffers(objects);
         self.compare(objects, None);

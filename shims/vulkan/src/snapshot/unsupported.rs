@@ -2,24 +2,10 @@
 
 use super::Recorder;
 use retake_format::{Call, NoteKind, Value};
-use retake_vulkan_schema::{COMMANDS, Fields, GROUPS, Kind, enumerant};
-
-/// Extensions whose commands the tables describe, and the replay cannot run.
-const NOT_REPLAYED: &[&str] = &[
-    //
-    //
-    //
-    "VK_EXT_descriptor_buffer",
-    //
-    "VK_EXT_descriptor_heap",
-];
+use retake_vulkan_schema::{Fields, GROUPS, Kind, enumerant};
 
 impl Recorder {
     pub(super) fn note_unsupported(&mut self, call: &Call) {
-        let command = &COMMANDS[call.command as usize];
-        if let Some(extension) = command.providers.iter().find(|name| NOT_REPLAYED.contains(name)) {
-            self.note(NoteKind::Unsupported, *extension, "the frame uses it, and it is not replayed");
-        }
         call.visit(&mut |field, value| {
             if let (Kind::Enum(group), &Value::Uint(number), false) = (field.kind, value, field.lax)
                 && enumerant(group, number).is_none()

@@ -4,6 +4,7 @@
 
 mod attaching;
 mod damage;
+mod descriptor_memory;
 mod explaining;
 mod faults;
 mod forging;
@@ -28,6 +29,7 @@ fn main() {
     for add in [
         attaching::add,
         damage::add,
+        descriptor_memory::add,
         explaining::add,
         faults::add,
         hotkeys::add,
