@@ -2,13 +2,48 @@
 
 use crate::processes;
 use retake_runtime::wire::Client;
-use retake_runtime::{Layer, Page};
+use retake_runtime::{Layer, Page, STEADY_FRAMES};
+use std::cell::Cell;
 use std::io;
 
 /// One shim in one process.
 pub struct Attached {
     pub client: Client,
     pub page: Page,
+    /// It has been seen to go on drawing, though too slowly to have many frames.
+    pub is_lasting: Cell<bool>,
+}
+
+/// How much a shim's program looks like the game, the least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// It has ended no frame.
+    Idle,
+    /// It has shown none.
+    OffScreen,
+    /// It has shown a few, as a splash screen does.
+    Brief,
+    Steady,
+}
+
+impl Attached {
+    pub fn standing(&self) -> Standing {
+        match self.page.frames() {
+            0 => Standing::Idle,
+            _ if !self.page.presents() => Standing::OffScreen,
+            ..STEADY_FRAMES if !self.is_lasting.get() => Standing::Brief,
+            _ => Standing::Steady,
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        processes::is_alive(self.client.pid)
+    }
+
+    /// Whether it has shown nothing, and ended no more than the one frame that an exit ends.
+    pub fn only_probed(&self) -> bool {
+        self.standing() <= Standing::OffScreen && self.page.frames() <= 1
+    }
 }
 
 #[derive(Default)]
@@ -21,7 +56,7 @@ impl Clients {
             return Ok(None);
         }
         tracing::info!(pid = client.pid, program = client.program, api = api_name(client.layer), "a shim attached");
-        self.0.push(Attached { client: client.clone(), page: Page::open(&client.page)? });
+        self.0.push(Attached { client: client.clone(), page: Page::open(&client.page)?, is_lasting: Cell::new(false) });
         Ok(self.0.last())
     }
 
@@ -35,7 +70,22 @@ impl Clients {
     }
 
     pub fn living(&self) -> impl Iterator<Item = &Attached> {
-        self.0.iter().filter(|shim| processes::is_alive(shim.client.pid))
+        self.0.iter().filter(|shim| shim.is_alive())
+    }
+
+    /// One for each process, oldest first: of a process's shims, the one that most looks like the game.
+    pub fn by_process(&self) -> impl Iterator<Item = &Attached> {
+        let merit = |shim: &&Attached| (shim.standing(), shim.page.frames());
+        self.0.iter().filter(move |shim| {
+            let best = self.0.iter().filter(|other| other.client.pid == shim.client.pid).max_by_key(merit);
+            best.is_some_and(|best| std::ptr::eq(best, *shim))
+        })
+    }
+
+    /// Whether this shim has shown nothing while another has done more.
+    pub fn is_outdone(&self, client: &Client) -> bool {
+        let own = self.find(client).map_or(Standing::Idle, Attached::standing);
+        own < Standing::Brief && self.0.iter().any(|other| other.standing() > own)
     }
 
     pub fn request_capture(&self, is_wanted: impl Fn(&Client) -> bool) {

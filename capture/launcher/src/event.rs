@@ -88,6 +88,11 @@ pub enum Notice {
         why: String,
     },
     HotkeyNotOnKeyboard(Hotkey),
+    /// The capture of a program that drew little was dropped, because `game` does more.
+    PassedOver {
+        program: String,
+        game: String,
+    },
     /// No frame has ended for some seconds, though one is being waited for.
     Stalled {
         stall: Stall,
@@ -125,6 +130,9 @@ impl fmt::Display for Notice {
             }
             Self::HotkeyNotOnKeyboard(hotkey) => {
                 format!("the keyboard's present layout has no key for {hotkey}; choose another with --hotkey")
+            }
+            Self::PassedOver { program, game } => {
+                format!("passed over {program}, which drew little, for {game}; --process {program} captures it")
             }
             Self::Stalled { stall, .. } => stall.to_string(),
             Self::Killed(status) => format!("the program {}", retake_host::describe_end(*status)),

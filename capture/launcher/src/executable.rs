@@ -15,6 +15,11 @@ pub enum Obstacle {
     Privileged,
     #[error("is a 32-bit program, and the shims are 64-bit; run its 64-bit build if it has one")]
     Is32Bit,
+    #[error(
+        "runs in one of Wine's 32-bit processes, and the shims are 64-bit; use Wine's new WoW64, with \
+         PROTON_USE_WOW64=1 or WINEARCH=wow64"
+    )]
+    Wine32Bit,
     #[error("is built for another processor; Retake captures x86-64 programs")]
     OtherProcessor,
     #[error("is statically linked, so it cannot load the shims; run a dynamically linked build")]
@@ -30,7 +35,7 @@ pub enum Obstacle {
 impl Obstacle {
     /// Whether the shims still load into the programs that this one starts. Steam starts games through a 32-bit helper.
     pub fn spares_children(self) -> bool {
-        matches!(self, Self::Is32Bit | Self::Static)
+        matches!(self, Self::Is32Bit | Self::Wine32Bit | Self::Static)
     }
 }
 

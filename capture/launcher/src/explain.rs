@@ -1,60 +1,16 @@
 //! Says what the launcher has seen, and the likely cure, when there is no capture.
 
-use crate::clients::{Clients, api_name};
+use crate::clients::{Attached, Clients, api_name};
 use crate::event::count;
 use crate::executable::{self, Obstacle};
 use crate::hotkey::Hotkey;
-use crate::processes;
 use crate::program::Program;
-use retake_runtime::{Boundary, Config, journal};
-use std::collections::BTreeMap;
+use crate::unreached::Unreached;
+use retake_runtime::{Boundary, Config, journal, names};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 /// A script may start thousands of programs.
 const MAX_NAMED: usize = 12;
-
-/// The processes seen with a graphics library but no shim, which the journal knows nothing of.
-pub struct Unreached {
-    /// The file that every process should have loaded.
-    shim: PathBuf,
-    looked: Option<Instant>,
-    /// Each executable, and why.
-    found: BTreeMap<PathBuf, Obstacle>,
-}
-
-impl Unreached {
-    pub fn new(shim: PathBuf) -> Self {
-        Self { shim, looked: None, found: BTreeMap::new() }
-    }
-
-    /// Looks once a second at most.
-    pub fn look(&mut self) {
-        if self.looked.is_some_and(|looked| looked.elapsed() < Duration::from_secs(1)) {
-            return;
-        }
-        self.looked = Some(Instant::now());
-        let shim = &self.shim;
-        for pid in processes::descendants() {
-            let process = PathBuf::from(format!("/proc/{}", pid.as_raw_pid()));
-            let (Ok(maps), Ok(executable)) = (std::fs::read(process.join("maps")), process.join("exe").read_link())
-            else {
-                continue;
-            };
-            let maps = String::from_utf8_lossy(&maps);
-            let renders = ["/libGL", "/libEGL", "/libOpenGL", "/libvulkan"].iter().any(|name| maps.contains(name));
-            if renders && !maps.contains(&*shim.file_name().unwrap_or_default().to_string_lossy()) {
-                let why = if process.join("root").join(shim.strip_prefix("/").unwrap_or(shim)).exists() {
-                    Obstacle::NoEnvironment
-                } else {
-                    Obstacle::Sandboxed
-                };
-                let why = executable::obstacle(&executable).unwrap_or(why);
-                self.found.insert(executable, why);
-            }
-        }
-    }
-}
 
 /// What a launcher has seen so far.
 pub struct Evidence<'a> {
@@ -64,11 +20,13 @@ pub struct Evidence<'a> {
     pub clients: &'a Clients,
     pub unreached: &'a Unreached,
     pub was_asked: bool,
+    /// Whether something may yet render.
+    pub is_running: bool,
 }
 
 impl Evidence<'_> {
     pub fn explain(&self) -> Vec<String> {
-        let (mut lines, shims) = (Vec::new(), self.clients.all());
+        let (mut lines, shims) = (Vec::new(), self.clients.by_process().collect::<Vec<_>>());
         for shim in &shims[shims.len().saturating_sub(MAX_NAMED)..] {
             let (client, frames) = (&shim.client, count(shim.page.frames(), "frame"));
             lines.push(format!(
@@ -79,25 +37,19 @@ impl Evidence<'_> {
             ));
         }
 
-        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let loaded = journal::read(&self.config.folder, journal::LOADED);
-        let mut idle: Vec<_> = loaded.iter().map(name).collect();
-        idle.retain(|name| shims.iter().all(|shim| shim.client.program != *name));
-        if !idle.is_empty() {
-            let more = if idle.len() > MAX_NAMED { ", and more" } else { "" };
-            let names = idle[..idle.len().min(MAX_NAMED)].join(", ");
-            lines.push(format!("loaded the shims, but made no OpenGL context or Vulkan device: {names}{more}"));
-        }
+        let mut others: Vec<_> = loaded.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        let is_attached = |name: &str| self.clients.all().iter().any(|shim| names::is_same(name, &shim.client.program));
+        others.retain(|name| !is_attached(name) && !names::is_wine_loader(name));
+        let (idle, ignored): (Vec<_>, Vec<_>) = others.into_iter().partition(|name| self.config.wants(name));
+        lines.extend(listed("loaded the shims, but made no OpenGL context or Vulkan device", &idle));
+        lines.extend(listed("left alone, unless --process names them", &ignored));
 
-        let started =
-            [vec![self.program.name().into()], journal::read(&self.config.folder, journal::STARTING)].concat();
-        let mut blocked = self.unreached.found.clone();
-        let obstacles = started.into_iter().filter_map(|path| executable::obstacle(&path).map(|why| (path, why)));
-        // If something has rendered, one that was not seen to render itself was only a step on the way.
-        blocked.extend(obstacles.filter(|(_, why)| shims.is_empty() || !why.spares_children()));
+        let mut blocked: Vec<_> = self.unreached.found.clone().into_iter().collect();
+        blocked.extend(self.dead_end().filter(|_| self.unreached.found.is_empty() && shims.is_empty()));
         lines.extend(blocked.iter().take(MAX_NAMED).map(|(path, why)| format!("{} {why}", path.display())));
 
-        if blocked.is_empty() || !loaded.is_empty() {
+        if blocked.is_empty() || shims.iter().any(|shim| shim.page.frames() > 0) {
             lines.push(self.cure(loaded.is_empty()));
         }
         if self.program.crashed() && !self.config.lookup_only {
@@ -106,26 +58,48 @@ impl Evidence<'_> {
         lines.into_iter().map(|line| format!("  {line}")).collect()
     }
 
+    /// The program that the launched process became, if it cannot load the shims and nothing did after it. That is
+    /// what the user asked for, so it needs no sign of rendering; a static game would show none.
+    fn dead_end(&self) -> Option<(PathBuf, Obstacle)> {
+        let mut entries = journal::entries(&self.config.folder);
+        let path = match entries.iter().rposition(|(tag, _)| *tag != journal::STARTING) {
+            Some(last) => Some(entries.swap_remove(last)).filter(|(tag, _)| *tag == journal::BECOMING)?.1,
+            None => self.program.name().into(),
+        };
+        let why = executable::obstacle(&path).filter(|_| !names::is_wine_loader(&path.to_string_lossy()))?;
+        // While it runs, it may yet start the game.
+        (!self.is_running || !why.spares_children()).then_some((path, why))
+    }
+
     fn cure(&self, none_loaded: bool) -> String {
         let config = self.config;
-        match (self.clients.all().iter().map(|shim| shim.page.frames()).max(), config.frame, config.layer) {
+        let is_early = self.is_running || self.program.was_cut_short();
+        let counts = |shim: &&Attached| !(self.is_running && shim.only_probed() && !shim.is_alive());
+        let most_frames = self.clients.by_process().filter(counts).map(|shim| shim.page.frames()).max();
+        match (most_frames, config.frame, config.layer) {
+            (None, ..) if self.is_running => "there is no frame yet; the program may still be starting".into(),
             (None, ..) if none_loaded => {
                 "no process loaded the shims; `retake doctor` checks that they can load".into()
             }
+            (None, ..) if !config.processes.is_empty() => {
+                format!("no process called {} rendered, which --process asks for", config.processes.join(" or "))
+            }
             (None, _, Some(layer)) => format!("nothing used {}, which --api asks for; try without it", api_name(layer)),
             (None, ..) if config.lookup_only => "nothing was seen to render; try without --lookup-only".into(),
+            (None, ..) if is_early => "the program was ended before its first frame; give it longer to start".into(),
             (None, ..) => "nothing rendered; if the game is started by something that was already running, such as \
                            Steam, put `retake run --` in its launch options"
                 .into(),
             (Some(0), ..) if config.boundary == Boundary::Auto => {
-                "no frame ended; if the program never presents, try --boundary flush, submit or exit".into()
+                let cause = if is_early { "; the program may need longer to start" } else { "" };
+                format!("no frame ended{cause}; if it never presents, try --boundary flush, submit or exit")
             }
             (Some(0), ..) => format!("no frame ended by {}; try another --boundary", config.boundary.name()),
             (Some(frames), Some(wanted), _) if wanted >= frames && self.clients.living().next().is_none() => {
                 format!("frame {wanted} was not reached; give --frame a number below {frames}")
             }
             _ if self.was_asked || config.frame.is_some() => {
-                "the program stopped drawing; it may be paused, hidden or waiting for input".into()
+                "the program stopped drawing; it may be loading, paused, hidden or waiting for input".into()
             }
             _ if config.monitor => "it ended too soon to be measured".into(),
             _ => {
@@ -135,4 +109,9 @@ impl Evidence<'_> {
             }
         }
     }
+}
+
+fn listed(heading: &str, names: &[String]) -> Option<String> {
+    let more = if names.len() > MAX_NAMED { ", and more" } else { "" };
+    (!names.is_empty()).then(|| format!("{heading}: {}{more}", names[..names.len().min(MAX_NAMED)].join(", ")))
 }

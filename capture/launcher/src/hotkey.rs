@@ -36,6 +36,8 @@ pub struct Hotkey {
 
 impl Hotkey {
     pub const USUAL: &str = "F12";
+    /// For a game that has Steam's overlay, where F12 takes a screenshot.
+    pub const UNDER_STEAM: &str = "Ctrl+F10";
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,7 @@
 //! What the launcher's threads send to it.
 
 use crate::event::{Captured, FailedCapture};
+use crate::receive::Written;
 use retake_runtime::wire::{Client, Message};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -10,7 +11,7 @@ pub enum Input {
     Status(Client, Option<(Message, Vec<u8>)>),
     CaptureBegan(Recording),
     /// With no outcome, the capture of this number was dropped on purpose.
-    CaptureEnded(u64, Option<Outcome>),
+    CaptureEnded(u64, Option<Result<Written, FailedCapture>>),
     /// The hotkey was pressed in a window of the shim with this page.
     Hotkey(PathBuf),
 }

@@ -13,7 +13,7 @@ const DEFAULT_LINGER: Duration = Duration::from_secs(20);
 pub struct Launch {
     /// The program and its arguments.
     pub command: Vec<OsString>,
-    /// What the shims are to do. The launcher fills in `folder`, `entries` and `hotkey`.
+    /// What the shims are to do. The launcher fills in `folder`, `entries`, `manifest`, `launcher` and `hotkey`.
     pub config: Config,
     /// Without one, nothing is captured.
     pub destination: Option<Destination>,
@@ -24,6 +24,8 @@ pub struct Launch {
     pub environment: Vec<(OsString, OsString)>,
     /// How long the processes that the program leaves behind may take to start rendering.
     pub linger: Duration,
+    /// Have DXVK and vkd3d-proton pass the game's markers on. That costs them CPU time, so a monitor never does.
+    pub markers: bool,
 }
 
 impl Launch {
@@ -36,6 +38,7 @@ impl Launch {
             stdout_to_stderr: false,
             environment: Vec::new(),
             linger: DEFAULT_LINGER,
+            markers: true,
         }
     }
 

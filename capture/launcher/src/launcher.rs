@@ -1,12 +1,14 @@
 //! Starts a program under the shims, and serves them for as long as anything under it may render.
 
-use crate::clients::{Clients, api_name};
+use crate::clients::{Attached, Clients, Standing, api_name};
 use crate::control::{self, Process, Reply, Request};
+use crate::destination::Destination;
 use crate::error::Error;
 use crate::event::{Event, Notice};
-use crate::explain::{Evidence, Unreached};
+use crate::explain::Evidence;
+use crate::held::{Circumstances, Held, Verdict};
 use crate::hotkey::Hotkey;
-use crate::inbox::{Input, Recording};
+use crate::inbox::{Input, Outcome, Recording};
 use crate::launch::Launch;
 use crate::program::Program;
 use crate::requests::Requests;
@@ -14,12 +16,15 @@ use crate::server::Server;
 use crate::session_folder::SessionFolder;
 use crate::shims::{self, Shims};
 use crate::system_load::Sampler;
-use crate::x11;
+use crate::unreached::Unreached;
+use crate::{processes, steam, x11};
 use retake_format::live::SystemLoad;
 use retake_runtime::wire::{Client, Message, Window};
 use retake_runtime::{CONFIG_VARIABLE, Config};
 use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -47,6 +52,10 @@ pub struct Launcher {
     control: Option<control::Listener>,
     requests: Requests,
     recordings: Vec<Recording>,
+    held: Vec<Held>,
+    /// By page, the number of each shim's latest capture.
+    latest: HashMap<PathBuf, u64>,
+    destination: Option<Arc<Destination>>,
     unreached: Unreached,
     loads: Sampler,
     /// Since when only processes that do not render have been left, and whether that has been said.
@@ -56,17 +65,22 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start(launch: Launch) -> Result<Self, Error> {
-        let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger } = launch;
+        let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger, markers } =
+            launch;
+        let destination = destination.map(Arc::new);
         let (name, arguments) = words.split_first().ok_or(Error::NoProgram)?;
         let folder = SessionFolder::create()?;
         let shims = Shims::unpack()?;
         config.folder = folder.path().to_owned();
         config.entries = shims.entries(config.lookup_only)?;
+        config.entries.extend(shims::marker_entries().into_iter().filter(|_| markers && !config.monitor));
+        (config.manifest, config.launcher) = (shims.manifest(), std::process::id());
         config.hotkey = hotkey.as_ref().map(|hotkey| hotkey.chord.clone());
         // Only a path that is not UTF-8 has no JSON.
         let json = serde_json::to_string(&config).map_err(|error| Error::file("use", folder.path())(error.into()))?;
 
         let mut command = Command::new(name);
+        steam::give_back_libraries(&mut command);
         command.args(arguments).envs(environment).env(CONFIG_VARIABLE, json);
         config.entries.iter().for_each(|entry| shims::prepend(&mut command, entry));
         if stdout_to_stderr {
@@ -74,7 +88,7 @@ impl Launcher {
         }
         let ((sender, inbox), loads) = (mpsc::channel(), Sampler::default());
         let control = destination.as_ref().map(|_| control::Listener::bind(folder.path())).transpose()?;
-        let server = Server::start(&config, destination, loads.clone(), sender.clone())?;
+        let server = Server::start(&config, destination.clone(), loads.clone(), sender.clone())?;
         Ok(Self {
             program: Program::start(command)?,
             server: Some(server),
@@ -84,6 +98,9 @@ impl Launcher {
             keyboards: HashMap::new(),
             requests: Requests::new(),
             recordings: Vec::new(),
+            held: Vec::new(),
+            latest: HashMap::new(),
+            destination,
             unreached: Unreached::new(shims.process_shim()),
             lingering: None,
             _folder: folder,
@@ -104,10 +121,10 @@ impl Launcher {
 
     /// Whether a capture has begun whose file is not yet complete.
     pub fn is_capturing(&self) -> bool {
-        !self.recordings.is_empty()
+        !self.held.is_empty() || self.recordings.iter().any(|recording| !self.clients.is_outdone(&recording.client))
     }
 
-    /// Asks every process that renders for a capture, and those that start later, until one begins.
+    /// Asks every process that renders for a capture, and those that start later, until the game has given one.
     pub fn request_capture(&mut self) {
         self.clients.request_capture(|_| true);
         self.requests.standing = true;
@@ -134,12 +151,18 @@ impl Launcher {
         self.loads.overall(client.pid)
     }
 
+    /// Whether this client only tested the driver, as far as can be told by now: it has shown nothing, and either
+    /// another has done more or it has ended one frame at most.
+    pub fn is_probe(&self, client: &Client) -> bool {
+        self.clients.is_outdone(client) || self.clients.find(client).is_some_and(Attached::only_probed)
+    }
+
     /// For when nothing comes. Indented lines: each process that rendered, those that could not load the shims or
     /// never rendered, and the likely cure.
     pub fn explain(&self) -> Vec<String> {
         let Self { config, hotkey, program, clients, unreached, .. } = self;
-        let was_asked = self.requests.was_ever_asked;
-        Evidence { config, hotkey: hotkey.as_ref(), program, clients, unreached, was_asked }.explain()
+        let (was_asked, is_running) = (self.requests.was_ever_asked, self.server.is_some());
+        Evidence { config, hotkey: hotkey.as_ref(), program, clients, unreached, was_asked, is_running }.explain()
     }
 
     /// Waits 20 ms at most, except for a capture that is still being written at the end.
@@ -158,12 +181,14 @@ impl Launcher {
         if self.server.is_none() {
             match self.inbox.try_recv() {
                 Ok(input) => self.handle(input)?,
+                Err(_) if !self.held.is_empty() => self.judge_held(true),
                 Err(_) => self.events.push_back(Event::Ended { status: self.program.status() }),
             }
             return Ok(());
         }
         self.events.extend(self.program.poll().into_iter().map(Event::Notice));
         self.answer_control();
+        self.judge_held(false);
         self.report_stall();
         if !self.events.is_empty() {
             return Ok(());
@@ -171,9 +196,7 @@ impl Launcher {
         if let Ok(input) = self.inbox.recv_timeout(TICK) {
             return self.handle(input);
         }
-        if self.clients.all().is_empty() {
-            self.unreached.look();
-        }
+        self.unreached.look(&self.config, &self.program, &self.clients);
         if self.is_over() {
             self.server.take().into_iter().for_each(Server::finish);
         }
@@ -185,8 +208,12 @@ impl Launcher {
     }
 
     fn is_over(&mut self) -> bool {
-        if self.program.is_ending() || !self.program.has_descendants() {
-            return !self.program.has_descendants();
+        if self.program.is_ending() {
+            return !self.program.has_members();
+        }
+        // What Flatpak's portal starts is no descendant, and may have yet to attach.
+        if !self.program.has_members() && processes::configured_with(&self.config.folder).is_empty() {
+            return true;
         }
         if self.program.is_running() || self.clients.living().next().is_some() {
             self.lingering = None;
@@ -219,20 +246,55 @@ impl Launcher {
             Input::Hotkey(page) => {
                 tracing::info!("the hotkey was pressed");
                 self.clients.request_capture(|client| client.page == page);
+                self.requests.was_asked_by_hand = true;
                 self.requests.asked_now();
             }
             Input::CaptureBegan(recording) => {
-                self.requests.capture_began(&recording);
                 self.register(&recording.client);
+                let standing = self.clients.find(&recording.client).map_or(Standing::Idle, Attached::standing);
+                self.requests.capture_began(&recording, standing);
+                self.latest.insert(recording.client.page.clone(), recording.number);
                 self.recordings.push(recording);
             }
-            Input::CaptureEnded(number, outcome) => {
-                self.requests.capture_ended(number, outcome.as_ref());
-                self.recordings.retain(|recording| recording.number != number);
-                self.events.extend(outcome.map(|outcome| outcome.map_or_else(Event::CaptureFailed, Event::Captured)));
+            Input::CaptureEnded(number, written) => {
+                let Some(recording) = self.recordings.extract_if(.., |known| known.number == number).next() else {
+                    return Ok(());
+                };
+                match written {
+                    Some(Ok(written)) => self.held.push(Held::new(recording, written)),
+                    Some(Err(failed)) => self.end_capture(&recording, Some(Err(failed))),
+                    None => self.end_capture(&recording, None),
+                }
             }
         }
         Ok(())
+    }
+
+    fn end_capture(&mut self, recording: &Recording, outcome: Option<Outcome>) {
+        self.requests.capture_ended(recording, outcome.as_ref());
+        self.events.extend(outcome.map(|outcome| outcome.map_or_else(Event::CaptureFailed, Event::Captured)));
+    }
+
+    fn judge_held(&mut self, is_over: bool) {
+        let is_scheduled = self.config.frame.is_some() || self.requests.standing;
+        let is_deliberate = self.requests.was_asked_by_hand || !is_scheduled;
+        for mut held in std::mem::take(&mut self.held) {
+            let Self { clients, program, linger, .. } = &*self;
+            let is_repeated = self.latest.get(&held.recording.client.page) > Some(&held.recording.number);
+            let now = Circumstances { clients, program, linger: *linger, is_repeated, is_deliberate, is_over };
+            let Some(verdict) = held.judge(&now) else {
+                self.held.push(held);
+                continue;
+            };
+            let Held { recording, written, .. } = held;
+            tracing::info!(recording.client.program, recording.first_frame, ?verdict, "a capture was judged");
+            let kept_in = self.destination.as_ref().filter(|_| verdict == Verdict::Keep);
+            let outcome = kept_in.map(|destination| written.keep(destination));
+            if let Verdict::PassOver(game) = verdict {
+                self.notify(Notice::PassedOver { program: recording.client.program.clone(), game });
+            }
+            self.end_capture(&recording, outcome);
+        }
     }
 
     fn register(&mut self, client: &Client) {
@@ -241,6 +303,7 @@ impl Launcher {
                 if self.requests.standing {
                     shim.page.request_capture();
                 }
+                self.program.adopt(client.pid);
                 self.loads.watch(client.pid);
             }
             Ok(None) => {}
@@ -263,7 +326,7 @@ impl Launcher {
             }
             self.keyboards.insert(display.clone(), keyboard.ok());
         }
-        self.keyboards[&display].iter().for_each(|listener| listener.watch(id, client.page.clone()));
+        self.keyboards[&display].iter().for_each(|listener| listener.watch(id, client));
     }
 
     fn answer_control(&mut self) {
@@ -284,7 +347,7 @@ impl Launcher {
     }
 
     fn report_stall(&mut self) {
-        if self.program.is_ending() {
+        if self.program.is_ending() || !self.held.is_empty() {
             return;
         }
         if let Some((stall, capture)) = self.requests.find_stall(&self.config, &self.clients, &self.recordings) {
@@ -305,7 +368,7 @@ impl Launcher {
             launcher_pid: std::process::id(),
             launched_pid,
         };
-        let rendering = self.clients.living().map(|shim| Process {
+        let rendering = self.clients.by_process().filter(|shim| shim.is_alive()).map(|shim| Process {
             pid: shim.client.pid,
             program: shim.client.program.clone(),
             api: Some(api_name(shim.client.layer).to_lowercase()),

@@ -21,7 +21,8 @@
 //!
 //! Games are started by scripts that fork and exit, so a launcher adopts orphans, and counts every descendant of the
 //! calling process as the program's: it waits for them, reaps them, ends them, and passes SIGINT, SIGTERM, SIGHUP and
-//! SIGQUIT on to them. So have one launcher at a time, and no other child process while it lives.
+//! SIGQUIT on to them. So have one launcher at a time, and no other child process while it lives. A process that
+//! attaches from elsewhere, as a game does that Flatpak's portal starts, is waited for, signalled and ended too.
 
 mod clients;
 pub mod control;
@@ -30,11 +31,13 @@ mod error;
 mod event;
 mod executable;
 mod explain;
+mod held;
 mod hotkey;
 mod inbox;
 mod keymap;
 mod launch;
 mod launcher;
+mod platforms;
 mod processes;
 mod program;
 mod receive;
@@ -45,7 +48,9 @@ mod session_folder;
 mod shims;
 mod signals;
 mod spool;
+pub mod steam;
 mod system_load;
+mod unreached;
 mod x11;
 
 pub use destination::Destination;
@@ -56,7 +61,7 @@ pub use hotkey::{Hotkey, UnknownKey};
 pub use launch::Launch;
 pub use launcher::Launcher;
 pub use retake_runtime::wire::Client;
-pub use retake_runtime::{Boundary, Config, Layer};
+pub use retake_runtime::{Boundary, Config, Layer, STEADY_FRAMES};
 pub use run::{Plan, Summary, run};
 pub use shims::Shims;
 pub use x11::{X11Error, check_x11_hotkey};

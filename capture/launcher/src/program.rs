@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::event::Notice;
-use crate::processes::{descendants, send};
+use crate::processes::{self, send};
 use crate::signals::Signals;
 use rustix::process::{Pid, Signal, WaitOptions};
 use std::os::unix::process::ExitStatusExt;
@@ -18,7 +18,9 @@ pub struct Program {
     pid: Pid,
     name: String,
     status: Option<ExitStatus>,
-    has_descendants: bool,
+    has_children: bool,
+    /// Those that have attached, and when each started. Under Flatpak they are no descendants.
+    renderers: Vec<(u32, u64)>,
     signals: Signals,
     interrupted: Option<Instant>,
     ending: Option<Instant>,
@@ -44,7 +46,8 @@ impl Program {
             pid,
             name,
             status: None,
-            has_descendants: true,
+            has_children: true,
+            renderers: Vec::new(),
             signals,
             interrupted: None,
             ending: None,
@@ -65,24 +68,24 @@ impl Program {
             let reached = (signal.si_code == libc::SI_KERNEL).then(rustix::process::getpgrp);
             let missed = |pid: &Pid| reached.is_none() || rustix::process::getpgid(Some(*pid)).ok() != reached;
             send(
-                descendants().into_iter().filter(missed),
+                self.members().into_iter().filter(missed),
                 Signal::from_named_raw(signal.si_signo).unwrap_or(Signal::TERM),
             );
         }
         self.reap();
         match self.ending.map(|since| since.elapsed()) {
-            Some(waited) if waited > GIVE_UP && self.has_descendants => {
+            Some(waited) if waited > GIVE_UP && self.has_members() => {
                 self.notices.push(Notice::Unkillable);
-                self.has_descendants = false;
+                (self.has_children, self.renderers) = (false, Vec::new());
             }
-            Some(waited) if waited > GRACE => send(descendants(), Signal::KILL),
+            Some(waited) if waited > GRACE => send(self.members(), Signal::KILL),
             _ => {}
         }
         std::mem::take(&mut self.notices)
     }
 
     fn reap(&mut self) {
-        while self.has_descendants {
+        while self.has_children {
             match rustix::process::wait(WaitOptions::NOHANG) {
                 Ok(Some((pid, status))) if pid == self.pid => {
                     let status = ExitStatus::from_raw(status.as_raw());
@@ -94,7 +97,7 @@ impl Program {
                 }
                 Ok(Some(_)) => {}
                 Ok(None) => break,
-                Err(_) => self.has_descendants = false,
+                Err(_) => self.has_children = false,
             }
         }
     }
@@ -104,7 +107,7 @@ impl Program {
             tracing::info!("ending the program");
             self.reap();
             (self.ending, self.cut_short) = (Some(Instant::now()), self.is_running());
-            send(descendants(), Signal::TERM);
+            send(self.members(), Signal::TERM);
         }
     }
 
@@ -126,9 +129,31 @@ impl Program {
         self.status.is_none()
     }
 
-    /// The program itself counts.
-    pub fn has_descendants(&self) -> bool {
-        self.has_descendants
+    /// Counts a process that has attached as one of the program's.
+    pub fn adopt(&mut self, pid: u32) {
+        self.renderers.extend(processes::started(pid).map(|started| (pid, started)));
+        // It attached too late to be told with the others.
+        if self.is_ending() {
+            send(Pid::from_raw(pid as i32), Signal::TERM);
+        }
+    }
+
+    fn living_renderers(&self) -> impl Iterator<Item = u32> {
+        self.renderers.iter().filter(|(pid, started)| processes::started(*pid) == Some(*started)).map(|(pid, _)| *pid)
+    }
+
+    /// The program, the processes that it adopted, and the descendants of both.
+    pub fn members(&self) -> Vec<Pid> {
+        processes::descendants_and(self.living_renderers())
+    }
+
+    pub fn has_members(&self) -> bool {
+        self.has_children || self.living_renderers().next().is_some()
+    }
+
+    /// Whether the launcher ended it.
+    pub fn was_cut_short(&self) -> bool {
+        self.cut_short
     }
 
     pub fn is_ending(&self) -> bool {

@@ -14,6 +14,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::UNIX_EPOCH;
+use tempfile::NamedTempFile;
 
 /// What opened the connection.
 pub struct Incoming {
@@ -25,20 +26,55 @@ pub struct Incoming {
     pub loads: Vec<SystemLoad>,
 }
 
+/// A whole file that has no name yet, and is removed if this is dropped.
+pub struct Written {
+    file: NamedTempFile,
+    pub captured: Captured,
+    pub has_work: bool,
+}
+
+impl Written {
+    /// Gives the file its name.
+    pub fn keep(self, to: &Destination) -> Outcome {
+        let Self { file, captured, .. } = self;
+        let (program, first_frame) = (captured.description.program.clone(), *captured.frames.start());
+        match name(file, to, &program, first_frame) {
+            Ok(path) => {
+                tracing::info!(?path, captured.file_bytes, captured.draws, "wrote a capture");
+                Ok(Captured { path, ..captured })
+            }
+            Err(error) => Err(FailedCapture { program, first_frame, error }),
+        }
+    }
+}
+
+fn name(file: NamedTempFile, to: &Destination, program: &str, first_frame: u64) -> Result<PathBuf, CaptureError> {
+    let unwritable =
+        |error: io::Error| CaptureError::Unwritable { folder: to.folder().to_owned(), error: error.into() };
+    to.keep(file, program, first_frame).map_err(unwritable)
+}
+
 /// `None` if the capture was dropped on purpose, with nothing to say.
-pub fn capture(stream: UnixStream, incoming: &Incoming, to: &Destination, discard: &AtomicBool) -> Option<Outcome> {
+pub fn capture(
+    stream: UnixStream,
+    incoming: &Incoming,
+    to: &Destination,
+    discard: &AtomicBool,
+) -> Option<Result<Written, FailedCapture>> {
     let (program, first_frame) = (incoming.client.program.clone(), incoming.first_frame);
-    let Some(written) = write(stream, incoming, to, discard).transpose() else {
+    let Some(file) = write(stream, incoming, to, discard).transpose() else {
         tracing::info!(program, first_frame, "the capture was dropped");
         return None;
     };
-    let outcome = written
-        .and_then(|path| read_back(&path, first_frame).map_err(|error| CaptureError::Unreadable { path, error }));
-    match &outcome {
-        Ok(Captured { path, file_bytes, draws, .. }) => tracing::info!(?path, file_bytes, draws, "wrote a capture"),
-        Err(error) => tracing::info!(program, first_frame, %error, "the capture failed"),
+    let written = file.and_then(|file| match read_back(file.path(), first_frame) {
+        Ok((captured, has_work)) => Ok(Written { file, captured, has_work }),
+        // It is kept for a bug report.
+        Err(error) => Err(CaptureError::Unreadable { path: name(file, to, &program, first_frame)?, error }),
+    });
+    if let Err(error) = &written {
+        tracing::info!(program, first_frame, %error, "the capture failed");
     }
-    Some(outcome.map_err(|error| FailedCapture { program, first_frame, error }))
+    Some(written.map_err(|error| FailedCapture { program, first_frame, error }))
 }
 
 fn catalog(api: Api) -> &'static dyn Catalog {
@@ -60,8 +96,8 @@ fn write(
     incoming: &Incoming,
     to: &Destination,
     discard: &AtomicBool,
-) -> Result<Option<PathBuf>, CaptureError> {
-    let Incoming { client, api, driver, first_frame, loads } = incoming;
+) -> Result<Option<NamedTempFile>, CaptureError> {
+    let Incoming { client, api, driver, loads, .. } = incoming;
     let unwritable = |error: retake_format::Error| CaptureError::Unwritable { folder: to.folder().to_owned(), error };
     let page = Page::open(&client.page)?;
     let spool = Spool::offer(stream, to.folder()).map_err(|error| unwritable(error.into()))?;
@@ -82,8 +118,7 @@ fn write(
         incomplete: None,
     };
     let mut source = spool.records(&page, client.pid).map_err(|error| unwritable(error.into()))?;
-    // Under a late present thread, a frame's number is sure only at its end.
-    let (in_flight, mut first_ended) = (page.in_flight(), None);
+    let in_flight = page.in_flight();
     loop {
         let written = match wire::read_record(&mut source)? {
             Some(Record::Call(section, call)) => writer.call(section, call),
@@ -95,7 +130,6 @@ fn write(
                 Message::Attach { name } => writer.attach(&name, &payload),
                 Message::EndFrame { number, boundary, size } => {
                     description.boundary = boundary;
-                    first_ended.get_or_insert(number);
                     let size = size.filter(|_| !payload.is_empty());
                     writer
                         .end_frame(number, size.map(|(width, height)| Picture { width, height, rgb: payload }).as_ref())
@@ -116,26 +150,25 @@ fn write(
         written.map_err(unwritable)?;
     }
     description.notes.sort();
-    let file = writer.finish(description).map_err(unwritable)?;
-    Ok(Some(
-        to.keep(file, &client.program, first_ended.unwrap_or(*first_frame))
-            .map_err(|error| unwritable(error.into()))?,
-    ))
+    Ok(Some(writer.finish(description).map_err(unwritable)?))
 }
 
-/// So that what is reported is what is on the disk.
-fn read_back(path: &Path, first_frame: u64) -> Result<Captured, retake_format::Error> {
+/// So that what is reported is what is on the disk. Also says whether it holds any work.
+fn read_back(path: &Path, first_frame: u64) -> Result<(Captured, bool), retake_format::Error> {
     let capture = Capture::open(path)?;
+    // Under a late present thread, a frame's number is sure only at its end.
     let first_frame = capture.frames().first().map_or(first_frame, |frame| frame.number);
+    let outline = outline(&capture)?;
     let last_frame = match capture.frames() {
         [_, .., last] => last.number,
         _ => first_frame,
     };
-    Ok(Captured {
+    let captured = Captured {
         path: path.to_owned(),
         file_bytes: capture.file_bytes(),
         frames: first_frame..=last_frame,
-        draws: outline(&capture)?.draws().count(),
+        draws: outline.draws().count(),
         description: capture.description().clone(),
-    })
+    };
+    Ok((captured, !outline.events.is_empty()))
 }

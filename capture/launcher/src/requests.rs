@@ -1,6 +1,6 @@
 //! Follows each request for a capture until one is made, or it is plain that none is coming.
 
-use crate::clients::Clients;
+use crate::clients::{Clients, Standing};
 use crate::control::{Connection, Reply};
 use crate::event::Stall;
 use crate::inbox::{Outcome, Recording};
@@ -16,8 +16,10 @@ const UNFINISHED: Duration = Duration::from_secs(10);
 pub struct Requests {
     /// When a capture was asked for that has not begun.
     asked: Option<Instant>,
-    /// A request stands for whichever process renders first.
+    /// A request stands for each process that starts to render, until the game has answered it.
     pub standing: bool,
+    /// Whether the hotkey or `retake trigger` has been used.
+    pub was_asked_by_hand: bool,
     pub was_ever_asked: bool,
     triggers: Vec<Trigger>,
     /// The frames of all shims together, and when that number last changed.
@@ -32,6 +34,9 @@ struct Trigger {
     pid: Option<u32>,
     /// The number of the capture that began for it.
     capture: Option<u64>,
+    /// Whether that capture is of a program that had shown frames. Otherwise the first that is kept will do.
+    is_sure: bool,
+    asked: Instant,
     last_reply: Instant,
 }
 
@@ -40,6 +45,7 @@ impl Requests {
         Self {
             asked: None,
             standing: false,
+            was_asked_by_hand: false,
             was_ever_asked: false,
             triggers: Vec::new(),
             frames: 0,
@@ -55,7 +61,9 @@ impl Requests {
 
     pub fn add_trigger(&mut self, connection: Connection, pid: Option<u32>) {
         self.asked_now();
-        self.triggers.push(Trigger { connection, pid, capture: None, last_reply: Instant::now() });
+        self.was_asked_by_hand = true;
+        let asked = Instant::now();
+        self.triggers.push(Trigger { connection, pid, capture: None, is_sure: false, asked, last_reply: asked });
     }
 
     /// Call often: a trigger that hears nothing takes the launcher for dead.
@@ -73,17 +81,24 @@ impl Requests {
         }
     }
 
-    pub fn capture_began(&mut self, recording: &Recording) {
+    pub fn capture_began(&mut self, recording: &Recording, standing: Standing) {
         let mut waiting = self.triggers.iter_mut().filter(|trigger| trigger.capture.is_none());
         if let Some(trigger) = waiting.find(|trigger| trigger.pid.is_none_or(|pid| pid == recording.client.pid)) {
-            trigger.capture = Some(recording.number);
+            (trigger.capture, trigger.is_sure) = (Some(recording.number), standing >= Standing::Brief);
         }
-        (self.standing, self.was_ever_asked) = (false, true);
+        self.standing &= standing < Standing::Steady;
+        self.was_ever_asked = true;
         self.asked = self.triggers.iter().any(|trigger| trigger.capture.is_none()).then(Instant::now);
     }
 
-    pub fn capture_ended(&mut self, number: u64, outcome: Option<&Outcome>) {
-        let Some(position) = self.triggers.iter().position(|trigger| trigger.capture == Some(number)) else { return };
+    pub fn capture_ended(&mut self, recording: &Recording, outcome: Option<&Outcome>) {
+        self.standing &= outcome.is_none();
+        let will_do = |trigger: &Trigger| {
+            let is_its_process = trigger.pid.is_none_or(|pid| pid == recording.client.pid);
+            outcome.is_some() && !trigger.is_sure && is_its_process && trigger.asked <= recording.began
+        };
+        let own = self.triggers.iter().position(|trigger| trigger.capture == Some(recording.number));
+        let Some(position) = own.or_else(|| self.triggers.iter().position(will_do)) else { return };
         let reply = match outcome {
             Some(Ok(captured)) if captured.is_complete() => match std::path::absolute(&captured.path) {
                 Ok(path) => Reply::Captured(path.display().to_string()),
@@ -91,13 +106,14 @@ impl Requests {
             },
             Some(Ok(partial)) => Reply::Failed(vec![partial.to_string()]),
             Some(Err(failed)) => Reply::Failed(vec![failed.to_string()]),
-            // The shim will try again.
+            // This shim will try again, or another will.
             None => {
-                self.triggers[position].capture = None;
+                (self.triggers[position].capture, self.triggers[position].is_sure) = (None, false);
                 return self.asked_now();
             }
         };
         self.triggers.remove(position).connection.reply(&reply);
+        self.asked.take_if(|_| self.triggers.is_empty() && own.is_none());
     }
 
     /// Call often. Gives each stall once, with the number of the capture that is stuck, if one is.
@@ -118,6 +134,7 @@ impl Requests {
         let lacks_frames = |recording: &&Recording| {
             let end = recording.first_frame + u64::from(config.frames);
             clients.find(&recording.client).is_some_and(|shim| shim.page.frames() < end)
+                && !clients.is_outdone(&recording.client)
         };
         match recordings.iter().find(lacks_frames) {
             // A snapshot may take some seconds, and with `Boundary::Exit` the frame is the whole run.

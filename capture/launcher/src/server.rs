@@ -28,7 +28,7 @@ pub struct Server {
 impl Server {
     pub fn start(
         config: &Config,
-        destination: Option<Destination>,
+        destination: Option<Arc<Destination>>,
         loads: Sampler,
         launcher: Sender<Input>,
     ) -> Result<Self, Error> {
@@ -63,7 +63,7 @@ impl Drop for Server {
 }
 
 struct Handler {
-    destination: Option<Destination>,
+    destination: Option<Arc<Destination>>,
     loads: Sampler,
     discard_unfinished: Arc<AtomicBool>,
     launcher: Sender<Input>,

@@ -1,12 +1,14 @@
 //! Unpacks the libraries that `build.rs` embedded, and switches them on through a program's environment.
 
 use crate::error::Error;
+use crate::platforms;
 use object::LittleEndian as Le;
 use object::read::elf::{ElfFile64, Sym};
-use retake_runtime::ListEntry;
+use retake_runtime::{ListEntry, Placement};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -16,6 +18,11 @@ const PROCESS_SHIM: &str = "libretake_process.so";
 const GL_SHIM: &str = "libretake_gl.so";
 const GL_LOOKUP_SHIM: &str = "libretake_gl_lookup.so";
 const VULKAN_SHIM: &str = "libretake_vulkan.so";
+/// Where a loader looks for implicit layers, under each folder of `XDG_DATA_DIRS`.
+const LAYERS: &str = "vulkan/implicit_layer.d";
+const MANIFEST: &str = "retake.json";
+/// A second folder for the manifest, which a container is not told of and so does not mask.
+const SPARE: &str = "spare";
 
 /// The folder that the shims are unpacked in.
 pub struct Shims(PathBuf);
@@ -39,26 +46,64 @@ impl Shims {
         self.0.join(PROCESS_SHIM)
     }
 
+    pub(crate) fn manifest(&self) -> PathBuf {
+        self.0.join(LAYERS).join(MANIFEST)
+    }
+
     /// What a process's environment must have for the shims to load. The process shim stands first.
     pub(crate) fn entries(&self, lookup_only: bool) -> Result<Vec<ListEntry>, Error> {
-        let entry = |variable: &str, paths: &[PathBuf], default: &str| ListEntry {
+        let entry = |variable: &str, paths: &[&Path], placement| ListEntry {
             variable: variable.to_owned(),
             first: paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":"),
-            default: default.to_owned(),
+            default: if variable == "XDG_DATA_DIRS" { "/usr/local/share:/usr/share" } else { "" }.to_owned(),
+            placement,
         };
-        let gl_shim = self.0.join(if lookup_only { GL_LOOKUP_SHIM } else { GL_SHIM });
+        let preloaded = [PROCESS_SHIM, if lookup_only { GL_LOOKUP_SHIM } else { GL_SHIM }];
+        let gl_shim = self.0.join(preloaded[1]);
         if lookup_only {
             let whole = fs::read(self.0.join(GL_SHIM));
             let edited = whole.and_then(|library| without_commands(&library).map_err(std::io::Error::other));
             install(&gl_shim, &edited.map_err(Error::file("unpack", &gl_shim))?)?;
         }
-        // Every loader looks for implicit layers under `XDG_DATA_DIRS`, and puts them nearest to the program.
-        install(&self.0.join("vulkan/implicit_layer.d/retake.json"), manifest(&self.0.join(VULKAN_SHIM)).as_bytes())?;
+        for name in preloaded {
+            install(&self.0.join(platforms::FOLDER_32).join(name), &platforms::empty_library())?;
+        }
+        let (libraries, spare) = (platforms::link(&self.0), self.0.join(SPARE));
+        for path in [self.manifest(), spare.join(MANIFEST)] {
+            install(&path, manifest(&self.0.join(VULKAN_SHIM)).as_bytes())?;
+        }
+        let private = retake_host::private_folder()?;
+        let shared = [private.as_path(), &self.0];
         Ok(vec![
-            entry("LD_PRELOAD", &[self.process_shim(), gl_shim], ""),
-            entry("XDG_DATA_DIRS", std::slice::from_ref(&self.0), "/usr/local/share:/usr/share"),
+            entry("LD_PRELOAD", &[&libraries.join(preloaded[0]), &libraries.join(preloaded[1])], Placement::Always),
+            // Every loader looks for implicit layers here, and puts the first nearest to the program.
+            entry("XDG_DATA_DIRS", &[&self.0], Placement::Always),
+            entry("VK_IMPLICIT_LAYER_PATH", &[&spare], Placement::IfSet),
+            // Steam's container copies all manifests into one folder, where they have no order, and masks the originals.
+            // Loaders from 1.3.296 on look here first, and load a layer of one name once.
+            entry("VK_ADD_IMPLICIT_LAYER_PATH", &[&spare], Placement::IfMasked),
+            entry(
+                "PRESSURE_VESSEL_FILESYSTEMS_RW",
+                &shared[..if self.0.starts_with(&private) { 1 } else { 2 }],
+                Placement::Always,
+            ),
         ])
     }
+}
+
+/// What makes DXVK and vkd3d-proton pass a game's markers and names on to Vulkan.
+pub fn marker_entries() -> [ListEntry; 2] {
+    [
+        ("DXVK_DEBUG", "markers", Placement::UnlessSet),
+        // vkd3d-proton's own regions do not nest in the game's, so the second option leaves them out.
+        ("VKD3D_CONFIG", "debug_utils,app_debug_marker_only", Placement::Options),
+    ]
+    .map(|(variable, first, placement)| ListEntry {
+        variable: variable.to_owned(),
+        first: first.to_owned(),
+        default: String::new(),
+        placement,
+    })
 }
 
 /// The OpenGL shim with its commands and extensions made local, so that only a lookup can reach them.
@@ -86,6 +131,7 @@ fn manifest(library: &Path) -> String {
         "name": "VK_LAYER_RETAKE_capture",
         "type": "GLOBAL",
         "library_path": library,
+        "library_arch": "64",
         "api_version": "1.4.0",
         "implementation_version": "1",
         "description": "Retake's frame capture",
@@ -95,12 +141,17 @@ fn manifest(library: &Path) -> String {
 }
 
 /// Puts the entry at the head of whatever the program would otherwise be given.
-pub fn prepend(command: &mut Command, ListEntry { variable, first, default }: &ListEntry) {
+pub fn prepend(command: &mut Command, entry: &ListEntry) {
+    let ListEntry { variable, first, default, placement } = entry;
     let chosen =
         command.get_envs().find(|(name, _)| **name == **variable).and_then(|(_, value)| value.map(OsString::from));
-    let rest = chosen.or_else(|| std::env::var_os(variable)).filter(|rest| !rest.is_empty()).unwrap_or(default.into());
-    let first = OsStr::new(first);
-    command.env(variable, if rest.is_empty() { first.to_owned() } else { [first, &rest].join(OsStr::new(":")) });
+    let found = chosen.or_else(|| std::env::var_os(variable));
+    if *placement == Placement::IfMasked || !entry.is_missing_from(found.as_deref().map(OsStr::as_bytes)) {
+        return;
+    }
+    let rest = found.filter(|rest| !rest.is_empty()).unwrap_or(default.into());
+    let (first, separator) = (OsStr::new(first), OsStr::new(entry.separator()));
+    command.env(variable, if rest.is_empty() { first.to_owned() } else { [first, &rest].join(separator) });
 }
 
 /// The private folder, or the user's cache where libraries cannot be loaded from that.

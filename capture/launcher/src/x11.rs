@@ -6,6 +6,7 @@
 use crate::hotkey::Hotkey;
 use crate::inbox::Input;
 use retake_runtime::keys::{Chord, KeysDown};
+use retake_runtime::wire::{self, Client};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,11 +14,19 @@ use x11rb::connection::Connection;
 use x11rb::errors::{ConnectError, ConnectionError, ReplyError};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
-use x11rb::protocol::xproto::{ConnectionExt as _, InputFocus, MapState, Window};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, InputFocus, MapState, Window};
 use x11rb::rust_connection::RustConnection;
 
-/// Drawables, each with the page of the shim that draws to it.
-type Watched = Arc<Mutex<Vec<(u32, PathBuf)>>>;
+type Watched = Arc<Mutex<Vec<Drawable>>>;
+
+#[derive(Clone)]
+struct Drawable {
+    id: u32,
+    /// Of the shim that draws to it.
+    page: PathBuf,
+    /// As its process knows it.
+    pid: u32,
+}
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -35,8 +44,9 @@ pub enum X11Error {
 pub struct Listener(Watched);
 
 impl Listener {
-    pub fn watch(&self, drawable: u32, page: PathBuf) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push((drawable, page));
+    pub fn watch(&self, id: u32, client: &Client) {
+        let drawable = Drawable { id, page: client.page.clone(), pid: crate::processes::inner_pid(client.pid) };
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(drawable);
     }
 }
 
@@ -111,7 +121,7 @@ impl Keyboard {
     }
 
     /// The pages of the shims that a key pressed now is meant for.
-    fn addressees(&self, watched: Vec<(u32, PathBuf)>) -> Result<Vec<PathBuf>, X11Error> {
+    fn addressees(&self, watched: Vec<Drawable>) -> Result<Vec<PathBuf>, X11Error> {
         let mut focus = self.connection.get_input_focus()?.reply()?.focus;
         if [InputFocus::POINTER_ROOT.into(), self.root].contains(&focus) {
             focus = self.connection.query_pointer(self.root)?.reply()?.child;
@@ -119,18 +129,30 @@ impl Keyboard {
         let focused = self.lineage(focus);
         // A GLX drawable is no window, but its id shows which client made it.
         let client = |id: u32| id & !self.connection.setup().resource_id_mask;
-        let is_meant = |drawable: u32| {
+        // Wine may draw to a hidden window of another connection than the one that has the focus.
+        let focused_pid = focused.iter().find_map(|window| self.owner(*window));
+        let is_meant = |&Drawable { id: drawable, pid, .. }: &Drawable| {
             let lineage = self.lineage(drawable);
             // With the focus nowhere, no other program is being typed into.
             focus == x11rb::NONE
+                || drawable == wire::Window::ANY
+                || focused_pid == Some(pid)
                 || lineage.contains(&focus)
                 || focused.iter().any(|window| client(*window) == client(drawable))
                 || lineage.last().is_some_and(|top| self.is_unmanaged_and_shown(*top))
         };
-        let mut pages: Vec<_> = watched.into_iter().filter(|(id, _)| is_meant(*id)).map(|(_, page)| page).collect();
+        let mut pages: Vec<_> = watched.into_iter().filter(is_meant).map(|drawable| drawable.page).collect();
         pages.sort();
         pages.dedup();
         Ok(pages)
+    }
+
+    /// The process that a window says it belongs to.
+    fn owner(&self, window: Window) -> Option<u32> {
+        let name = self.connection.intern_atom(true, b"_NET_WM_PID").ok()?.reply().ok()?.atom;
+        let property =
+            self.connection.get_property(false, window, name, AtomEnum::CARDINAL, 0, 1).ok()?.reply().ok()?;
+        property.value32()?.next()
     }
 
     /// The window and its ancestors below the root. Empty for what is not a window.

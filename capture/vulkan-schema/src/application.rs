@@ -51,6 +51,10 @@ impl Application {
         Self { name, version: info.application_version, engine, engine_version: info.engine_version }
     }
 
+    pub fn engine(&self) -> Option<&CStr> {
+        self.engine.as_ref().map(|name| name.0.as_c_str())
+    }
+
     /// It lacks the version of Vulkan.
     pub fn info(&self) -> vk::ApplicationInfo<'_> {
         let pointer = |name: &Option<Name>| name.as_ref().map_or(std::ptr::null(), |name| name.0.as_ptr());

@@ -38,6 +38,8 @@ mod outline;
 pub mod schedule;
 #[cfg(feature = "file")]
 mod script;
+#[cfg(feature = "file")]
+mod translators;
 
 pub use application::Application;
 pub use catalog::CATALOG;

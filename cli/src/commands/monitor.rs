@@ -5,7 +5,7 @@ use crate::files;
 use crate::text::{self, parse_seconds, print_json};
 use anyhow::Context;
 use retake_analysis::live::{Accumulator, Live};
-use retake_launcher::{Client, Event, Launcher};
+use retake_launcher::{Client, Event, Launcher, STEADY_FRAMES};
 use retake_report::perfetto::Trace;
 use retake_report::terminal;
 use std::collections::BTreeMap;
@@ -19,10 +19,12 @@ use std::time::Duration;
 const STATUS_PERIOD: Duration = Duration::from_millis(500);
 /// With no frame by then, the user is told why that may be.
 const SILENCE: Duration = Duration::from_secs(10);
+/// If `--seconds` are over with no frame, the first is awaited for this much longer.
+const OVERTIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// End the program and its descendants this long after the launch
+    /// End the program and its descendants this long after the launch; with no frame measured, fail
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
     /// Print the report as JSON; the program's standard output goes to standard error
@@ -65,7 +67,12 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let (mut watched, line) = (BTreeMap::<PathBuf, Watched>::new(), status_line());
     let (mut deadline, mut silence, mut shown) = (seconds, Some(SILENCE), Duration::ZERO);
     let status = loop {
-        if deadline.take_if(|deadline| launcher.elapsed() >= *deadline).is_some() {
+        let has_game = || watched.values().any(|process| !launcher.is_probe(&process.client));
+        let is_due = |deadline: &mut Duration| {
+            launcher.elapsed().checked_sub(*deadline).is_some_and(|late| late >= OVERTIME || has_game())
+        };
+        if deadline.take_if(is_due).is_some() {
+            watched.retain(|_, process| !launcher.is_probe(&process.client));
             launcher.end_program();
         }
         if silence.take_if(|silence| launcher.elapsed() >= *silence).is_some() && watched.is_empty() {
@@ -74,7 +81,10 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         match launcher.next_event()? {
             Event::Measured { client, timeline } => {
-                launcher.expect_no_more_processes();
+                // A probe's one frame, or a splash screen's few, may come long before the game.
+                if timeline.frames.last().is_some_and(|frame| frame.number >= STEADY_FRAMES) {
+                    launcher.expect_no_more_processes();
+                }
                 if let Some(trace) = trace.as_mut().filter(|_| traced.is_ok()) {
                     traced = trace.live(client.pid, &client.program, &timeline);
                 }
@@ -93,6 +103,10 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     line.finish_and_clear();
 
+    // A program that only ever does one frame's work is reported all the same.
+    if watched.values().any(|process| !launcher.is_probe(&process.client)) {
+        watched.retain(|_, process| !launcher.is_probe(&process.client));
+    }
     let main = watched.values().max_by_key(|process| process.whole.frames());
     let live = main.and_then(|main| Some(Live { system: launcher.system_load(&main.client), ..main.whole.live()? }));
     let program = main.map(|main| main.client.program.as_str());
@@ -110,7 +124,8 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         io::stdout().write_all(terminal::monitor(program, live, top).as_bytes())?;
     }
     traced.with_context(unwritable)?;
-    Ok(ExitCode::from(status.unwrap_or(0)))
+    let failed = seconds.is_some() && live.is_none();
+    Ok(ExitCode::from(status.filter(|status| *status != 0).unwrap_or(failed.into())))
 }
 
 /// Drawn on standard error, if that is a terminal.

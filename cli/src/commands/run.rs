@@ -1,7 +1,7 @@
 //! `retake run`: launches a program with capture armed, and says what came of it.
 
 use crate::text::{self, parse_seconds};
-use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, Plan};
+use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, Plan, steam};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -16,9 +16,9 @@ pub struct Arguments {
     /// Replace the file that -o names, if it exists
     #[arg(long, visible_alias = "force")]
     overwrite: bool,
-    /// The key that captures a frame, with modifiers as in Ctrl+Shift+F9
-    #[arg(long, value_name = "KEY", default_value = Hotkey::USUAL)]
-    hotkey: Hotkey,
+    /// The key that captures a frame, with modifiers as in Ctrl+Shift+F9 [default: F12, or Ctrl+F10 under Steam]
+    #[arg(long, value_name = "KEY")]
+    hotkey: Option<Hotkey>,
     /// Capture frame N; frames count from 0
     #[arg(long, value_name = "N")]
     frame: Option<u64>,
@@ -37,6 +37,9 @@ pub struct Arguments {
     /// Keep captures whole, rather than drop what their frames do not read once the program has ended
     #[arg(long)]
     no_trim: bool,
+    /// Do not have DXVK and vkd3d-proton pass on a Direct3D game's markers, which costs them CPU time
+    #[arg(long)]
+    no_markers: bool,
     #[command(flatten)]
     program: Program,
 }
@@ -54,6 +57,9 @@ pub struct Program {
     /// Intercept only the OpenGL commands that the program looks up; for a program that crashes only under Retake
     #[arg(long)]
     lookup_only: bool,
+    /// Attach only to the program of this name, such as game.exe; may be given again [default: all that render]
+    #[arg(long = "process", value_name = "NAME")]
+    processes: Vec<String>,
     /// When the program ends and leaves processes behind, wait this long for one of them to render
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = parse_seconds)]
     linger: Duration,
@@ -63,11 +69,15 @@ pub struct Program {
 }
 
 impl Program {
+    /// Call first: under Steam, the command starts again here.
     pub fn into_launch(self) -> Launch {
+        if let Err(error) = steam::restart_without_libraries() {
+            say!("cannot restart without Steam's overlay and libraries: {error}");
+        }
         let mut launch = Launch::new(self.command);
         launch.config =
             Config { boundary: self.boundary, layer: self.api, lookup_only: self.lookup_only, ..launch.config };
-        launch.linger = self.linger;
+        (launch.config.processes, launch.linger) = (self.processes, self.linger);
         launch
     }
 }
@@ -83,13 +93,22 @@ fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { output, overwrite, hotkey, frame, after, frames, exit, timeout, no_trim, program } = arguments;
+    let Arguments { output, overwrite, hotkey, frame, after, frames, exit, timeout, no_trim, no_markers, program } =
+        arguments;
     let mut launch = program.into_launch();
     // The one frame of such a run has begun before anyone could ask for it.
     let frame = frame.or((launch.config.boundary == Boundary::Exit).then_some(0));
     launch.config = Config { frame, frames, ..launch.config };
     launch.destination = Some(Destination::new(output, overwrite)?);
-    launch.hotkey = Some(hotkey);
+    launch.markers = !no_markers;
+    launch.hotkey = Some(match hotkey {
+        Some(chosen) => chosen,
+        None if steam::has_overlay() => {
+            say!("the hotkey is {}, since Steam takes {}", Hotkey::UNDER_STEAM, Hotkey::USUAL);
+            Hotkey::UNDER_STEAM.parse()?
+        }
+        None => Hotkey::USUAL.parse()?,
+    });
     let ending = capture(launch, &Plan { after, exit, timeout })?;
     // Only now, since a replay beside the game would need its video memory twice, and disturb it.
     if !no_trim {

@@ -1,6 +1,6 @@
 //! Mends an environment that has lost what switches the shims on. After `new`, nothing here calls `malloc`.
 
-use retake_runtime::{CONFIG_VARIABLE, Config};
+use retake_runtime::{CONFIG_VARIABLE, Config, ListEntry, Placement};
 use std::ffi::{CStr, c_char};
 use std::ptr::null;
 
@@ -9,28 +9,29 @@ pub type Environment = *const *const c_char;
 
 /// Room for a few hundred variables. More take a mapping, which after `vfork` stays behind in the parent.
 const STACK_WORDS: usize = 768;
-const MAX_REQUIRED: usize = 4;
+const MAX_REQUIRED: usize = 8;
 
 struct RequiredVariable {
     /// With its equals sign.
     name: String,
-    first: String,
-    default: String,
+    entry: ListEntry,
 }
 
 /// The configuration, then the lists.
 pub struct RequiredVariables(Vec<RequiredVariable>);
 
 impl RequiredVariables {
-    pub fn new(config: &Config) -> Option<Self> {
-        let first = std::env::var(CONFIG_VARIABLE).ok()?;
-        let own = RequiredVariable { name: format!("{CONFIG_VARIABLE}="), first, default: String::new() };
-        let lists = config.entries.iter().map(|entry| RequiredVariable {
-            name: format!("{}=", entry.variable),
-            first: entry.first.clone(),
-            default: entry.default.clone(),
-        });
-        Some(Self([own].into_iter().chain(lists).take(MAX_REQUIRED).collect()))
+    /// `is_masked` says that a container hides the layer's usual manifest.
+    pub fn new(config: &Config, is_masked: bool) -> Option<Self> {
+        let own = ListEntry {
+            variable: CONFIG_VARIABLE.to_owned(),
+            first: std::env::var(CONFIG_VARIABLE).ok()?,
+            default: String::new(),
+            placement: Placement::Always,
+        };
+        let lists = config.entries.iter().filter(|entry| is_masked || entry.placement != Placement::IfMasked);
+        let required = |entry: ListEntry| RequiredVariable { name: format!("{}=", entry.variable), entry };
+        Some(Self([own].into_iter().chain(lists.cloned()).take(MAX_REQUIRED).map(required).collect()))
     }
 
     /// Calls `start` with `given`, mended. The mended entries stand first, and `start` is told how many they are.
@@ -47,16 +48,17 @@ impl RequiredVariables {
             entries().filter_map(|entry| entry.to_bytes().strip_prefix(need.name.as_bytes())).last()
         };
         // Another configuration is that of a launcher inside this one. An empty one is a program opting out.
-        if value(&self.0[0]).is_some_and(|config| config != self.0[0].first.as_bytes()) {
+        if value(&self.0[0]).is_some_and(|config| config != self.0[0].entry.first.as_bytes()) {
             return start(given, 0);
         }
 
         let mut mends: [Option<[&[u8]; 5]>; MAX_REQUIRED] = [None; _];
         for (mend, need) in mends.iter_mut().zip(&self.0) {
-            let (found, first) = (value(need).unwrap_or_default(), need.first.as_bytes());
-            if !found.windows(first.len()).any(|part| part == first) {
-                let rest = if found.is_empty() { need.default.as_bytes() } else { found };
-                *mend = Some([need.name.as_bytes(), first, if rest.is_empty() { b"" } else { b":" }, rest, b"\0"]);
+            let (found, entry) = (value(need), &need.entry);
+            if entry.is_missing_from(found) {
+                let rest = found.filter(|found| !found.is_empty()).unwrap_or(entry.default.as_bytes());
+                let separator = if rest.is_empty() { "" } else { entry.separator() };
+                *mend = Some([need.name.as_bytes(), entry.first.as_bytes(), separator.as_bytes(), rest, b"\0"]);
             }
         }
         let mends = || mends.iter().flatten();

@@ -51,17 +51,17 @@ macro_rules! hooks {
 
 hooks! {
     fn execve(path: Text, argv: Arguments, given: Environment) -> c_int
-        = |real| start(path, given, |mended| real(path, argv, mended));
+        = |real| start(path, Process::Same, given, |mended| real(path, argv, mended));
     fn execvpe(file: Text, argv: Arguments, given: Environment) -> c_int
-        = |real| start(file, given, |mended| real(file, argv, mended));
+        = |real| start(file, Process::Same, given, |mended| real(file, argv, mended));
     fn fexecve(file: c_int, argv: Arguments, given: Environment) -> c_int
-        = |real| start(std::ptr::null(), given, |mended| real(file, argv, mended));
+        = |real| start(std::ptr::null(), Process::Same, given, |mended| real(file, argv, mended));
     fn execveat(folder: c_int, path: Text, argv: Arguments, given: Environment, flags: c_int) -> c_int
-        = |real| start(path, given, |mended| real(folder, path, argv, mended, flags));
+        = |real| start(path, Process::Same, given, |mended| real(folder, path, argv, mended, flags));
     fn posix_spawn(pid: Opaque, path: Text, actions: Opaque, options: Opaque, argv: Arguments, given: Environment) -> c_int
-        = |real| start(path, given, |mended| real(pid, path, actions, options, argv, mended));
+        = |real| start(path, Process::New, given, |mended| real(pid, path, actions, options, argv, mended));
     fn posix_spawnp(pid: Opaque, file: Text, actions: Opaque, options: Opaque, argv: Arguments, given: Environment) -> c_int
-        = |real| start(file, given, |mended| real(pid, file, actions, options, argv, mended));
+        = |real| start(file, Process::New, given, |mended| real(pid, file, actions, options, argv, mended));
     fn system(line: Text) -> c_int = |real| { mend_own_environment(); real(line) };
     fn popen(line: Text, mode: Text) -> Opaque = |real| { mend_own_environment(); real(line, mode) };
 }
@@ -75,12 +75,19 @@ fn next_definition(found: &AtomicUsize, name: &str) -> usize {
     found.load(Relaxed)
 }
 
-unsafe fn start(path: Text, given: Environment, real: impl FnOnce(Environment) -> c_int) -> c_int {
+/// Where a program is about to run.
+#[derive(PartialEq)]
+enum Process {
+    Same,
+    New,
+}
+
+unsafe fn start(path: Text, process: Process, given: Environment, real: impl FnOnce(Environment) -> c_int) -> c_int {
     let Some(launch) = LAUNCH.get() else { return real(given) };
     // SAFETY: the path and the environment are the C caller's.
     unsafe {
         if !path.is_null() {
-            launch.journal.note_starting(CStr::from_ptr(path));
+            launch.journal.note_starting(CStr::from_ptr(path), process == Process::Same);
         }
         if launch.journal.is_open() {
             launch.required.with_mended(given, |mended, _| real(mended))
@@ -90,8 +97,8 @@ unsafe fn start(path: Text, given: Environment, real: impl FnOnce(Environment) -
     }
 }
 
-/// For the functions that take no environment. Like them, it may allocate.
-unsafe fn mend_own_environment() {
+/// For the functions that take no environment, and for this process's own Vulkan loader. It may allocate.
+pub unsafe fn mend_own_environment() {
     let Some(launch) = LAUNCH.get().filter(|launch| launch.journal.is_open()) else { return };
     // SAFETY: the first `count` entries are C strings, and `putenv` keeps the copies.
     unsafe {

@@ -1,7 +1,7 @@
 //! Writes the launcher's journal. After `new`, nothing here allocates.
 
-use retake_runtime::Config;
-use retake_runtime::journal::{FILE_NAME, LOADED, STARTING};
+use retake_runtime::journal::{BECOMING, FILE_NAME, LOADED, STARTING};
+use retake_runtime::{Config, names};
 use std::ffi::{CStr, CString};
 use std::io::IoSlice;
 use std::os::unix::ffi::OsStringExt;
@@ -11,6 +11,7 @@ pub struct Journal {
     /// A file that outlives the launcher, so that only a sandbox can make it vanish.
     shim: CString,
     hidden: String,
+    launcher: u32,
 }
 
 impl Journal {
@@ -19,7 +20,7 @@ impl Journal {
         let shim = CString::new(config.entries.first()?.first.split(':').next()?).ok()?;
         let folder = config.folder.parent()?.display();
         let hidden = format!(" cannot be captured: a sandbox hides the shims; let it read and write {folder}\n");
-        Some(Self { file, shim, hidden })
+        Some(Self { file, shim, hidden, launcher: config.launcher })
     }
 
     /// False once the launcher has ended, and inside a sandbox that hides it.
@@ -28,20 +29,22 @@ impl Journal {
     }
 
     pub fn note_loaded(&self) {
-        self.append([&[LOADED], &std::env::current_exe().unwrap_or_default().into_os_string().into_vec(), b"\0"]);
+        self.append([&[LOADED], names::of_this_process(None).as_bytes(), b"\0"]);
     }
 
-    pub fn note_starting(&self, path: &CStr) {
+    pub fn note_starting(&self, path: &CStr, replaces_process: bool) {
         if !exists(&self.shim) {
             return write(libc::STDERR_FILENO, [b"retake: ", path.to_bytes(), self.hidden.as_bytes()]);
         }
+        let is_launched = replaces_process && std::os::unix::process::parent_id() == self.launcher;
+        let tag = if is_launched { BECOMING } else { STARTING };
         let (path, mut folder) = (path.to_bytes_with_nul(), [0; 1024]);
         // SAFETY: the length is the buffer's own. The system call, unlike libc's function, never allocates.
         let length = unsafe { libc::syscall(libc::SYS_getcwd, folder.as_mut_ptr(), folder.len()) };
         if path[0] != b'/' && path.contains(&b'/') && length > 0 {
-            self.append([&[STARTING], &folder[..length as usize - 1], b"/", path]);
+            self.append([&[tag], &folder[..length as usize - 1], b"/", path]);
         } else {
-            self.append([&[STARTING], path]);
+            self.append([&[tag], path]);
         }
     }
 

@@ -28,11 +28,17 @@ static ON_LOAD: extern "C" fn() = on_load;
 
 extern "C" fn on_load() {
     exec::find_real_functions();
-    let launch = Config::from_environment().and_then(|config| {
-        Some(Launch { required: RequiredVariables::new(&config)?, journal: journal::Journal::new(&config)? })
-    });
-    if let Some(launch) = launch {
-        LAUNCH.get_or_init(|| launch).journal.note_loaded();
+    let Some(config) = Config::from_environment() else { return };
+    let is_masked = !config.manifest.exists();
+    let Some((required, journal)) = RequiredVariables::new(&config, is_masked).zip(journal::Journal::new(&config))
+    else {
+        return;
+    };
+    LAUNCH.get_or_init(|| Launch { required, journal }).journal.note_loaded();
+    // Steam's container starts its first program from a process that has no shim, so no `exec` has mended this one.
+    if is_masked {
+        // SAFETY: the program has yet to start, so no other thread reads the environment.
+        unsafe { exec::mend_own_environment() };
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::keys::Chord;
+use crate::names;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -25,9 +26,18 @@ pub struct Config {
     pub entries: Vec<ListEntry>,
     /// The OpenGL shim exports no command, so calls that are linked directly pass it by.
     pub lookup_only: bool,
+    /// The names of the only programs that may attach; by default, all but the platform's [helpers](names::is_helper).
+    #[serde(default)]
+    pub processes: Vec<String>,
+    /// The layer's usual manifest. A process that cannot see it is in a container that has taken it over.
+    #[serde(default)]
+    pub manifest: PathBuf,
+    /// The launcher's own process id.
+    #[serde(default)]
+    pub launcher: u32,
 }
 
-/// A path at the head of an environment variable that is a list with colons.
+/// What must stand at the head of an environment variable, which is usually a list of paths with colons.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListEntry {
     pub variable: String,
@@ -35,9 +45,51 @@ pub struct ListEntry {
     pub first: String,
     /// What the variable means when it is unset or empty.
     pub default: String,
+    #[serde(default)]
+    pub placement: Placement,
+}
+
+/// When an entry is added to its variable, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Placement {
+    #[default]
+    Always,
+    /// The variable replaces a usual search, so it must not be set for Retake's sake.
+    IfSet,
+    /// Only where [`Config::manifest`] is masked.
+    IfMasked,
+    /// The variable holds one value, and the user's own is kept.
+    UnlessSet,
+    /// The variable lists options with commas. One that has the entry's first option is left as it is.
+    Options,
+}
+
+impl ListEntry {
+    pub fn separator(&self) -> &'static str {
+        if self.placement == Placement::Options { "," } else { ":" }
+    }
+
+    /// Whether a variable with this value must be given the entry. Does not allocate.
+    pub fn is_missing_from(&self, value: Option<&[u8]>) -> bool {
+        let lacks = |part: &str| !value.unwrap_or_default().windows(part.len()).any(|found| found == part.as_bytes());
+        match self.placement {
+            Placement::Always | Placement::IfMasked => lacks(&self.first),
+            Placement::IfSet => value.is_some() && lacks(&self.first),
+            Placement::UnlessSet => value.is_none(),
+            Placement::Options => self.first.split(',').next().is_some_and(lacks),
+        }
+    }
 }
 
 impl Config {
+    /// Whether the shims are to attach to a program of this [name](names).
+    pub fn wants(&self, name: &str) -> bool {
+        match &self.processes[..] {
+            [] => !names::is_helper(name),
+            chosen => chosen.iter().any(|given| names::is_same(given, name)),
+        }
+    }
+
     /// `None` outside `retake run`.
     pub fn from_environment() -> Option<Self> {
         // A program may have cleared its environment since it started.

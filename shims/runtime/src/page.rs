@@ -21,6 +21,7 @@ struct Counters {
     outbox_end: AtomicU64,
     /// The command in flight plus one, or 0.
     in_flight: AtomicU32,
+    presents: AtomicU32,
 }
 
 pub struct Page(MmapRaw);
@@ -59,6 +60,15 @@ impl Page {
 
     pub(crate) fn set_frames(&self, frames: u64) {
         self.counters().frames.store(frames, Relaxed);
+    }
+
+    /// Whether the program has a window, or has presented.
+    pub fn presents(&self) -> bool {
+        self.counters().presents.load(Relaxed) != 0
+    }
+
+    pub(crate) fn set_presents(&self) {
+        self.counters().presents.store(1, Relaxed);
     }
 
     /// The catalog id of the recorded command that has not returned.

@@ -12,6 +12,8 @@ const SLOW_FRAME_NS: u64 = 80 * MS;
 const BACK_OFF_FRAMES: u64 = 1000;
 /// A program that paused this long before a frame may redraw only on demand, so that frame may be the last.
 const ON_DEMAND_PAUSE_NS: u64 = 250 * MS;
+/// What has ended this many frames is no longer taken for a probe or a splash screen.
+pub const STEADY_FRAMES: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -123,6 +125,17 @@ impl Schedule {
         }
     }
 
+    /// Takes the frames so far for a probe's: counts from 0 again, and owes the capture that the probe took.
+    /// Returns whether it did, which it does not during a capture, or after one of a steady run of frames.
+    pub fn start_over(&mut self) -> bool {
+        let may = self.frame > 0 && self.frames_to_record == 0 && (self.frame < STEADY_FRAMES || !self.has_recorded);
+        if may {
+            self.requests_served = self.requests_served.saturating_sub(1);
+            (self.frame, self.measured_since, self.has_recorded) = (0, None, false);
+        }
+        may
+    }
+
     /// Gives up the capture in progress, and starts it again with the next frame if `retry`.
     pub fn cancel(&mut self, retry: bool) {
         (self.frames_to_record, self.slipped) = (0, retry);
@@ -189,6 +202,18 @@ mod tests {
     #[test]
     fn each_request_gives_a_capture() {
         assert_eq!(recorded(&Config::default(), 0, 20, &[10, 12]), [20, 31]);
+    }
+
+    #[test]
+    fn what_a_probe_took_is_owed_again() {
+        for (config, requests) in [(Config { frame: Some(0), ..Config::default() }, 0), (Config::default(), 1)] {
+            let mut schedule = Schedule::default();
+            assert_eq!(schedule.begin_frame(&config, requests, 0), Phase::Recording);
+            assert!(!schedule.start_over());
+            schedule.end_frame(0);
+            assert!(schedule.start_over());
+            assert_eq!((schedule.begin_frame(&config, requests, 500 * MS), schedule.frame()), (Phase::Recording, 0));
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::keys::Keymap;
 use crate::schedule::Schedule;
 use crate::wayland::Keyboard;
 use crate::wire::{self, Client, Message, Window};
-use crate::{Config, Layer, Page, Phase, Recording};
+use crate::{Boundary, Config, Layer, Page, Phase, Recording, names};
 use retake_format::{Api, Driver, Note, NoteKind};
 use std::collections::{HashMap, HashSet};
 use std::ffi::c_void;
@@ -30,15 +30,19 @@ pub struct Session {
 }
 
 impl Session {
-    /// Call at the first context or device. `None` if there is no launcher, or if it wants the other layer.
+    /// Call at the first context or device. `None` if there is no launcher, or if it wants another layer or program.
     pub fn attach(layer: Layer) -> Option<Self> {
-        let config = Config::from_environment().filter(|config| config.layer.is_none_or(|wanted| wanted == layer))?;
+        Self::attach_as(layer, names::of_this_process(None))
+    }
+
+    /// The same for a program whose [name](names) is known.
+    pub fn attach_as(layer: Layer, program: String) -> Option<Self> {
+        let config = Config::from_environment()
+            .filter(|config| config.layer.is_none_or(|wanted| wanted == layer) && config.wants(&program))?;
         let pid = std::process::id();
         // The time keeps the name new after an `exec`, or when the shim is unloaded and loaded again.
         let path = config.folder.join(format!("{pid}-{}.page", now_ns()));
         let page = Arc::new(Page::create(&path).inspect_err(|error| complain(&config, error)).ok()?);
-        let executable = std::env::current_exe().unwrap_or_default();
-        let program = executable.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let client = Client { pid, program, layer, page: path };
         let (schedule, windows, keyboards) = Default::default();
         let own_requests = find_request_counter().map(|counter| (counter, 0));
@@ -78,6 +82,22 @@ impl Session {
     /// Call when the frames so far turn out to have been counted by the wrong boundary.
     pub fn recount(&mut self, frame: u64) {
         self.schedule.recount(frame);
+    }
+
+    /// Call once the program has a window or presents. The launcher prefers such a program to one that only probes.
+    pub fn note_presenting(&self) {
+        self.page.set_presents();
+    }
+
+    /// Call when the frames so far, which ended for want of a window, turn out to have been a probe's. Returns whether
+    /// the count starts again. If so, and the frame in progress `has_begun` for good, a capture of it slips.
+    pub fn start_over(&mut self, has_begun: bool) -> bool {
+        let starts_over = self.config.boundary == Boundary::Auto && self.schedule.start_over();
+        if starts_over && has_begun && self.config.frame == Some(0) {
+            self.schedule.record_next();
+        }
+        self.page.set_frames(self.schedule.frame());
+        starts_over
     }
 
     /// Call at each boundary. Returns whether the recording in progress is now complete.
@@ -133,6 +153,9 @@ impl Session {
     /// # Safety
     /// `display` is a live `wl_display`.
     pub unsafe fn listen_on_wayland(&mut self, display: *mut c_void) {
+        if let Some(display) = self.gamescope_display() {
+            return self.announce_window(Window::X11 { display, id: Window::ANY });
+        }
         self.announce_window(Window::Wayland);
         let Some(chord) = self.config.hotkey.clone() else { return };
         let (socket, client) = (self.config.socket(), self.client.clone());
@@ -143,6 +166,16 @@ impl Session {
             Ok(keyboard) => drop(self.keyboards.insert(display as usize, keyboard)),
             Err(why) => self.say_hotkey_fails(why),
         }
+    }
+
+    /// gamescope's layer turns an X11 program's surfaces into Wayland ones, on a connection that gets no keys. They
+    /// still go to this display.
+    fn gamescope_display(&self) -> Option<String> {
+        let value = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let has_x11_window = self.windows.iter().any(|window| matches!(window, Window::X11 { .. }));
+        value("GAMESCOPE_WAYLAND_DISPLAY")
+            .and(value("DISPLAY"))
+            .filter(|_| has_x11_window || value("WAYLAND_DISPLAY").is_none())
     }
 
     fn say_hotkey_fails(&self, why: impl std::fmt::Display) {
@@ -165,6 +198,7 @@ impl Session {
 
     /// Tells the launcher where to listen for the hotkey. Repeats are dropped.
     pub fn announce_window(&mut self, window: Window) {
+        self.note_presenting();
         if self.windows.insert(window.clone()) {
             self.send(&Message::Window(window), &[]);
         }
@@ -205,7 +239,7 @@ fn invoked_as() -> Option<String> {
     }
     // SAFETY: the C library keeps a terminated string there.
     let path = unsafe { program_invocation_name.as_ref().map(|first| std::ffi::CStr::from_ptr(first)) }?;
-    path.to_string_lossy().rsplit(['/', '\\']).next().map(str::to_owned)
+    Some(names::file_name(&path.to_string_lossy()).to_owned())
 }
 
 /// With no page there is no way to the launcher, so this goes to the program's standard error.

@@ -42,6 +42,11 @@ pub enum Window {
     Wayland,
 }
 
+impl Window {
+    /// The id for a program that has an X11 display to itself.
+    pub const ANY: u32 = 0;
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Message {
     Hello(Client),

@@ -5,6 +5,7 @@
 //! Where another thread presents, [`late`] says where a recording starts and what goes into it.
 
 mod lagging;
+mod probes;
 
 use crate::device::Device;
 use crate::late::{self, Cut, Role};
@@ -46,6 +47,8 @@ struct Capturer {
     /// How many recordings in a row have not been their picture's work.
     wrong_cuts: u32,
     has_window: bool,
+    /// A second device has had work in this frame before its recording began.
+    has_passed_device: bool,
     submits_of_work: u32,
     /// Of this frame, and of the one before it.
     submits: [u32; 2],
@@ -60,7 +63,7 @@ struct WaylandSurface {
 pub fn surface_made(surface: u64, window: Window, wayland_display: Option<usize>) {
     shielded(|| {
         let capturer = &mut *lock(&CAPTURER);
-        capturer.has_window = true;
+        capturer.found_window();
         capturer.wayland.retain(|known| known.surface != surface);
         capturer.wayland.extend(wayland_display.map(|display| WaylandSurface {
             surface,
@@ -74,7 +77,7 @@ pub fn surface_made(surface: u64, window: Window, wayland_display: Option<usize>
     });
 }
 
-pub fn device_made() {
+pub fn device_made(program: &str) {
     extern "C" fn at_exit() {
         // Another thread may hold the lock for as long as the driver keeps it.
         shielded(|| CAPTURER.try_lock().map(|mut capturer| capturer.program_ending()).ok());
@@ -84,7 +87,7 @@ pub fn device_made() {
         if capturer.session.is_some() {
             return;
         }
-        let Some(mut session) = Session::attach(Layer::Vulkan) else { return };
+        let Some(mut session) = Session::attach_as(Layer::Vulkan, program.to_owned()) else { return };
         guard::install();
         capturer.windows.drain(..).for_each(|window| session.announce_window(window));
         COLLECTOR.start(&session);
@@ -195,7 +198,7 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
     let command = cmd::vkQueuePresentKHR;
     let held = shielded(|| {
         let mut capturer = lock(&CAPTURER);
-        capturer.has_window = true;
+        capturer.found_window();
         // SAFETY: the program's own info.
         let shown = unsafe { lagging::shown_by(device, &*(args[1] as *const _)) };
         capturer.begin_frame(device, None);
@@ -234,6 +237,7 @@ impl Capturer {
             cut: None,
             wrong_cuts: 0,
             has_window: false,
+            has_passed_device: false,
             submits_of_work: 0,
             submits: [0; 2],
         }
@@ -276,19 +280,19 @@ impl Capturer {
 
     /// `role` is that of the submit in hand, or `None` for a present.
     fn begin_frame(&mut self, device: &Arc<Device>, role: Option<&Role>) {
+        self.leave_probe_for(device);
         let Some(session) = &mut self.session else { return readiness::set_armed(false) };
         let phase = *self.phase.get_or_insert_with(|| session.begin_frame());
         // The rest of a frame whose capture was put off is idle, but it records commands for the next.
         readiness::set_armed((phase != Phase::Idle || session.records_next()) && !session.config().monitor);
-        let starts = self.recorder.is_none() && self.starts_recording(device, role);
+        let starts = self.recorder.is_none() && !self.passes_over(device) && self.starts_recording(device, role);
         let Some(session) = &mut self.session else { return };
         // Measuring goes on while a capture waits for its frame to begin.
         let is_measured = phase != Phase::Idle && self.recorder.is_none() && !starts;
         live::set_measuring(is_measured && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor));
         match &mut self.recorder {
             Some(recorder) if !Arc::ptr_eq(&recorder.device, device) => {
-                let detail = "the frame also uses a second device, whose work is left out";
-                recorder.recording.note(Note::new(NoteKind::Unsupported, "several devices", detail));
+                recorder.recording.note(probes::second_device())
             }
             None if starts => {
                 let Some(mut recording) = session.start_recording(Api::Vulkan, device.driver()) else {
@@ -297,6 +301,9 @@ impl Capturer {
                 };
                 settle_timers();
                 COLLECTOR.attach(&mut recording);
+                if std::mem::take(&mut self.has_passed_device) {
+                    recording.note(probes::second_device());
+                }
                 if self.submits[1] > MAX_TIMED_SUBMITS {
                     let detail = format!(
                         "frames of more than {MAX_TIMED_SUBMITS} submits are not measured: timing would slow them several times"

@@ -18,6 +18,8 @@ pub struct Instance {
     pub extension_functions: HashMap<CString, Function>,
     pub api_version: u32,
     pub application: Application,
+    /// What the launcher is to call the program.
+    pub program: String,
     /// It has what most device extensions depend on.
     pub has_properties2: bool,
     /// If not, as under `retake monitor`, nothing needs hiding.

@@ -1,5 +1,6 @@
 //! What the Vulkan loader calls: joining its chain, and making instances and devices.
 
+mod choice;
 pub mod device;
 mod extensions;
 pub mod instance;

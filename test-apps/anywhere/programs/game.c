@@ -5,6 +5,7 @@
 #include <epoxy/egl.h>
 #elif defined USE_GLX
 #include <GL/glx.h>
+#include <X11/Xatom.h>
 #else
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -23,6 +24,17 @@
 static Display *display;
 static Window window;
 
+/* As under Wine, the window that takes the keys belongs to another connection. */
+static void open_front_window(void) {
+    Display *other = XOpenDisplay(NULL);
+    Window front = XCreateSimpleWindow(other, DefaultRootWindow(other), 0, 0, 320, 200, 0, 0, 0);
+    XChangeProperty(other, front, XInternAtom(other, "_NET_WM_PID", False), XA_CARDINAL, 32, PropModeReplace,
+                    (unsigned char *)&(long){getpid()}, 1);
+    XMapWindow(other, front);
+    XSetInputFocus(other, front, RevertToNone, CurrentTime);
+    XSync(other, False);
+}
+
 static void open_surface(void) {
     display = XOpenDisplay(NULL);
     /* With no depth buffer llvmpipe has a second rasteriser, which rounds otherwise and starts only with the second frame. */
@@ -31,7 +43,8 @@ static void open_surface(void) {
     XSetWindowAttributes with = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
     window = XCreateWindow(display, root, 0, 0, 320, 200, 0, visual->depth, InputOutput, visual->visual,
                            CWColormap | CWBorderPixel, &with);
-    XMapWindow(display, window);
+    if (getenv("HIDDEN_WINDOW")) open_front_window();
+    else XMapWindow(display, window);
     assert(glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True)));
 }
 

@@ -49,8 +49,8 @@ impl Gpu {
     pub unsafe fn open(scene: &Scene, options: Options) -> &'static Self {
         let entry = ash::Entry::load().expect("the Vulkan loader is installed");
         let application = vk::ApplicationInfo::default().api_version(vk::make_api_version(0, 1, scene.version, 0));
-        let application = application.application_name(c"scene").application_version(2);
-        let application = application.engine_name(c"scene kit").engine_version(3);
+        let application = application.application_name(&options.application).application_version(2);
+        let application = application.engine_name(&options.engine).engine_version(3);
         let names = [ext::debug_utils::NAME, khr::surface::NAME, khr::xcb_surface::NAME].map(|name| name.as_ptr());
         let names = &names[..if scene.presents { 3 } else { 1 }];
         let info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(names);

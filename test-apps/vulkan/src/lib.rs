@@ -7,6 +7,7 @@
 
 mod features;
 mod gpu;
+mod probe;
 mod scenes;
 mod screen;
 mod support;
@@ -18,7 +19,7 @@ use gpu::Gpu;
 use scene_kit::{Run, planted::Plan};
 pub use scenes::SCENES;
 use screen::{Frame, Screen};
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 
 /// Submits one frame's work, the last of it through the [`Frame`].
 type DrawFrame = Box<dyn FnMut(&Frame)>;
@@ -119,6 +120,14 @@ struct Options {
     /// Enable VK_KHR_device_address_commands, for the scene of those.
     #[arg(long)]
     by_address: bool,
+    /// The names that the driver is given.
+    #[arg(long, value_name = "NAME", default_value = "scene")]
+    application: CString,
+    #[arg(long, value_name = "NAME", default_value = "scene kit")]
+    engine: CString,
+    /// First try the driver on a device that stays alive.
+    #[arg(long, value_name = "WORK")]
+    probe: Option<probe::Work>,
     /// Ask for a capture before this frame, as retake.h does.
     #[arg(long, value_name = "FRAME")]
     ask_before: Option<u32>,
@@ -137,6 +146,7 @@ pub fn main() {
     let run = options.run.clone();
     // SAFETY: see the contract above.
     unsafe {
+        options.probe.into_iter().for_each(|work| probe::run(work));
         let gpu = Gpu::open(&scene, options);
         let mut screen = Screen::new(gpu, &scene);
         let mut draw = (scene.start)(gpu);

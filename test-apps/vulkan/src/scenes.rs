@@ -56,6 +56,7 @@ mod threads;
 mod timeline_semaphores;
 mod transient_objects;
 mod transient_structures;
+mod translated;
 mod triangle;
 mod unread_buffers;
 mod untracked_command;

@@ -44,13 +44,22 @@ pub fn findings(replay: &Replay) -> Vec<String> {
             told.push(kind);
         }
     }
-    let others = replay.events.iter().filter(|event| event.index.is_none() && event.ray_tracing.is_none());
+    let others = replay.events.iter().filter(|event| event.index.is_none() && event.ray_tracing.is_none() && event.translator.is_none());
     let others_ns = others.fold(0_u64, |sum, event| sum.saturating_add(event.gpu_ns.unwrap_or(0)));
     if replay.share(others_ns) >= 25.0 {
         findings.push(format!("Clears, copies and blits take {:.0}% of the time.", replay.share(others_ns)));
     }
     findings.extend(crate::rays::findings(replay));
+    findings.extend(translators_work(replay));
     findings
+}
+
+fn translators_work(replay: &Replay) -> Option<String> {
+    let own: Vec<_> = replay.events.iter().filter(|event| event.translator.is_some()).collect();
+    let translator = own.first()?.translator.as_ref()?;
+    let ns = own.iter().filter_map(|event| event.gpu_ns).reduce(u64::saturating_add);
+    let cost = ns.map(|ns| format!(", which takes {} ({:.0}%)", time(ns), replay.share(ns))).unwrap_or_default();
+    Some(format!("{translator} adds work of its own{cost}: {}. It is not ranked with the game's draws.", named(&own)))
 }
 
 pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) -> Vec<Note> {
@@ -108,7 +117,8 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
             if measured.experiments.results.is_empty() { none } else { &detail },
         );
     } else if measured.experiments.results.is_empty() {
-        let is_too_short = measured.experiments.budget_ms > 0 && replay.costliest_draws()[0].gpu_ns == Some(0);
+        let longest = replay.costliest_draws().first().and_then(|draw| draw.gpu_ns);
+        let is_too_short = measured.experiments.budget_ms > 0 && longest == Some(0);
         let too_short = "none was run, since no draw takes measurably longer than an empty one";
         note(
             NoteKind::Remark,

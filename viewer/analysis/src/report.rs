@@ -65,6 +65,9 @@ pub struct EventReport {
     /// The innermost pass and marker, as positions among the ranges.
     pub pass: Option<usize>,
     pub marker: Option<usize>,
+    /// The translator that added it, if it is none of the game's work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub translator: Option<String>,
     /// When it starts, if the events are laid end to end.
     pub start_ns: u64,
     pub gpu_ns: Option<u64>,
@@ -176,9 +179,10 @@ impl Replay {
         }
     }
 
-    /// Draws and dispatches, costliest first.
+    /// The game's draws and dispatches, costliest first. A translator's own are left out.
     pub fn costliest_draws(&self) -> Vec<&EventReport> {
-        let mut draws: Vec<_> = self.events.iter().filter(|event| event.index.is_some()).collect();
+        let mut draws: Vec<_> =
+            self.events.iter().filter(|event| event.index.is_some() && event.translator.is_none()).collect();
         draws.sort_by_key(|event| std::cmp::Reverse(event.gpu_ns));
         draws
     }
@@ -237,6 +241,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         call: event.command.clone(),
         pass: None,
         marker: None,
+        translator: measured.outline.translator_of(position).map(str::to_owned),
         start_ns: 0,
         gpu_ns: timing.map(|timing| timing.gpu_ns),
         spread_ns: timing.map(|timing| timing.spread_ns),

@@ -53,8 +53,9 @@ pub fn choose(frame: &Frame) -> Vec<Candidate> {
             failures: BTreeMap::new(),
         })
     };
+    let is_the_games = |(event, _): &(usize, EventKind)| measured.outline.translator_of(*event).is_none();
     let kinds = measured.outline.events.iter().map(|event| event.kind);
-    let mut all: Vec<Candidate> = kinds.enumerate().filter_map(candidate).collect();
+    let mut all: Vec<Candidate> = kinds.enumerate().filter(is_the_games).filter_map(candidate).collect();
     all.sort_by_key(|candidate| std::cmp::Reverse(candidate.gpu_ns));
     let (total_ns, mut covered_ns) = (all.iter().map(|candidate| candidate.gpu_ns as f64).sum::<f64>(), 0.0);
     let is_wanted = |candidate: &Candidate| {

@@ -47,7 +47,7 @@ fn add_window(display: usize, surface: usize, x11_id: impl FnOnce() -> u32) -> u
     let platform = platform_of(display);
     if surface != 0 {
         with_attached_shim(|shim| {
-            shim.frames.presents = true;
+            shim.found_window();
             match (platform, std::env::var("DISPLAY")) {
                 // SAFETY: the driver has just made a surface on it.
                 (Some((EGL_PLATFORM_WAYLAND, native)), _) if native != 0 => unsafe {
@@ -83,6 +83,10 @@ hooks! {
     }
     fn eglGetPlatformDisplayEXT(platform: u32, native: usize, list: usize) -> usize {
         add_display(next::eglGetPlatformDisplayEXT(platform, native, list), platform, native)
+    }
+    fn eglInitialize(display: usize, major: usize, minor: usize) -> u32 {
+        // A driver that runs on Vulkan starts it here, and the layer asks whether that is beneath the shim.
+        next::eglInitialize(display, major, minor)
     }
     fn eglCreateWindowSurface(display: usize, config: usize, window: usize, list: usize) -> usize {
         add_window(display, next::eglCreateWindowSurface(display, config, window, list), || window as u32)

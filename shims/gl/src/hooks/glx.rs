@@ -35,7 +35,7 @@ fn announce(display: usize, window: usize) {
         CStr::from_ptr(std::mem::transmute::<usize, extern "C" fn(usize) -> *const c_char>(name_of)(display))
     };
     with_shim(|shim| {
-        shim.frames.presents = true;
+        shim.found_window();
         shim.session.announce_window(Window::X11 { display: name.to_string_lossy().into_owned(), id: window as u32 });
     });
 }

@@ -43,6 +43,16 @@ fn hook(name: &[u8]) -> Option<(usize, &'static Slot)> {
     glx::hook(name).or_else(|| egl::hook(name))
 }
 
+/// For the Vulkan layer: whether the OpenGL driver that is making an instance on this thread is beneath this shim.
+///
+/// EGL starts its driver inside a hook. GLX starts it in whichever function comes first, so for a driver that
+/// `serves_glx` it is enough that GLX is loaded.
+#[unsafe(no_mangle)]
+extern "C" fn retake_gl_is_above(serves_glx: bool) -> bool {
+    let has_glx = || crate::real::innermost(c"glXQueryExtension").is_some();
+    crate::reentry::is_inside() || (serves_glx && has_glx())
+}
+
 fn substitute(name: usize, address: usize) -> usize {
     // SAFETY: `GetProcAddress` takes a terminated string.
     if name == 0 { address } else { lookup::substitute(unsafe { std::ffi::CStr::from_ptr(name as *const _) }, address) }

@@ -48,6 +48,7 @@ functions! {
     fn eglGetDisplay(native: usize) -> usize;
     fn eglGetPlatformDisplay(platform: u32, native: usize, list: usize) -> usize;
     fn eglGetPlatformDisplayEXT(platform: u32, native: usize, list: usize) -> usize;
+    fn eglInitialize(display: usize, major: usize, minor: usize) -> u32;
     fn eglCreateWindowSurface(display: usize, config: usize, window: usize, list: usize) -> usize;
     fn eglCreatePlatformWindowSurface(display: usize, config: usize, window: usize, list: usize) -> usize;
     fn eglCreatePlatformWindowSurfaceEXT(display: usize, config: usize, window: usize, list: usize) -> usize;

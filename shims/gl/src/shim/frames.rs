@@ -14,7 +14,9 @@ pub struct Frames {
     phase: Option<Phase>,
     last_boundary: Option<Boundary>,
     /// Whether the program has a window, or has ever swapped.
-    pub presents: bool,
+    presents: bool,
+    /// The context that last ended a frame.
+    ended_by: Option<u32>,
     /// Whether this frame has drawn. It is kept only until the program presents.
     drew: bool,
 }
@@ -98,11 +100,38 @@ impl Shim {
         }
     }
 
+    /// Call when the program makes a window or binds one.
+    pub fn found_window(&mut self) {
+        self.session.note_presenting();
+        if !std::mem::replace(&mut self.frames.presents, true) && self.session.start_over(false) {
+            (self.frames.phase, self.frames.last_boundary) = (None, None);
+            self.choose_table();
+        }
+    }
+
+    /// Call when a context is gone. One that never showed a frame in its window only probed, as Wine's first few do:
+    /// the frame begins again with the next.
+    pub fn forget_probe(&mut self) {
+        let is_first_frame = self.frames.presents && self.frames.last_boundary.is_none();
+        if is_first_frame
+            && !self.ends_at_exit()
+            && let Some(capture) = self.capture.take_if(|capture| capture.joined.is_empty())
+        {
+            capture.recording.abandon(None);
+            self.session.cancel_recording(true);
+            self.frames.phase = None;
+        }
+    }
+
     /// Returns whether this swap ends a frame. If so, call [`Self::end_frame`] once it has returned.
     pub fn before_swap(&mut self, drawable: usize) -> bool {
         let guessed =
             !std::mem::replace(&mut self.frames.presents, true) && self.session.config().boundary == Boundary::Auto;
-        if guessed {
+        self.session.note_presenting();
+        let is_another_context = guessed && self.current().map(|current| current.context.id) != self.frames.ended_by;
+        if is_another_context && self.session.start_over(self.frames.phase.is_some()) {
+            self.frames.last_boundary = None;
+        } else if guessed {
             // The flushes so far were taken for frames only for want of a swap.
             self.session.recount(u64::from(self.frames.phase.is_none() && self.frames.last_boundary.is_some()));
         }
@@ -123,6 +152,7 @@ impl Shim {
 
     pub fn end_frame(&mut self, boundary: Boundary) {
         let number = self.session.frame();
+        self.frames.ended_by = self.current().map(|current| current.context.id);
         self.end_measured_frame(number);
         let complete = self.session.end_frame() || boundary == Boundary::Exit;
         if let Some(capture) = &mut self.capture {

@@ -87,6 +87,7 @@ impl Shim {
         if self.contexts.values().all(|(context, _)| context.group != group) {
             self.shadows.remove(&group);
         }
+        self.forget_probe();
         self.choose_table();
     }
 

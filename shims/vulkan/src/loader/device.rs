@@ -107,7 +107,7 @@ pub unsafe extern "system" fn create(
         };
         device.register();
         if !instance.is_passive {
-            frames::device_made();
+            frames::device_made(&instance.program);
         }
         result
     }

@@ -1,18 +1,15 @@
 //! Making an instance, what the program is told of a device, and which window it draws to.
 
-use super::device;
 use super::extensions::{hidden_because, name_of};
 use super::link::take_link;
+use super::{choice, device};
 use crate::instance::Instance;
 use crate::{dispatch_key, entry_point, frames, hooks, linked, links, slice};
 use ash::vk::{self, Handle};
+use retake_runtime::Config;
 use retake_runtime::wire::Window;
-use retake_runtime::{Config, Layer};
 use retake_vulkan_schema::{Application, COMMANDS};
 use std::ffi::{CStr, CString, c_char, c_void};
-
-/// Engines that implement another API, whose own shim records by default.
-const TRANSLATORS: [&str; 2] = ["zink", "angle"];
 
 const ALWAYS_OFFER_BOUNDARIES: &str = "RETAKE_FRAME_BOUNDARY";
 
@@ -69,9 +66,7 @@ unsafe extern "system" fn create(
             return result;
         }
         let application = (*info).p_application_info.as_ref();
-        let engine = application.and_then(|application| application.engine_name_as_c_str()).unwrap_or_default();
-        let is_translator = engine.to_string_lossy().to_lowercase().split(' ').any(|word| TRANSLATORS.contains(&word));
-        let is_wanted = |config: Config| config.layer.map_or(!is_translator, |layer| layer == Layer::Vulkan);
+        let program = choice::recorded_as(application);
         let load =
             |name: &CStr| (link.instance_lookup)(*made, name.as_ptr()).map_or(std::ptr::null(), |found| found as _);
         let api_version = application.map_or(0, |application| application.api_version).max(vk::API_VERSION_1_0);
@@ -95,7 +90,8 @@ unsafe extern "system" fn create(
             // A program with a window needs no marks, and should see the driver as it is.
             offers_boundaries: !is_enabled(ash::khr::surface::NAME)
                 || std::env::var_os(ALWAYS_OFFER_BOUNDARIES).is_some_and(|value| !value.is_empty() && value != "0"),
-            is_passive: !Config::from_environment().is_some_and(is_wanted),
+            is_passive: program.is_none(),
+            program: program.unwrap_or_default(),
         };
         instance.register();
         result

@@ -170,6 +170,10 @@ impl Resources {
         }
     }
 
+    pub fn has_swapchain(&self) -> bool {
+        !self.swapchains.is_empty()
+    }
+
     pub fn surface_of(&self, swapchain: u64) -> Option<u64> {
         self.swapchains.get(&swapchain).map(|swapchain| swapchain.surface)
     }

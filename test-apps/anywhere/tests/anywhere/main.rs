@@ -11,15 +11,22 @@ mod forging;
 mod hotkeys;
 mod installing;
 mod numbering;
+mod probing;
 mod ray_tracing;
 mod remote;
 mod replayer;
+mod steam;
+mod translating;
+mod wine;
 mod wrong_picture;
 
 use scene_harness::{Finished, Running, Sandbox, Suite, program};
 use std::os::unix::fs::PermissionsExt;
 
 const GOLDEN: &str = "test-apps/harness/tests/golden";
+const GLX: &str = "-DUSE_GLX -lGL -lX11";
+/// For a 32-bit program that has a dynamic loader but no libc.
+const DYNAMIC_32: &str = "-m32 -nostdlib -fPIE -pie -Wl,--dynamic-linker=/lib/ld-linux.so.2";
 const EGL: &str = "-lEGL -lOpenGL";
 /// Captures frame 3, in which `game.c` does its awkward thing.
 const CAPTURE: &str = "run --frame 3 -o frame.rtk";
@@ -35,9 +42,13 @@ fn main() {
         hotkeys::add,
         installing::add,
         numbering::add,
+        probing::add,
         ray_tracing::add,
         remote::add,
         replayer::add,
+        steam::add,
+        translating::add,
+        wine::add,
         wrong_picture::add,
     ] {
         add(&mut suite);
@@ -102,6 +113,31 @@ fn assert_verifies(sandbox: &Sandbox, file: &str, draws: u64) -> serde_json::Val
     let info = sandbox.run(&[&retake, "info", "--json", file]).json();
     assert!(info["draws"].as_u64().unwrap() >= draws, "too few draws: {info}");
     info
+}
+
+#[track_caller]
+fn assert_never_says(run: &Finished, phrases: &[&str]) {
+    assert!(!phrases.iter().any(|phrase| run.stderr.contains(phrase)), "expected none of {phrases:?} from {run}");
+}
+
+/// The folder `out` holds one file and no more, which verifies and is then removed. Returns what `info` says.
+#[track_caller]
+fn take_only_capture(sandbox: &Sandbox, draws: u64) -> serde_json::Value {
+    let [file] = &sandbox.files("out")[..] else { panic!("expected one capture: {:?}", sandbox.files("out")) };
+    let info = assert_verifies(sandbox, &format!("out/{file}"), draws);
+    std::fs::remove_dir_all(sandbox.path("out")).unwrap();
+    info
+}
+
+/// The launcher starts to listen a little after the game's first frames. It must have `-v`.
+fn press_until_heard(sandbox: &Sandbox, game: &mut Running, key: &str) {
+    game.until("the key is heard", |game| {
+        let is_heard = game.stderr().contains("the hotkey was pressed");
+        if !is_heard {
+            sandbox.run(&["xdotool", "key", key, "sleep", "0.3"]).ok();
+        }
+        is_heard
+    });
 }
 
 fn touch(sandbox: &Sandbox, name: &str) {

@@ -157,7 +157,7 @@ function table(rows, columns, sortBy, onClick) {
 }
 
 function replayCards() {
-  const costliest = [...report.draws].sort((a, b) => b.gpu_ns - a.gpu_ns);
+  const costliest = [...report.draws].sort((a, b) => !!a.translator - !!b.translator || b.gpu_ns - a.gpu_ns);
   const thumbnail = draw => make("div", { onclick: () => select(draw) }, make("img", { src: data.thumbnails[draw.index], alt: "" }),
     say(title(draw)), say([`${time(draw.gpu_ns)} `, chip(draw.bottleneck)]));
   const thumbnails = costliest.filter(draw => data.thumbnails[draw.index]).map(thumbnail);
