@@ -25,7 +25,7 @@ use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::VkBufferDeviceAddressInfo;
 use retake_vulkan_schema::{Fields, View};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// No device has an address like this.
 const FIRST_OWN: u64 = 0x7e7a << 48;
@@ -42,6 +42,8 @@ pub struct Addresses {
     method: Option<&'static str>,
     /// The memory and the offset of each buffer that it made.
     pub pinned: HashMap<u64, (Pinned, u64)>,
+    /// The images that it made to go with buffers in imported memory.
+    pub importable_images: HashSet<u64>,
 }
 
 pub struct Move {
@@ -97,7 +99,7 @@ fn are_in_data(source: &CheckedScript) -> bool {
 /// Whether the device itself reads addresses from buffers, with no shader to declare them.
 fn are_in_streams(source: &CheckedScript) -> bool {
     source.script.calls.iter().any(|call| streams_hold_addresses(call) || follows_addresses(call))
- || source.script.setup().iter().any(maps_addresses)
+        || source.script.setup().iter().any(maps_addresses)
 }
 
 /// Many programs ask for the address of every buffer, and use none.

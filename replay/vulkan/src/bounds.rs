@@ -26,8 +26,14 @@ use retake_vulkan_schema::{Fields, Script};
 /// Each of these passes whatever is not its business.
 const CALL_CHECKS: [fn(&Script, &Call) -> Checked; 7] =
     [resources::call, transfers::call, queries::call, descriptors::call, draws::call, generated::call, rays::call];
-const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 6] =
-    [resources::structure, descriptors::structure, descriptor_memory::structure, passes::structure, pipelines::structure, rays::structure];
+const STRUCTURE_CHECKS: [fn(&Script, &Value) -> Checked; 6] = [
+    resources::structure,
+    descriptors::structure,
+    descriptor_memory::structure,
+    passes::structure,
+    pipelines::structure,
+    rays::structure,
+];
 
 /// The call must have passed the check against the tables.
 pub fn check(script: &Script, call: &Call) -> Checked {

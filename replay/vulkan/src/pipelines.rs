@@ -9,8 +9,9 @@ use retake_spirv::{Inputs, Listed, Module};
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::view::{
     VkComputePipelineCreateInfo, VkGraphicsPipelineCreateInfo, VkPipelineLibraryCreateInfoKHR,
-    VkPipelineShaderStageCreateInfo, VkRayTracingPipelineCreateInfoKHR, VkShaderCreateInfoEXT, VkShaderDescriptorSetAndBindingMappingInfoEXT,
-    VkShaderModuleCreateInfo, VkSpecializationInfo, VkSpecializationMapEntry,
+    VkPipelineShaderStageCreateInfo, VkRayTracingPipelineCreateInfoKHR, VkShaderCreateInfoEXT,
+    VkShaderDescriptorSetAndBindingMappingInfoEXT, VkShaderModuleCreateInfo, VkSpecializationInfo,
+    VkSpecializationMapEntry,
 };
 use retake_vulkan_schema::{Class, Fields, View, set, st};
 use std::borrow::Cow;

@@ -130,7 +130,12 @@ impl CommandRecorder<'_, '_> {
         match host_op {
             HostOp::Buffer { id, offset, data } => {
                 let loan = source.lend(data)?;
-                self.write_buffer(*id, *offset, &self.objects.addresses.relocate(Holder::Buffer(*id), &loan, *offset), written)
+                self.write_buffer(
+                    *id,
+                    *offset,
+                    &self.objects.addresses.relocate(Holder::Buffer(*id), &loan, *offset),
+                    written,
+                )
             }
             HostOp::Descriptors { id, offset, bytes } => self.write_buffer(*id, *offset, bytes, written),
             HostOp::Image { id, layouts, parts } => {

@@ -39,6 +39,13 @@ pub struct Rays {
     has_displaced_top: bool,
 }
 
+impl Rays {
+    /// The replay's address for the structure that the program had at this one.
+    pub fn structure_at(&self, address: u64) -> Option<u64> {
+        self.references.get(&address).copied()
+    }
+}
+
 /// Learns where the structures now lie. Call once they are made.
 pub fn find_structures(objects: &mut Objects) -> Result<(), Error> {
     let (source, device) = (objects.source, objects.device);
@@ -85,7 +92,7 @@ impl Translator {
                 Some(pipeline) => tables::translate(objects, pipeline, &step, &mut call)?,
                 None => instances::translate(objects, &step, &mut call)?,
             };
-            step.prepared = own::prepare_unmoved(objects, &call)?;
+            step.prepared = objects.prepare_unmoved(&call)?;
             for call in self.around(dispatches) {
                 steps.push(Rc::new(Step { prepares: step.event, ..Step::new(objects, call, step.position, None)? }));
             }

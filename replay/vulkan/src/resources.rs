@@ -187,7 +187,8 @@ fn note_parted(objects: &mut Objects, are_buffers: bool) {
 }
 
 fn part_buffers(objects: &mut Objects, group: &[&Resource]) {
-    let range = |Resource { key, place, .. }: &&Resource| (key.1, place.offset..place.offset.saturating_add(place.size));
+    let range =
+        |Resource { key, place, .. }: &&Resource| (key.1, place.offset..place.offset.saturating_add(place.size));
     objects.parted.add(group.iter().filter(|resource| resource.key.0 == Class::Buffer).map(range).collect());
 }
 

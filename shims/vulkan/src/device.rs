@@ -1,8 +1,8 @@
 //! Devices: where calls go next, and what a capture says of the driver.
 
 use crate::copies::StructCopies;
-use crate::opaque::OpaqueAddresses;
 use crate::descriptor_table::DescriptorTable;
+use crate::opaque::OpaqueAddresses;
 use crate::raw_device::RawDevice;
 use crate::timer::Timer;
 use crate::tracking::Objects;

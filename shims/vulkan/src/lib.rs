@@ -6,8 +6,8 @@
 //! Arguments travel as 64-bit slots. An `unsafe fn` that takes `args` needs them to be valid for its command, which
 //! the program promised by calling it.
 
-mod binds;
 mod address_commands;
+mod binds;
 mod commands;
 mod copies;
 mod descriptor_table;

@@ -18,8 +18,8 @@ mod sets;
 mod sparse;
 mod unsupported;
 
-pub use contents::PATIENCE;
 pub use buffers::buffer_for;
+pub use contents::PATIENCE;
 
 use crate::commands::CommandBuffer;
 use crate::device::Device;

@@ -19,8 +19,8 @@ use crate::raw_device::RawDevice;
 use crate::{lock, slice};
 use ash::vk::{self, Handle};
 use retake_format::{Call, Value};
-use retake_vulkan_schema::generated::streams_hold_addresses;
 use retake_vulkan_schema::descriptor_memory::maps_addresses;
+use retake_vulkan_schema::generated::streams_hold_addresses;
 use retake_vulkan_schema::layouts::Creations;
 use retake_vulkan_schema::spirv::Requirements;
 use retake_vulkan_schema::view::{

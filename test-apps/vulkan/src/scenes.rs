@@ -1,6 +1,7 @@
 //! The scenes. The build script lists the files of `scenes/`; each needs its line here.
 
 mod address_commands;
+mod addressed_heap;
 mod aliased_memory;
 mod async_compute;
 mod cached_memory;
@@ -10,6 +11,7 @@ mod compute;
 mod counted_work;
 mod debug_labels;
 mod depth_images;
+mod described_structures;
 mod descriptor_buffers;
 mod descriptor_copies;
 mod descriptor_heaps;

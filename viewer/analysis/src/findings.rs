@@ -44,7 +44,10 @@ pub fn findings(replay: &Replay) -> Vec<String> {
             told.push(kind);
         }
     }
-    let others = replay.events.iter().filter(|event| event.index.is_none() && event.ray_tracing.is_none() && event.translator.is_none());
+    let others = replay
+        .events
+        .iter()
+        .filter(|event| event.index.is_none() && event.ray_tracing.is_none() && event.translator.is_none());
     let others_ns = others.fold(0_u64, |sum, event| sum.saturating_add(event.gpu_ns.unwrap_or(0)));
     if replay.share(others_ns) >= 25.0 {
         findings.push(format!("Clears, copies and blits take {:.0}% of the time.", replay.share(others_ns)));

@@ -8,7 +8,7 @@ use ash::vk::{self, Handle};
 use retake_format::{Call, limits::MAX_DATA_BYTES};
 use retake_replay::Error;
 use retake_vulkan_schema::handle::{VkBuffer, VkDeviceMemory};
-use retake_vulkan_schema::view::{VkImageCreateInfo, vkBindImageMemory};
+use retake_vulkan_schema::view::{retakeOpaqueAddresses, vkBindImageMemory};
 use retake_vulkan_schema::{Class, Fields, View, field, make};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
@@ -56,6 +56,10 @@ pub fn pin(objects: &mut Objects, mut resources: Vec<(usize, Call)>) -> Result<V
                 fill(objects, &pinned, &mut members.iter().map(|buffer| (*buffer, buffer.offset)))?;
             }
         }
+        for opaque in source.script.setup().iter().filter_map(retakeOpaqueAddresses::of) {
+            let call = calls.get(&(Class::Buffer, opaque.buffer().0));
+            call.into_iter().try_for_each(|call| make_sparse_buffer(objects, call, opaque))?;
+        }
     } else if device.offers.has(crate::features::HOST_MEMORY) {
         for pages in &device.reserved.0 {
             let [first, end] = [pages.start, pages.end].map(|at| buffers.partition_point(|it| it.addresses.start < at));
@@ -70,38 +74,58 @@ pub fn pin(objects: &mut Objects, mut resources: Vec<(usize, Call)>) -> Result<V
         }
     }
     note_aliases(objects, &buffers);
-    resources.retain(|(_, call)| call.created().is_none_or(|(class, id)| objects.creation(class, id).is_none()));
     let is_imported = |id| objects.addresses.pinned.get(id).is_some_and(|(pinned, _)| pinned.is_imported);
     let imported: HashSet<_> = buffers.iter().filter(|it| is_imported(&it.id)).map(|it| it.memory).collect();
-    let binds = source.script.setup().iter().filter_map(vkBindImageMemory::of);
-    let tenants: HashSet<_> =
-        binds.filter(|bind| imported.contains(&bind.memory().0)).map(|bind| (Class::Image, bind.image().0)).collect();
-    for (_, call) in resources.iter_mut().filter(|(_, call)| call.created().is_some_and(|key| tenants.contains(&key))) {
-        allow_import(device, call);
+    for bind in source.script.setup().iter().filter_map(vkBindImageMemory::of) {
+        if let Some(call) = calls.get(&(Class::Image, bind.image().0)).filter(|_| imported.contains(&bind.memory().0)) {
+            make_importable_image(objects, call, bind.image().0)?;
+        }
     }
+    resources.retain(|(_, call)| call.created().is_none_or(|(class, id)| objects.creation(class, id).is_none()));
     Ok(resources)
 }
 
-/// Lets an image lie in imported memory with the buffer over it, if the driver can do that.
-fn allow_import(device: &Device, call: &mut Call) {
-    let Some(info) = VkImageCreateInfo::of(call).filter(|info| info.initialLayout() == vk::ImageLayout::UNDEFINED) else {
-        return;
-    };
-    let mut external = vk::PhysicalDeviceExternalImageFormatInfo::default().handle_type(HOST_ALLOCATION);
-    let asked = vk::PhysicalDeviceImageFormatInfo2::default()
-        .format(info.format())
-        .ty(info.imageType())
-        .tiling(info.tiling())
-        .usage(info.usage())
-        .flags(info.flags())
-        .push_next(&mut external);
-    // SAFETY: it only asks.
-    let answer = unsafe {
-        device.instance.api.get_physical_device_image_format_properties2(device.physical, &asked, &mut Default::default())
-    };
-    if let Some(info) = call.info_mut().filter(|_| answer.is_ok()) {
-        info.chain(make!(VkExternalMemoryImageCreateInfo { handleTypes: HOST_ALLOCATION }));
+/// Makes an image that can lie in imported memory with the buffer over it, if the driver allows that.
+fn make_importable_image(objects: &mut Objects, call: &Call, id: u64) -> Result<(), Error> {
+    let (device, prepared) = (objects.device, objects.prepare(call)?);
+    let mut asked_for = vk::PhysicalDeviceExternalImageFormatInfo::default().handle_type(HOST_ALLOCATION);
+    let mut external = vk::ExternalMemoryImageCreateInfo::default().handle_types(HOST_ALLOCATION);
+    // SAFETY: the call was checked, and the driver is asked first.
+    unsafe {
+        let info = *(prepared.slot(1) as *const vk::ImageCreateInfo);
+        let vk::ImageCreateInfo { format, image_type: ty, tiling, usage, flags, .. } = info;
+        let asked = vk::PhysicalDeviceImageFormatInfo2 { format, ty, tiling, usage, flags, ..Default::default() };
+        let (asked, api) = (asked.push_next(&mut asked_for), &device.instance.api);
+        if info.initial_layout == vk::ImageLayout::UNDEFINED
+            && objects.creation(Class::Image, id).is_none()
+            && api
+                .get_physical_device_image_format_properties2(device.physical, &asked, &mut Default::default())
+                .is_ok()
+            && let Ok(made) = device.api.create_image(&info.push_next(&mut external), None)
+        {
+            objects.insert((Class::Image, id), made.as_raw(), call.clone());
+            objects.addresses.importable_images.insert(id);
+        }
     }
+    Ok(())
+}
+
+/// A sparse buffer has addresses of its own, whatever memory it is given.
+fn make_sparse_buffer(objects: &mut Objects, call: &Call, opaque: retakeOpaqueAddresses) -> Result<(), Error> {
+    let (prepared, key) = (objects.prepare(call)?, (Class::Buffer, opaque.buffer().0));
+    let mut again = vk::BufferOpaqueCaptureAddressCreateInfo::default().opaque_capture_address(opaque.bufferAddress());
+    // SAFETY: the call was checked.
+    unsafe {
+        let info = *(prepared.slot(1) as *const vk::BufferCreateInfo);
+        let info = info.flags(info.flags | vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY).push_next(&mut again);
+        if objects.source.sparse.of.contains_key(&key)
+            && objects.creation(key.0, key.1).is_none()
+            && let Ok(made) = objects.device.api.create_buffer(&info, None)
+        {
+            objects.insert(key, made.as_raw(), call.clone());
+        }
+    }
+    Ok(())
 }
 
 /// The program's own allocation, which is what an opaque address holds good for.

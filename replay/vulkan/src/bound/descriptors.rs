@@ -9,8 +9,8 @@ use retake_format::Call;
 use retake_spirv::binding_name;
 use retake_vulkan_schema::handle::VkPipelineLayout;
 use retake_vulkan_schema::view::{
-    BindDescriptorSets, PushDescriptorSet, VkDescriptorSetLayoutCreateInfo, VkWriteDescriptorSet, VkWriteDescriptorSetAccelerationStructureKHR,
-    vkUpdateDescriptorSets,
+    BindDescriptorSets, PushDescriptorSet, VkDescriptorSetLayoutCreateInfo, VkWriteDescriptorSet,
+    VkWriteDescriptorSetAccelerationStructureKHR, vkUpdateDescriptorSets,
 };
 use retake_vulkan_schema::{Script, View};
 use std::collections::{BTreeMap, HashMap};

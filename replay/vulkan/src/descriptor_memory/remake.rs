@@ -25,7 +25,8 @@ pub fn descriptor(objects: &Objects, described: retakeDescriptor) -> Result<Vec<
         return Err(device.lacks(feature));
     }
     let address = match (described.buffer().0, described.accelerationStructure()) {
-        (0, captured) => objects.addresses.moved(captured).unwrap_or(captured),
+        // A structure that the capture lacks was stale, so nothing may read this.
+        (0, captured) => objects.rays.structure_at(captured).unwrap_or(captured),
         (buffer, _) => address_of(objects, buffer)? + described.offset(),
     };
     let call =

@@ -110,7 +110,7 @@ fn filled_buffer(objects: &mut Objects, set_layout: u64, usage: Usage, descripto
     let buffer = objects
         .create_own(make!(vkCreateBuffer(pCreateInfo: make!(VkBufferCreateInfo { size: size, usage: usage }))))?;
     resources::give_memory(objects, &[(Class::Buffer, buffer)])?;
-    let mut job = device.job()?;
+    let mut job = device.job(device.family)?;
     // SAFETY: the buffer is live, and a set has room for its binding.
     unsafe { job.write_buffer(objects.vk(Class::Buffer, buffer)?, offset, descriptor) }
         .map_err(failed("filling a buffer"))?;

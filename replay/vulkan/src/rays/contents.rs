@@ -1,6 +1,6 @@
 //! Puts back the structures that were built before the frame, from the form in which their driver serialised them.
 
-use super::own::{Room, prepare_unmoved};
+use super::own::Room;
 use crate::failed;
 use crate::objects::Objects;
 use crate::plan::Step;
@@ -46,7 +46,7 @@ impl<'a> Restoration<'a> {
             let info =
                 make!(VkCopyMemoryToAccelerationStructureInfoKHR { src: room.address, dst: structure.0, mode: mode });
             let call = make!(vkCmdCopyMemoryToAccelerationStructureKHR(pInfo: info));
-            let step = Step { prepared: prepare_unmoved(objects, &call)?, ..Step::new(objects, call, position, None)? };
+            let step = Step { prepared: objects.prepare_unmoved(&call)?, ..Step::new(objects, call, position, None)? };
             let is_safe = place(script, structure).is_some_and(|(buffer, own)| {
                 let mut others = written.get(&buffer).into_iter().flatten();
                 VkBuffer(buffer).info(script).is_some_and(holds_only_structures)

@@ -1,6 +1,7 @@
 //! Gives a top level's build the replay's addresses of its bottom levels.
 
 use super::own::{Room, Translation, halves};
+use crate::addresses::Holder;
 use crate::objects::Objects;
 use crate::plan::Step;
 use ash::vk;
@@ -50,7 +51,7 @@ fn pairs(objects: &Objects) -> BTreeMap<[u32; 2], [u32; 2]> {
     let references = objects.rays.references.iter().map(|(from, to)| (*from, *to));
     let in_data = |(from, to): (u64, u64)| {
         let bytes = from.to_le_bytes();
-        Some((u64::from_le_bytes(*objects.addresses.relocate(crate::addresses::Holder::Other, &bytes, 0).first_chunk()?), to))
+        Some((u64::from_le_bytes(*objects.addresses.relocate(Holder::Other, &bytes, 0).first_chunk()?), to))
     };
     // Where data is searched for addresses, most have been moved already, so those come last and win.
     references.clone().chain(references.filter_map(in_data)).map(|(from, to)| (halves(from), halves(to))).collect()

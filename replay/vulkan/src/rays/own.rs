@@ -3,10 +3,10 @@
 use crate::objects::Objects;
 use crate::{failed, own_objects, resources};
 use ash::vk::{self, BufferUsageFlags as Usage};
-use retake_format::{BlobId, Call};
+use retake_format::Call;
 use retake_replay::Error;
 use retake_vulkan_schema::rays::ALIGNMENT;
-use retake_vulkan_schema::{Class, Prepared, Resolver, make, set};
+use retake_vulkan_schema::{Class, make, set};
 
 /// The invocations in a group of `translate.glsl`.
 const GROUP_SIZE: u64 = 64;
@@ -49,8 +49,10 @@ impl Room {
 
     /// Holding `words` for good.
     pub fn holding(objects: &mut Objects, name: &str, words: &[u32]) -> Result<Self, Error> {
-        let (room, mut job) =
-            (Self::new(objects, name, size_of_val(words) as u64, Usage::empty())?, objects.device.job()?);
+        let (room, mut job) = (
+            Self::new(objects, name, size_of_val(words) as u64, Usage::empty())?,
+            objects.device.job(objects.device.family)?,
+        );
         let bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
         // SAFETY: the buffer is live, and has room for them.
         unsafe { job.write_buffer(objects.vk(Class::Buffer, room.buffer)?, room.offset, &bytes) }
@@ -101,7 +103,7 @@ impl<const WORDS: usize> Translation<'_, WORDS> {
         let info = make!(VkComputePipelineCreateInfo { stage: stage, layout: layout, basePipelineIndex: -1 });
         let pipeline = objects.cached(format!("pipeline {name} {constants:?}"), |objects| {
             let call = make!(vkCreateComputePipelines(pCreateInfos: [info], pPipelines: 0));
-            let made = objects.device.call(&prepare_unmoved(objects, &call)?)?;
+            let made = objects.device.call(&objects.prepare_unmoved(&call)?)?;
             Ok(objects.adopt(Class::Pipeline, <vk::Pipeline as vk::Handle>::from_raw(made), call))
         })?;
         let groups = self.size.0.div_ceil(GROUP_SIZE).clamp(1, MAX_GROUPS);
@@ -118,19 +120,4 @@ pub fn barrier() -> Call {
         (vk::PipelineStageFlags::ALL_COMMANDS, vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
     let memory = make!(VkMemoryBarrier { srcAccessMask: any, dstAccessMask: any });
     make!(vkCmdPipelineBarrier(srcStageMask: all, dstStageMask: all, pMemoryBarriers: [memory]))
-}
-
-/// Writes out a call whose addresses are the replay's already.
-pub fn prepare_unmoved(objects: &Objects, call: &Call) -> Result<Prepared, Error> {
-    struct Unmoved<'o>(&'o dyn Resolver);
-    impl Resolver for Unmoved<'_> {
-        fn handle(&self, class: Class, id: u64) -> Option<u64> {
-            self.0.handle(class, id)
-        }
-
-        fn blob(&self, id: BlobId) -> Option<&[u8]> {
-            self.0.blob(id)
-        }
-    }
-    Prepared::new(call, &Unmoved(objects)).map_err(|fault| Error::Invalid(fault.to_string()))
 }

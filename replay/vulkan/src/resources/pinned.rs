@@ -5,14 +5,15 @@ use crate::addresses::Pinned;
 use crate::objects::Objects;
 use ash::vk::MemoryPropertyFlags;
 use retake_replay::Error;
-use retake_vulkan_schema::{Class, Fields, st};
+use retake_vulkan_schema::Class;
 use std::collections::HashMap;
 
 /// Binds those resources, and returns all that still have no memory.
 pub(super) fn take_in<'r>(objects: &mut Objects, resources: &'r [Resource]) -> Result<Vec<&'r Resource>, Error> {
     let mut loose = Vec::new();
     for group in overlapping(&resources.iter().collect::<Vec<_>>()) {
-        let Some((anchor, (memory, start))) = group.iter().find_map(|it| Some((it.place, place_of(objects, it)?))) else {
+        let Some((anchor, (memory, start))) = group.iter().find_map(|it| Some((it.place, place_of(objects, it)?)))
+        else {
             loose.extend(group);
             continue;
         };
@@ -23,7 +24,9 @@ pub(super) fn take_in<'r>(objects: &mut Objects, resources: &'r [Resource]) -> R
                 continue;
             }
             let offset = start.saturating_add(resource.place.offset).checked_sub(anchor.offset);
-            match offset.filter(|offset| memory.has_room(*offset, resource.needs) && may_enter(objects, resource, memory)) {
+            match offset
+                .filter(|offset| memory.has_room(*offset, resource.needs) && may_enter(objects, resource, memory))
+            {
                 Some(offset) => bind(objects, resource.key, memory.id, offset)?,
                 None => left.push(*resource),
             }
@@ -46,8 +49,7 @@ fn place_of(objects: &Objects, resource: &Resource) -> Option<(Pinned, u64)> {
 
 /// Imported memory takes only what was made for it.
 fn may_enter(objects: &Objects, resource: &Resource, memory: Pinned) -> bool {
-    let creation = objects.creation(resource.key.0, resource.key.1).filter(|_| resource.key.0 == Class::Image);
-    let is_external = creation.is_some_and(|call| !call.info().chained(st::VkExternalMemoryImageCreateInfo).is_null());
+    let is_external = resource.key.0 == Class::Image && objects.addresses.importable_images.contains(&resource.key.1);
     resource.dedication != Dedication::Required && (is_external || !memory.is_imported)
 }
 

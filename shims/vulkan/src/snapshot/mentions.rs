@@ -184,11 +184,12 @@ impl Recorder {
         if let Some(address) = objects.resources.addresses.of(object.handle).filter(|_| object.class == Class::Buffer) {
             let call = make!(vkGetBufferDeviceAddress(device: device, pInfo: make!(VkBufferDeviceAddressInfo { buffer: object.id })));
             self.recording.call(Section::Setup, &Call { result: Value::Uint(address), ..call });
-            if let Some(opaque) = self.device.opaque_addresses.as_ref().filter(|_| objects.is_live(&binding.memory)) {
+            let memory = objects.resources.bindings.get(&(Class::Buffer, object.handle)).map(|it| &it.memory);
+            let is_live = objects.is_live(object) && memory.is_none_or(|memory| objects.is_live(memory));
+            if let Some(opaque) = self.device.opaque_addresses.as_ref().filter(|_| is_live) {
+                let memory = memory.map(|memory| memory.handle);
                 // SAFETY: the buffer and its memory are live, and it has an address.
-                let call = unsafe {
-                    opaque.call(self.device.api.handle(), object.id, object.handle, Some(binding.memory.handle))
-                };
+                let call = unsafe { opaque.call(self.device.api.handle(), object.id, object.handle, memory) };
                 self.recording.call(Section::Setup, &call);
             }
         }

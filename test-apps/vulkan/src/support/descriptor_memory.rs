@@ -123,6 +123,11 @@ impl DescriptorBuffers {
         self.get(Type::STORAGE_BUFFER, data, self.sizes.storage_buffer_descriptor_size)
     }
 
+    pub unsafe fn structure(&self, address: u64) -> Vec<u8> {
+        let data = vk::DescriptorDataEXT { acceleration_structure: address };
+        self.get(Type::ACCELERATION_STRUCTURE_KHR, data, self.sizes.acceleration_structure_descriptor_size)
+    }
+
     /// The room that a set takes, so that another may follow it.
     pub unsafe fn room(&self, layout: vk::DescriptorSetLayout) -> u64 {
         self.api.get_descriptor_set_layout_size(layout).next_multiple_of(self.sizes.descriptor_buffer_offset_alignment)

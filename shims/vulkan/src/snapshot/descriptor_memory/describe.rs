@@ -110,6 +110,7 @@ impl Recorder {
                 self.descriptor_memory.reach.add_buffer_range(buffer, *offset, range, kind);
             }
             (Subject::AccelerationStructure(address), _) => {
+                self.mention_structure_at(objects, address);
                 set!(&mut call, retakeDescriptor { accelerationStructure: address })
             }
             _ => {}
