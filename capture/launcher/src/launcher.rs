@@ -128,6 +128,7 @@ impl Launcher {
     pub fn request_capture(&mut self) {
         self.clients.request_capture(|_| true);
         self.requests.standing = true;
+        self.publish_request();
         self.requests.asked_now();
     }
 
@@ -253,6 +254,7 @@ impl Launcher {
                 self.register(&recording.client);
                 let standing = self.clients.find(&recording.client).map_or(Standing::Idle, Attached::standing);
                 self.requests.capture_began(&recording, standing);
+                self.publish_request();
                 self.latest.insert(recording.client.page.clone(), recording.number);
                 self.recordings.push(recording);
             }
@@ -272,7 +274,15 @@ impl Launcher {
 
     fn end_capture(&mut self, recording: &Recording, outcome: Option<Outcome>) {
         self.requests.capture_ended(recording, outcome.as_ref());
+        self.publish_request();
         self.events.extend(outcome.map(|outcome| outcome.map_or_else(Event::CaptureFailed, Event::Captured)));
+    }
+
+    /// Without the file, a process is still asked when it is registered.
+    fn publish_request(&self) {
+        let path = self.config.standing_request();
+        let done = if self.requests.standing { std::fs::write(path, "") } else { std::fs::remove_file(path) };
+        tracing::trace!(self.requests.standing, ?done, "published the request");
     }
 
     fn judge_held(&mut self, is_over: bool) {
@@ -300,7 +310,7 @@ impl Launcher {
     fn register(&mut self, client: &Client) {
         match self.clients.register(client) {
             Ok(Some(shim)) => {
-                if self.requests.standing {
+                if self.requests.standing && shim.page.requests() == 0 {
                     shim.page.request_capture();
                 }
                 self.program.adopt(client.pid);

@@ -71,7 +71,10 @@ fn another_thread_lists_and_triggers_the_program() {
     let folder = tempfile::tempdir().unwrap();
     let mut launcher = Launcher::start(game(u32::MAX, Some(folder.path()))).unwrap();
     let asking = std::thread::spawn(|| {
-        let launchers = Launchers::find().unwrap();
+        // On a busy machine, a trigger would give up before the first frame.
+        let has_drawn = |launchers: &Launchers| launchers.processes().any(|process| process.frames > 0);
+        let pause = |_: &Launchers| std::thread::sleep(std::time::Duration::from_millis(20));
+        let launchers = std::iter::repeat_with(|| Launchers::find().unwrap()).inspect(pause).find(has_drawn).unwrap();
         assert!(matches!(launchers.trigger(Some(0)), Err(TriggerError::UnknownProcess(0))));
         let pids: Vec<_> = launchers.processes().map(|process| process.launcher_pid).collect();
         (pids, launchers.trigger(None).unwrap())

@@ -141,6 +141,7 @@ impl Device {
                 || (extension.headless && extension.tracked && captured.has(extension.name))
         });
         let extensions: Vec<_> = extensions.map(|extension| extension.name).collect();
+        let reserved = Some(reserved).filter(|_| extensions.contains(&features::HOST_MEMORY)).unwrap_or_default();
         let mut offers = FeatureSet::new(properties.api_version.min(instance.version), &extensions);
         let features = features::enable(&instance.api, physical, &captured, &mut offers)?;
         tracing::debug!(family, ?extensions, "opening the device");

@@ -104,6 +104,12 @@ impl Config {
     pub fn socket(&self) -> PathBuf {
         self.folder.join("shims.socket")
     }
+
+    /// While this file exists, each process that starts to render is asked for a capture. It looks for itself, since a
+    /// short program could end before the launcher has heard of it.
+    pub fn standing_request(&self) -> PathBuf {
+        self.folder.join("request")
+    }
 }
 
 /// What ends a frame.

@@ -43,6 +43,9 @@ impl Session {
         // The time keeps the name new after an `exec`, or when the shim is unloaded and loaded again.
         let path = config.folder.join(format!("{pid}-{}.page", now_ns()));
         let page = Arc::new(Page::create(&path).inspect_err(|error| complain(&config, error)).ok()?);
+        if config.standing_request().exists() {
+            page.request_capture();
+        }
         let client = Client { pid, program, layer, page: path };
         let (schedule, windows, keyboards) = Default::default();
         let own_requests = find_request_counter().map(|counter| (counter, 0));

@@ -29,15 +29,14 @@ impl StructCopies {
 
     /// Copies the links before a `T` in the chain at the writable `next`, and returns the pointer that leads to it.
     unsafe fn lead_to<T: vk::TaggedStructure>(&mut self, mut next: *mut *const c_void) -> Option<*mut *const c_void> {
-        // SAFETY: each link's tag gives its size. The loader's own links are writable.
+        // SAFETY: each link's tag gives its size.
         unsafe {
             linked::<T>(*next)?;
-            for mut link in links(*next).take_while(|link| (**link).s_type != T::STRUCTURE_TYPE) {
-                if (*link).s_type != vk::StructureType::LOADER_DEVICE_CREATE_INFO {
-                    link = self.keep_bytes(link.cast(), size_of_link(link)).cast();
-                    *next = link.cast();
-                }
-                next = (&raw mut (*link).p_next).cast();
+            // The loader's own links are copied too: it walks them again after the call, when the copies are gone.
+            for link in links(*next).take_while(|link| (**link).s_type != T::STRUCTURE_TYPE) {
+                let copy = self.keep_bytes(link.cast(), size_of_link(link)).cast::<vk::BaseOutStructure>();
+                *next = copy.cast();
+                next = (&raw mut (*copy).p_next).cast();
             }
         }
         Some(next)

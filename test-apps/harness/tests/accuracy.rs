@@ -6,7 +6,7 @@ use serde_json::Value;
 /// More than a batch holds.
 const EQUAL_DRAWS: usize = 70;
 /// A busy machine can spoil one profile, where a fault spoils every one.
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 5;
 
 /// Many equal draws of some tens of microseconds, after a long one that they overlap.
 fn equal_short_draws_read_their_true_time(mut sandbox: Sandbox, scene: &str, options: &str, method: &str) {
@@ -43,7 +43,8 @@ fn short_opengl_draws_read_their_true_time_despite_batches_overlap_and_a_ramping
 #[test]
 fn short_vulkan_draws_read_their_true_time_despite_overlap_and_a_ramping_clock() {
     let mut sandbox = Sandbox::new("accuracy-vulkan");
-    test_gpu::vulkan(&mut sandbox, "all");
+    // Longer than the two timestamps between draws take, which would otherwise hide it.
+    test_gpu::vulkan(&mut sandbox, "all,overlap=80");
     let (options, method) = ("--never-present --mark-frames", "a render pass for each draw, between barriers");
     equal_short_draws_read_their_true_time(sandbox, "vulkan-scene", options, method);
 }

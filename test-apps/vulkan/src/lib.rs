@@ -120,6 +120,12 @@ struct Options {
     /// Enable VK_KHR_device_address_commands, for the scene of those.
     #[arg(long)]
     by_address: bool,
+    /// Reserve so many bytes of each descriptor heap beyond what the driver asks, which may be none.
+    #[arg(long, value_name = "BYTES", default_value_t = 0)]
+    reserve: u64,
+    /// Draw each plain triangle so many times over, so that it is long enough to be timed.
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    instances: u32,
     /// The names that the driver is given.
     #[arg(long, value_name = "NAME", default_value = "scene")]
     application: CString,

@@ -22,6 +22,7 @@ fn main() {
     }
     triggers::add(&mut suite, &case("triangle"));
     suite.add("address-commands-by-address", by_address);
+    suite.add("descriptor-heaps-with-reserved-ranges", reserved_ranges);
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
     suite.add("shared-memory-is-saved-once", shared_memory_is_saved_once);
@@ -81,6 +82,13 @@ fn by_address(sandbox: &mut Sandbox) {
     TestCase { command: scene.with("--by-address"), ..scene }.round_trip(sandbox, drop);
     validation::enable(sandbox);
     validation::assert_clean(sandbox.retake("replay frame.rtk --verify").ok());
+}
+
+/// With no validation: the layer of SDK 1.4.341 reads a command buffer's reserved ranges after it has been freed.
+fn reserved_ranges(sandbox: &mut Sandbox) {
+    drivers::use_newer_lavapipe(sandbox);
+    let scene = case("descriptor-heaps");
+    TestCase { command: scene.with("--reserve 256"), ..scene }.round_trip(sandbox, drop);
 }
 
 fn boundary_exit(sandbox: &mut Sandbox) {

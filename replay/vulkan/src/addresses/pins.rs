@@ -90,17 +90,18 @@ fn make_importable_image(objects: &mut Objects, call: &Call, id: u64) -> Result<
     let (device, prepared) = (objects.device, objects.prepare(call)?);
     let mut asked_for = vk::PhysicalDeviceExternalImageFormatInfo::default().handle_type(HOST_ALLOCATION);
     let mut external = vk::ExternalMemoryImageCreateInfo::default().handle_types(HOST_ALLOCATION);
+    let mut allowed = vk::ExternalImageFormatProperties::default();
     // SAFETY: the call was checked, and the driver is asked first.
     unsafe {
         let info = *(prepared.slot(1) as *const vk::ImageCreateInfo);
         let vk::ImageCreateInfo { format, image_type: ty, tiling, usage, flags, .. } = info;
         let asked = vk::PhysicalDeviceImageFormatInfo2 { format, ty, tiling, usage, flags, ..Default::default() };
         let (asked, api) = (asked.push_next(&mut asked_for), &device.instance.api);
+        let mut answer = vk::ImageFormatProperties2::default().push_next(&mut allowed);
         if info.initial_layout == vk::ImageLayout::UNDEFINED
             && objects.creation(Class::Image, id).is_none()
-            && api
-                .get_physical_device_image_format_properties2(device.physical, &asked, &mut Default::default())
-                .is_ok()
+            && api.get_physical_device_image_format_properties2(device.physical, &asked, &mut answer).is_ok()
+            && allowed.external_memory_properties.compatible_handle_types.contains(HOST_ALLOCATION)
             && let Ok(made) = device.api.create_image(&info.push_next(&mut external), None)
         {
             objects.insert((Class::Image, id), made.as_raw(), call.clone());

@@ -35,7 +35,10 @@ fn listed_and_counted(sandbox: &mut Sandbox, scene: &str, expected: &[Expected])
     drivers::use_newer_lavapipe(sandbox);
     sandbox.open_display();
     sandbox
-        .start_retake(CAPTURE, &[vec![program("vulkan-scene")], words(scene), words("--frames 5")].concat())
+        .start_retake(
+            CAPTURE,
+            &[vec![program("vulkan-scene")], words(scene), words("--frames 5 --instances 300")].concat(),
+        )
         .finish()
         .ok();
     let libraries = sandbox.run(&["sh", "-c", "export -p | grep LD_LIBRARY_PATH"]).ok().stdout;

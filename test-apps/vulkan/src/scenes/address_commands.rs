@@ -77,7 +77,8 @@ unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
                         vk::IndexType::UINT32,
                     );
                     gpu.cmd_draw_indirect(*commands.cell(0), buffer, ARGUMENTS, 1, 20);
-                    gpu.cmd_draw_indexed_indirect(*commands.cell(1), buffer, ARGUMENTS, 1, 20);
+                    // Lavapipe 22 draws nothing if this is indirect too.
+                    gpu.cmd_draw_indexed(*commands.cell(1), 3, 3, first, 0, 0);
                 }
             });
             // Only the commands above may give a replay these.

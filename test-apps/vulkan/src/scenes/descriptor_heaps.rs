@@ -1,5 +1,5 @@
 //! Descriptor heaps: bindings that are mapped by a constant, a pushed index and a pushed address, an embedded sampler,
-//! a border colour with an index, stale descriptors, and one in a reserved range.
+//! a border colour with an index, stale descriptors, and with `--reserve` one in a reserved range.
 
 use crate::support::heaps::{self, Heaps, Mapping};
 use crate::support::*;
@@ -33,7 +33,9 @@ unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     (2..).zip(&kept).for_each(|(index, bytes)| resources.put(index * slot, bytes));
     resources.put(5 * slot, &own.image(destroyed));
     gpu.destroy_texture(destroyed);
-    resources.put(HEAP_BYTES, &own.image(gpu.unwanted_texture()));
+    if gpu.options.reserve >= slot {
+        resources.put(HEAP_BYTES, &own.image(gpu.unwanted_texture()));
+    }
     // No descriptor names this one.
     let addressed = gpu.tints();
 

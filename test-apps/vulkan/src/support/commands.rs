@@ -155,7 +155,7 @@ impl Commands {
     /// One draw of three vertices.
     pub unsafe fn draw(self, pipeline: vk::Pipeline) {
         self.gpu.cmd_bind_pipeline(*self, GRAPHICS, pipeline);
-        self.gpu.cmd_draw(*self, 3, 1, 0, 0);
+        self.gpu.cmd_draw(*self, 3, self.gpu.options.instances, 0, 0);
     }
 
     /// One draw, of a triangle whose angle and colour tell `steps`. More steps lie farther away.

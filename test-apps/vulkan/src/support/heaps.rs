@@ -148,8 +148,8 @@ impl Heaps {
     /// The sampler heap and the resource heap, each with this many bytes for the program.
     pub unsafe fn heaps(&self, size: u64) -> [Heap; 2] {
         let Properties { heap_alignments, reserved: [_, samplers, resources], .. } = self.properties;
-        // Reserving more than the driver asks is allowed, and some ask for nothing.
-        [(0, samplers + 256, c"vkCmdBindSamplerHeapEXT"), (1, resources + 256, c"vkCmdBindResourceHeapEXT")].map(
+        let more = self.gpu.options.reserve;
+        [(0, samplers + more, c"vkCmdBindSamplerHeapEXT"), (1, resources + more, c"vkCmdBindResourceHeapEXT")].map(
             |(which, reserved, binder)| {
                 let alignment: u64 = heap_alignments[which];
                 let located = self.gpu.located_buffer(
