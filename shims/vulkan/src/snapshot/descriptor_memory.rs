@@ -128,7 +128,7 @@ impl Recorder {
         may_use_queue: bool,
     ) -> Result<(), CaptureFailure> {
         let is_mapped = self.compare_mapped(objects, watched);
-        if !is_mapped && !(may_use_queue && self.compare_on_gpu(objects, watched)?) {
+        if !(is_mapped || (may_use_queue && self.compare_on_gpu(objects, watched)?)) {
             if may_use_queue {
                 let detail = "its queue was waiting for the program, so the descriptors in it could not be read";
                 self.note(NoteKind::Unsupported, format!("VkBuffer {}", watched.buffer.id), detail);

@@ -169,7 +169,7 @@ impl Recorder {
         wanted: &mut BTreeMap<u64, Structure>,
     ) -> Result<(), CaptureFailure> {
         let is_changed = |_: &u64, (object, built): &mut Structure| {
-            !current(objects, object.handle).is_some_and(|now| (now.0.id, now.1.order) == (object.id, built.order))
+            current(objects, object.handle).is_none_or(|now| (now.0.id, now.1.order) != (object.id, built.order))
         };
         Vec::from_iter(wanted.extract_if(.., is_changed)).iter().for_each(|(_, lost)| self.write_lost(lost));
         let threats = BTreeSet::from_iter(wanted.values().filter_map(|it| objects.structures.threat_to(it.0.handle)));

@@ -20,6 +20,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// A buffer, and an offset in it.
+type BufferPlace = (Arc<Object>, u64);
+
 /// No search takes longer steps.
 pub const MAX_STEP: u64 = 16;
 
@@ -67,7 +70,7 @@ pub struct Submit {
     pub dispatches: bool,
     copies: Vec<BufferCopy>,
     /// The descriptor buffers of each command buffer, each with the offset that it is bound at.
-    bound: FxHashMap<u64, Vec<Option<(Arc<Object>, u64)>>>,
+    bound: FxHashMap<u64, Vec<Option<BufferPlace>>>,
     /// The sets that `areas` has: the id of the buffer, the offset, and the id of the layout.
     sets: FxHashSet<[u64; 3]>,
     heaps: FxHashSet<(u32, [u64; 4])>,
