@@ -2,9 +2,9 @@
 
 use crate::status::bad_input;
 use anyhow::Context;
+use retake_files::images::Format;
 use retake_format::{Capture, Error, Picture};
-use retake_host::folder_of;
-use std::fs;
+use retake_host::{folder_of, write_whole};
 use std::path::Path;
 
 /// Opens a capture and checks all of its checksums.
@@ -27,15 +27,16 @@ pub fn check_output(path: &Path) -> anyhow::Result<()> {
     Err(bad_input(format!("cannot write {}: {fault}", path.display())))
 }
 
-pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+/// The same, and that its extension names a format.
+pub fn check_picture_output(path: &Path) -> anyhow::Result<()> {
+    Format::of(path).map_err(|error| bad_input(format!("cannot write {}: {error}", path.display())))?;
+    check_output(path)
 }
 
-pub fn write_png(path: &Path, picture: &Picture) -> anyhow::Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.write_header()?.write_image_data(&picture.rgb)?;
-    write(path, &bytes)
+pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_whole(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_picture(path: &Path, picture: &Picture) -> anyhow::Result<()> {
+    write(path, &Format::of(path)?.picture(picture)?)
 }

@@ -25,6 +25,22 @@ pub fn print_json(document: &impl Serialize) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(document)?)?)
 }
 
+/// As JSON or as text. The text has the warning about a wrong picture in it, and for JSON it is said beside.
+pub fn print_report<D: Serialize>(
+    json: bool,
+    document: &D,
+    text: impl FnOnce(&D) -> String,
+    (name, picture): (&str, &retake_replay::PictureCheck),
+) -> anyhow::Result<std::process::ExitCode> {
+    if json {
+        crate::commands::profile::warn_if_wrong(name, picture);
+        print_json(document)?;
+    } else {
+        io::stdout().write_all(text(document).as_bytes())?;
+    }
+    Ok(std::process::ExitCode::SUCCESS)
+}
+
 pub fn size(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
 }

@@ -65,10 +65,15 @@ pub struct Range {
     pub events: std::ops::Range<usize>,
 }
 
+impl Range {
+    /// The name of a pass of dispatches, until more is known of it.
+    pub const DISPATCHES: &str = "dispatches";
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RangeKind {
-    /// A render pass, or in OpenGL a run of work on one framebuffer.
+    /// A render pass, or in OpenGL a run of work on one framebuffer; or a run of dispatches.
     Pass,
     /// A debug group or label.
     Marker,

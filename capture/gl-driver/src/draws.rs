@@ -11,13 +11,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// One draw of a call that may hold many.
-struct Part<'a> {
-    count: usize,
+pub struct Part<'a> {
+    pub count: usize,
     /// The first vertex, or the base vertex.
-    first: i64,
-    indices: Option<Cow<'a, Value>>,
-    instances: usize,
-    base_instance: usize,
+    pub first: i64,
+    pub indices: Option<Cow<'a, Value>>,
+    pub instances: usize,
+    pub base_instance: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -116,7 +116,8 @@ pub fn restart_index(gl: &Gl, index_bytes: usize) -> Option<i64> {
     Some(wide.map_or_else(|| gl.uint(pname), |answer| answer[0] as u32).into())
 }
 
-fn parts<'a>(gl: &Gl, args: Args<'a>, resolve: &dyn Resolve, index_bytes: Option<usize>) -> Option<Vec<Part<'a>>> {
+/// `None` when only the GPU knows.
+pub fn parts<'a>(gl: &Gl, args: Args<'a>, resolve: &dyn Resolve, index_bytes: Option<usize>) -> Option<Vec<Part<'a>>> {
     if let Some(indirect) = args.value(&["indirect"]) {
         return indirect_parts(gl, args, indirect, resolve, index_bytes);
     }

@@ -53,6 +53,72 @@ pub fn attribute_bindings(gl: &Gl, program: u32) -> Vec<Call> {
     named.filter_map(bind).collect()
 }
 
+/// Each attribute's name and location.
+pub fn attribute_locations(gl: &Gl, program: u32) -> Vec<(String, u32)> {
+    let located = |call: Call| {
+        Some((String::from_utf8_lossy(call.args[2].as_text()?).into_owned(), call.args[1].as_u64()? as u32))
+    };
+    attribute_bindings(gl, program).into_iter().filter_map(located).collect()
+}
+
+/// Pins each of the fragment shader's outputs where it is, if the driver lists them.
+pub fn output_bindings(gl: &Gl, program: u32) -> Vec<Call> {
+    let bind = |index: u32| {
+        let (name, _) = gl.text(id::glGetProgramResourceName, &[program, GL_PROGRAM_OUTPUT, index], MAX_NAME_BYTES);
+        let name = name.strip_suffix(b"[0]").unwrap_or(&name).to_vec();
+        let [location, source] =
+            [GL_LOCATION, GL_LOCATION_INDEX].map(|it| resource_property(gl, program, GL_PROGRAM_OUTPUT, index, it));
+        (location >= 0 && !name.starts_with(b"gl_"))
+            .then(|| call!(glBindFragDataLocationIndexed(program, location, source.max(0), Value::Text(name))))
+    };
+    (0..gl.uint_of(id::glGetProgramInterfaceiv, &[program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES]))
+        .filter_map(bind)
+        .collect()
+}
+
+/// What a program takes from outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Input {
+    Value,
+    Texture,
+    Attribute,
+    Block,
+}
+
+impl Input {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Value => "uniform",
+            Self::Texture => "texture or image",
+            Self::Attribute => "attribute",
+            Self::Block => "block",
+        }
+    }
+}
+
+pub fn inputs(gl: &Gl, program: u32) -> Vec<(Input, String)> {
+    let is_value = |data_type: u32| SETTERS.iter().any(|row| row.0 == data_type);
+    let loose = uniforms(gl, program)
+        .into_iter()
+        .map(|it| (if is_value(it.data_type) { Input::Value } else { Input::Texture }, it.name));
+    let uniform = uniform_blocks(gl, program)
+        .map(|index| gl.text(id::glGetActiveUniformBlockName, &[program, index], MAX_NAME_BYTES));
+    let storage = storage_blocks(gl, program)
+        .map(|index| gl.text(id::glGetProgramResourceName, &[program, GL_SHADER_STORAGE_BLOCK, index], MAX_NAME_BYTES));
+    let named = loose.chain(uniform.chain(storage).map(|(name, _)| (Input::Block, name)));
+    let attributes = attribute_locations(gl, program).into_iter().map(|(name, _)| (Input::Attribute, name));
+    named.map(|(kind, name)| (kind, String::from_utf8_lossy(&name).into_owned())).chain(attributes).collect()
+}
+
+/// The name, the type and the bytes of each uniform outside any block, with arrays taken apart.
+pub fn read(gl: &Gl, program: u32) -> Vec<(String, u32, Vec<u8>)> {
+    let read = |uniform: Uniform| match value_call(gl, program, &uniform)?.args.pop()? {
+        Value::Bytes(bytes) => Some((String::from_utf8_lossy(&uniform.name).into_owned(), uniform.data_type, bytes)),
+        _ => None,
+    };
+    uniforms(gl, program).into_iter().filter_map(read).collect()
+}
+
 fn uniforms(gl: &Gl, program: u32) -> Vec<Uniform> {
     let elements = |(name, length, data_type): (Vec<u8>, u32, u32)| {
         let element = move |index: u32| {
@@ -113,7 +179,8 @@ pub fn locations(gl: &Gl, program: u32) -> Vec<Call> {
     calls
 }
 
-fn resource_property(gl: &Gl, program: u32, interface: u32, index: u32, property: u32) -> i32 {
+/// -1 where the driver does not tell.
+pub fn resource_property(gl: &Gl, program: u32, interface: u32, index: u32, property: u32) -> i32 {
     let mut answer = [-1_i32];
     let query = call!(glGetProgramResourceiv(
         program,

@@ -56,6 +56,19 @@ named! {
 }
 
 impl Class {
+    /// What `glObjectLabel` calls it, for those whose labels reports show.
+    pub fn label_identifier(self) -> Option<u32> {
+        use crate::constants::*;
+        Some(match self {
+            Self::Texture => GL_TEXTURE,
+            Self::Renderbuffer => GL_RENDERBUFFER,
+            Self::Buffer => GL_BUFFER,
+            Self::Framebuffer => GL_FRAMEBUFFER,
+            Self::Program => GL_PROGRAM,
+            _ => return None,
+        })
+    }
+
     /// Whether a share group has these in common, rather than each context its own.
     pub fn is_shared(self) -> bool {
         use Class::*;

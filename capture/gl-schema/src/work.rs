@@ -76,8 +76,8 @@ struct Walk {
     contexts: HashMap<u32, Context>,
     current: u32,
     lists: HashMap<(u32, u32), List>,
-    /// The context and framebuffer of the latest pass, and its position in the ranges.
-    pass: Option<((u32, u32), usize)>,
+    /// The context and framebuffer of the latest pass, and its position in the ranges. Dispatches have no framebuffer.
+    pass: Option<((u32, Option<u32>), usize)>,
 }
 
 impl Walk {
@@ -123,11 +123,13 @@ impl Walk {
             id::glListBase => context.list_base = args.uint(0),
             id::glBindFramebuffer if args.uint(0) != GL_READ_FRAMEBUFFER => context.framebuffer = args.uint(1),
             id::glPushDebugGroup | id::glPushGroupMarkerEXT => {
+                self.pass.take_if(|((_, framebuffer), _)| framebuffer.is_none());
                 let name = String::from_utf8_lossy(args.text(args.values.len() - 1)).into_owned();
                 context.markers.push(ranges.len());
                 ranges.push(Range { kind: RangeKind::Marker, name, events: self.events..usize::MAX });
             }
             id::glPopDebugGroup | id::glPopGroupMarkerEXT => {
+                self.pass.take_if(|((_, framebuffer), _)| framebuffer.is_none());
                 if let Some(marker) = context.markers.pop() {
                     ranges[marker].events.end = self.events;
                 }
@@ -144,25 +146,26 @@ impl Walk {
             && let Some(kind) = kind.or_else(|| kind_of_lists(&self.lists, context.group, callees))
         {
             context.primitive = (args.command.role == Role::Begin).then_some(self.events);
-            let target = (self.current, context.framebuffer);
+            let target = (self.current, Some(context.framebuffer).filter(|_| kind != EventKind::Dispatch));
             self.add_event(Event { kind, command: args.command.name.to_owned(), call: position }, target);
         }
         Ok(())
     }
 
-    fn add_event(&mut self, event: Event, target: (u32, u32)) {
+    fn add_event(&mut self, event: Event, target: (u32, Option<u32>)) {
         let ranges = &mut self.work.outline.ranges;
         match (event.kind, self.pass) {
-            (EventKind::Draw | EventKind::Clear, Some((known, range))) if known == target => {
-                ranges[range].events.end = self.events + 1
-            }
-            (EventKind::Draw | EventKind::Clear, _) => {
-                let name = if target.1 == 0 { "window".to_owned() } else { format!("framebuffer {}", target.1) };
+            (EventKind::Transfer, _) => {}
+            (_, Some((known, range))) if known == target => ranges[range].events.end = self.events + 1,
+            _ => {
+                let name = match target.1 {
+                    None => Range::DISPATCHES.to_owned(),
+                    Some(0) => "window".to_owned(),
+                    Some(framebuffer) => format!("framebuffer {framebuffer}"),
+                };
                 self.pass = Some((target, ranges.len()));
                 ranges.push(Range { kind: RangeKind::Pass, name, events: self.events..self.events + 1 });
             }
-            (EventKind::Dispatch, _) => self.pass = None,
-            (EventKind::Transfer, _) => {}
         }
         self.work.last_calls.push(event.call);
         self.work.outline.events.push(event);

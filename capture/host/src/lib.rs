@@ -2,11 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod output;
 mod paths;
 mod private_folder;
 mod process;
 mod seconds;
 
+pub use output::{Output, write_whole};
 pub use paths::{folder_of, with_suffix};
 pub use private_folder::{PrivateFolderError, private_folder};
 pub use process::describe_end;

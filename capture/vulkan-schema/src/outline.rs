@@ -95,6 +95,8 @@ struct Builder {
     /// A position in the outline's ranges.
     pass: Option<usize>,
     passes: usize,
+    /// The same of the latest run of dispatches, until a pass or a label ends it.
+    dispatches: Option<usize>,
     translator: Option<&'static Translator>,
     /// The positions of the calls that begin the translator's blits, and the marker of an unlabelled one that is open.
     blits: HashSet<usize>,
@@ -130,6 +132,11 @@ impl Builder {
             self.pass = Some(self.open(RangeKind::Pass, own.cloned().unwrap_or_else(numbered)));
             self.passes += 1;
         }
+        self.dispatches.take_if(|_| begins_label || self.pass.is_some());
+        if kind == Some(EventKind::Dispatch) {
+            let run = self.dispatches.unwrap_or_else(|| self.open(RangeKind::Pass, Range::DISPATCHES.to_owned()));
+            (self.dispatches, self.outline.ranges[run].events.end) = (Some(run), self.outline.events.len() + 1);
+        }
         if kind.is_some() && self.is_translators_own() {
             self.outline.translators_own.push(self.outline.events.len());
         }
@@ -143,6 +150,7 @@ impl Builder {
             _ if operation(call.command) == Operation::EndPass => self.pass.take(),
             _ => None,
         };
+        self.dispatches.take_if(|_| closed.is_some());
         for range in closed.into_iter().chain(self.blit.take_if(|_| self.pass.is_none())) {
             self.outline.ranges[range].events.end = self.outline.events.len();
         }

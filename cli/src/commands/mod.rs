@@ -4,14 +4,19 @@ pub mod demo;
 pub mod diff;
 pub mod doctor;
 pub mod dump;
+pub mod export;
 pub mod info;
+pub mod inspect;
 pub mod manual;
 pub mod monitor;
+pub mod pixel;
 pub mod profile;
 pub mod ps;
 pub mod replay;
 pub mod run;
 pub mod shaders;
+mod subject;
+pub mod trial;
 pub mod trigger;
 pub mod trim;
 #[cfg(feature = "viewer")]
@@ -39,6 +44,14 @@ pub enum Command {
     Profile(profile::Arguments),
     /// List each shader with its time, and its registers, spills and instructions on this GPU or another
     Shaders(shaders::Arguments),
+    /// List every event that reached a pixel, and what became of it
+    Pixel(pixel::Arguments),
+    /// Show a draw's state, shaders, resources, uniforms and vertices
+    Inspect(inspect::Arguments),
+    /// Write a draw's shaders, images, buffers and mesh to a folder
+    Export(export::Arguments),
+    /// Replay with another shader or other changes, and compare the times and the picture
+    Try(trial::Arguments),
     /// Watch a program with no capture: frame times, GPU idle time, hitches and API calls
     Monitor(monitor::Arguments),
     /// Find what got slower between two captures or saved profiles
@@ -74,6 +87,10 @@ impl Command {
             Self::Replay(arguments) => replay::execute(arguments),
             Self::Profile(arguments) => profile::execute(arguments),
             Self::Shaders(arguments) => shaders::execute(arguments),
+            Self::Pixel(arguments) => pixel::execute(arguments),
+            Self::Inspect(arguments) => inspect::execute(arguments),
+            Self::Export(arguments) => export::execute(arguments),
+            Self::Try(arguments) => trial::execute(arguments),
             Self::Monitor(arguments) => monitor::execute(arguments),
             Self::Diff(arguments) => diff::execute(arguments),
             Self::Demo(arguments) => demo::execute(arguments),

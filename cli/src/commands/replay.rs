@@ -17,7 +17,7 @@ use std::process::ExitCode;
 pub struct Arguments {
     /// The capture
     file: PathBuf,
-    /// Save the last picture that the replay presents
+    /// Save the last picture that the replay presents, as .png, .jpg, .exr or .ktx2
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
     /// Fail unless the replay matches the stored pictures: exactly on the capture's driver, within 30 dB on another
@@ -40,7 +40,7 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { file, screenshot, verify, passes, until_draw, window, device } = arguments;
     let description = files::open_capture(&file)?.description().clone();
-    screenshot.as_deref().map(files::check_output).transpose()?;
+    screenshot.as_deref().map(files::check_picture_output).transpose()?;
     if let Some(incomplete) = &description.incomplete {
         say!("this capture is partial: {incomplete}");
     }
@@ -57,7 +57,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     text::say_notes(replayed.notes.iter().filter(|note| !description.notes.contains(note)));
     if let Some(path) = &screenshot {
         let hint = "there is no screenshot, because the capture presents nothing; --until-draw shows a draw's target";
-        files::write_png(path, last.as_ref().context(hint)?)?;
+        files::write_picture(path, last.as_ref().context(hint)?)?;
     }
     let verdict = judge(&description, &played, verify);
     if window {

@@ -1,10 +1,26 @@
 //! What the viewer asks about a draw. A replayer answers by replaying up to it and reading back.
 
+mod history;
+pub mod mesh;
+mod raster;
+mod usage;
+pub mod variables;
+
+pub use history::{Canvas, Fate, History, Pixel, Sample, Touch};
+pub use mesh::{DepthTest, Mesh, Primitives, Screen};
+pub use usage::{Access, EventUsage, Resource, Slice, Usage, Use};
+pub use variables::Variable;
+
+use crate::listing::Stage;
 use retake_format::Picture;
 use serde::{Deserialize, Serialize};
 
 /// How much of a buffer [`Buffer::head`] holds.
 pub const BUFFER_HEAD_BYTES: usize = 16 << 10;
+/// Of all the levels and layers that are read at once.
+pub const MAX_TEXELS: u64 = 1 << 27;
+/// Parts the shader objects that OpenGL links into one stage, in a [`ShaderText`] and in an edit.
+pub const NEXT_SHADER: &str = "// ---- Retake: the next shader object of this stage ----";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InspectRequest {
@@ -25,14 +41,42 @@ pub enum Query {
     },
     /// The pixels that each of these draws (in rising order) changes in its first target. One replay serves them all.
     Coverage(Vec<usize>),
+    /// The same for the pixels that they cover, changed or not. Its answer is a `Coverage` too.
+    Covered(Vec<usize>),
+    /// How many fragments these draws put on each pixel, in red. Its answer is an `Image`.
+    Overdraw(Vec<usize>),
+    /// Every level of an image, each with all of its layers.
+    Levels {
+        draw: usize,
+        id: u64,
+    },
+    /// Part of one of the draw's [`DrawDetails::buffers`], counted from the buffer's start, just after the draw.
+    Bytes {
+        draw: usize,
+        buffer: usize,
+        range: std::ops::Range<u64>,
+    },
+    Mesh(usize),
+    /// Counted from the top left.
+    History {
+        canvas: Canvas,
+        at: [u32; 2],
+    },
+    Usage,
 }
 
 impl Query {
     /// The draws that it asks about.
     pub fn draws(&self) -> &[usize] {
         match self {
-            Self::Draw(draw) | Self::Image { draw, .. } => std::slice::from_ref(draw),
-            Self::Coverage(draws) => draws,
+            Self::Draw(draw)
+            | Self::Image { draw, .. }
+            | Self::Levels { draw, .. }
+            | Self::Bytes { draw, .. }
+            | Self::Mesh(draw)
+            | Self::History { canvas: Canvas::Target(draw), .. } => std::slice::from_ref(draw),
+            Self::Coverage(draws) | Self::Covered(draws) | Self::Overdraw(draws) => draws,
+            Self::History { .. } | Self::Usage => &[],
         }
     }
 }
@@ -43,6 +87,11 @@ pub enum Inspection {
     Image(Texels),
     /// `None` for a dispatch, or a target that cannot be read.
     Coverage(Vec<Option<Coverage>>),
+    Levels(Vec<Vec<Texels>>),
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
+    Mesh(Box<Mesh>),
+    History(History),
+    Usage(Usage),
 }
 
 /// All that the viewer shows of a draw at first, from one pass. A part that cannot be read holds the reason.
@@ -63,9 +112,14 @@ pub struct DrawDetails {
     /// The targets first, then what the draw samples or stores to.
     pub images: Vec<Image>,
     pub buffers: Vec<Buffer>,
+    #[serde(default)]
+    pub uniforms: Vec<Variable>,
+    /// What is left out of those, and why.
+    #[serde(default)]
+    pub gaps: Vec<String>,
 }
 
-/// Such as "Depth", "compare", "GL_LESS"; or "Uniforms", "light", "0.5, 1, 0".
+/// Such as "Depth", "compare", "GL_LESS". What is switched off has one setting, which says so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
     pub group: String,
@@ -73,12 +127,36 @@ pub struct Setting {
     pub value: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl Setting {
+    /// The group that repeats OpenGL's [`DrawDetails::uniforms`] outside any block.
+    pub const UNIFORMS: &str = "Uniforms";
+
+    pub fn new(group: &str, name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { group: group.to_owned(), name: name.into(), value: value.into() }
+    }
+
+    pub fn switch(group: &str, name: &str, is_on: bool) -> Self {
+        Self::new(group, name, if is_on { "on" } else { "off" })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ShaderText {
     /// Such as "vertex".
     pub stage: String,
     /// Source or disassembly.
     pub text: String,
+    pub kind: Option<Stage>,
+    /// Its [`identity`](crate::identity), and its label or what it calls itself.
+    pub id: u64,
+    pub name: Option<String>,
+    /// Empty for OpenGL.
+    #[serde(with = "serde_bytes")]
+    pub spirv: Vec<u8>,
+    pub entry: String,
+    /// The GLSL that the SPIR-V was made from, if it holds all of that.
+    pub embedded: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,6 +171,40 @@ pub struct Image {
     pub height: u32,
     pub levels: u32,
     pub layers: u32,
+    /// Its first level and layer, in the image that [`Usage`] lists.
+    #[serde(default)]
+    pub slice: Slice,
+    /// What the shader calls it.
+    #[serde(default)]
+    pub variable: Option<String>,
+    /// Whether a shader may store to it.
+    #[serde(default)]
+    pub is_stored_to: bool,
+    /// Its filter and wrap modes.
+    #[serde(default)]
+    pub sampler: Option<String>,
+}
+
+/// An [`Image::sampler`], from its filters for shrinking and for enlarging, and its wrap modes across and down.
+pub fn sampler_text([min, mag]: [String; 2], [across, down]: [String; 2], anisotropy: u32, compares: bool) -> String {
+    let wrap = if across == down { across } else { format!("{across} across, {down} down") };
+    let mut parts = vec![format!("min {min}"), format!("mag {mag}"), wrap];
+    parts.extend((anisotropy > 1).then(|| format!("{anisotropy}× anisotropy")));
+    parts.extend(compares.then(|| "compares depth".to_owned()));
+    parts.join(", ")
+}
+
+impl Image {
+    pub fn holds_integers(&self) -> bool {
+        let format = crate::names::short_format(&self.format);
+        self.binding == "stencil" || (format.starts_with(['R', 'B', 'A']) && format.ends_with('I'))
+    }
+
+    pub fn check_size(&self) -> Result<(), crate::Error> {
+        let texels = u64::from(self.width) * u64::from(self.height) * u64::from(self.layers);
+        let refusal = || crate::Error::Request(format!("the image has more than {MAX_TEXELS} texels"));
+        (texels <= MAX_TEXELS).then_some(()).ok_or_else(refusal)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,6 +218,15 @@ pub struct Buffer {
     /// Why they could not be read.
     #[serde(default)]
     pub failure: Option<String>,
+    /// Its key in [`Usage`].
+    #[serde(default)]
+    pub resource: u64,
+    /// Where it is bound.
+    #[serde(default)]
+    pub offset: u64,
+    /// For indices, their type.
+    #[serde(default)]
+    pub element: Option<variables::Number>,
 }
 
 /// One level and layer, decompressed and resolved, top row first, with no conversion from sRGB. Depth is in red, green
@@ -120,14 +241,29 @@ pub struct Texels {
 
 /// Number by number, a large image would take seconds to encode.
 mod as_bytes {
+    use bytemuck::Pod;
     use serde::{Deserializer, Serializer};
 
-    pub fn serialize<S: Serializer>(rgba: &[[f32; 4]], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytemuck::cast_slice(rgba))
+    pub fn serialize<S: Serializer, T: Pod>(items: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(items))
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<[f32; 4]>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>, T: Pod>(deserializer: D) -> Result<Vec<T>, D::Error> {
         serde_bytes::deserialize(deserializer).map(|bytes: Vec<u8>| bytemuck::pod_collect_to_vec(&bytes))
+    }
+}
+
+impl Texels {
+    /// The values to show as black and as white, if from 0 to 1 it would be too dark, too bright or too flat to be seen.
+    pub fn visible_range(&self) -> Option<[f32; 2]> {
+        let sampled = self.rgba.iter().step_by(self.rgba.len() / 20_000 * 2 + 1).flat_map(|texel| &texel[..3]);
+        let mut values: Vec<f32> = sampled.copied().filter(|value| value.is_finite()).collect();
+        values.sort_unstable_by(f32::total_cmp);
+        // A few highlights must not darken all the rest.
+        let (least, most, high) = (*values.first()?, *values.last()?, values[values.len() * 99 / 100]);
+        let high = if high > least { high } else { most };
+        let is_hidden = least < 0.0 || high > 2.0 || high - least < 0.15;
+        (is_hidden && high > least).then_some([least, high]).or((high > 2.0).then_some([0.0, high]))
     }
 }
 

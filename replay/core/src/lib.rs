@@ -9,6 +9,7 @@
 
 pub mod counters;
 pub mod demands;
+pub mod edits;
 mod error;
 pub mod experiments;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub mod inspect;
 pub mod listing;
 mod measure;
 mod measurements;
+pub mod names;
 pub mod peaks;
 pub mod picture;
 pub mod player;

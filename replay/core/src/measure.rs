@@ -5,7 +5,7 @@ use crate::peaks::{Prober, cache};
 use crate::player::{Timed, Timer};
 use crate::reference::Reference;
 use crate::timing::{TOLERANCE, interval, wants_another_pass};
-use crate::{Error, MeasureRequest, Measurements, Method, Progress, demands, self_test, short_draws};
+use crate::{Error, MeasureRequest, Measurements, Method, Progress, demands, event_of_draw, self_test, short_draws};
 use retake_format::{Note, NoteKind};
 use std::cell::RefCell;
 use std::time::Duration;
@@ -33,6 +33,12 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
     (measured.work, repeatable) =
         player.count_work()?.into_iter().map(|event| (event.work, event.is_repeatable)).unzip();
     short_draws::retime(player, (&tested, &mut reference), &mut measured, (&repeatable, pass_time), progress)?;
+
+    // Only what has a time is examined.
+    let focus = request.only_draw.map(|draw| event_of_draw(&measured.outline, draw)).transpose()?;
+    let others = measured.events.iter_mut().enumerate().filter(|(event, _)| focus.is_some_and(|it| it != *event));
+    others.for_each(|(_, timing)| *timing = None);
+    measured.outline.translators_own.retain(|event| Some(*event) != focus);
 
     let (frame, shared) =
         (Frame { measured: &measured, repeatable: &repeatable, pass_time }, RefCell::new(&mut *player));
@@ -67,7 +73,7 @@ pub fn no_draws_note(draws: usize) -> Option<Note> {
 }
 
 /// Why the times may be wrong.
-fn doubts(method: &Method) -> impl Iterator<Item = Note> {
+pub(crate) fn doubts(method: &Method) -> impl Iterator<Item = Note> {
     let beyond = |percent: Option<f64>| percent.filter(|percent| *percent > 100.0 * TOLERANCE);
     let long = beyond(Some(method.self_test_error_percent)).map(|error| {
         ("draw times", format!("no timer passed the self-test, whose best was {error:.0}% off: is the machine busy?"))

@@ -36,6 +36,9 @@ pub struct Measurements {
     pub picture: PictureCheck,
     #[serde(default)]
     pub counters: crate::counters::Counters,
+    /// By [`identity`](crate::identity), for those that have a label or say what they are called.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shader_names: BTreeMap<u64, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,12 +4,15 @@ pub use crate::experiments::{Outcome, Trial};
 
 use crate::counters::Counting;
 use crate::demands::Survey;
-use crate::inspect::{Coverage, Look, Texels};
+use crate::edits::{Refusal, ScopedEdit, Side};
+use crate::inspect::mesh::Vertices;
+use crate::inspect::{Coverage, History, Look, Pixel, Primitives, Texels, Usage};
 use crate::peaks::Effort;
 use crate::probes::Probe;
 use crate::{Error, Work};
 use retake_format::{Driver, Note, Outline, Picture};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// A capture that is loaded on a device. Events are named by their positions in the outline.
@@ -96,6 +99,43 @@ pub trait Inspected {
     fn texels(&mut self, event: usize, image: u64, level: u32, layer: u32) -> Result<Texels, Error>;
     /// The pixels that each of these events, in rising order, changes.
     fn coverage(&mut self, events: &[usize]) -> Result<Vec<Option<Coverage>>, Error>;
+
+    /// Every level of one of the images that a look lists, each with all of its layers.
+    fn levels(&mut self, _event: usize, _image: u64) -> Result<Vec<Vec<Texels>>, Error> {
+        Err(unanswered())
+    }
+    /// As much of a range of one of the buffers that a look lists as lies within it.
+    fn bytes(&mut self, _event: usize, _buffer: usize, _range: Range<u64>) -> Result<Vec<u8>, Error> {
+        Err(unanswered())
+    }
+    fn usage(&mut self) -> Result<Usage, Error> {
+        Err(unanswered())
+    }
+    fn history(&mut self, _: &Pixel) -> Result<History, Error> {
+        Err(unanswered())
+    }
+    /// What a draw reads, or why that cannot be told.
+    fn vertices(&mut self, _event: usize) -> Result<Result<Vertices, String>, Error> {
+        Err(unanswered())
+    }
+    /// Hands over what each of these draws, in rising order, sends to the rasteriser.
+    fn primitives(&mut self, _events: &[usize], _with_depths: bool, _: &mut OnPrimitives) -> Result<(), Error> {
+        Err(unanswered())
+    }
+    /// Makes what the edits need, in place of any earlier ones. Returns remarks on what they will not do.
+    fn take_edits(&mut self, _: &[ScopedEdit]) -> Result<Result<Vec<String>, Refusal>, Error> {
+        Err(unanswered())
+    }
+    /// Has later passes play one side of those edits, or the frame as it was captured.
+    fn play_side(&mut self, _: Option<Side>) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+pub type OnPrimitives<'a> = dyn FnMut(Result<Primitives, String>) + 'a;
+
+fn unanswered() -> Error {
+    Error::Request("this player does not answer that".into())
 }
 
 /// A position among [`Timed::timers`].

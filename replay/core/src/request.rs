@@ -36,6 +36,9 @@ pub struct MeasureRequest {
     /// Leave out the tracing of shaders and the peaks of each draw, so that every speed of light is a rough one.
     #[serde(default)]
     pub skips_demands: bool,
+    /// Examine this draw, however cheap it is, and give no other event a time.
+    #[serde(default)]
+    pub only_draw: Option<usize>,
 }
 
 /// The position of the first of `names` that holds `wanted`, in any case. List the best device first.

@@ -1,7 +1,7 @@
 //! What the current context would draw with: its shaders as they were linked, their uniforms, and its textures.
 
 use crate::player::Player;
-use retake_format::Catalog;
+use retake_format::{Catalog, EventKind};
 use retake_gl_driver::Gl;
 use retake_gl_driver::bindings::bound_texture;
 use retake_gl_driver::subroutines::program_at;
@@ -92,6 +92,22 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn current(player: &Player) -> Result<Self, Error> {
+        Self::with_stages(player, Self::all_stages(player)?)
+    }
+
+    /// With only the stages that the event runs. A program pipeline may hold both kinds.
+    pub fn of_event(player: &Player, event: usize) -> Result<Self, Error> {
+        Self::with_stages(player, Self::stages_of(player, event)?)
+    }
+
+    pub fn stages_of(player: &Player, event: usize) -> Result<Vec<ShaderStage>, Error> {
+        let is_dispatch = player.script.work.outline.events[event].kind == EventKind::Dispatch;
+        let mut stages = Self::all_stages(player)?;
+        stages.retain(|stage| (stage.kind == GL_COMPUTE_SHADER) == is_dispatch);
+        Ok(stages)
+    }
+
+    fn all_stages(player: &Player) -> Result<Vec<ShaderStage>, Error> {
         let gl = player.contexts.gl()?;
         let group = player.script.key(player.contexts.binding().context, retake_gl_schema::Class::Program, 0).0;
         let stage = |(kind, _): (u32, &str)| {
@@ -100,7 +116,11 @@ impl Drawing {
             let sources: Vec<_> = own.map(|(_, source)| Rc::clone(source)).collect();
             (!sources.is_empty()).then_some(ShaderStage { kind, program, sources })
         };
-        let stages: Vec<ShaderStage> = STAGES.into_iter().filter_map(stage).collect();
+        Ok(STAGES.into_iter().filter_map(stage).collect())
+    }
+
+    fn with_stages(player: &Player, stages: Vec<ShaderStage>) -> Result<Self, Error> {
+        let gl = player.contexts.gl()?;
         let uniforms: Vec<Uniform> = programs(&stages).into_iter().flat_map(|program| uniforms(gl, program)).collect();
         let is_fixed = gl.profile.fixed_function() && stages.iter().all(|stage| stage.kind != GL_FRAGMENT_SHADER);
         Ok(Self { textures: textures(gl, &uniforms, is_fixed), stages, uniforms })

@@ -9,7 +9,9 @@ mod inspect;
 mod player;
 mod script;
 mod shaders;
+mod switches;
 mod timing;
+mod variants;
 
 pub use script::Script;
 pub use shaders::compile_shaders;

@@ -5,6 +5,7 @@
 use crate::{Error, Target};
 use retake_format::{Api, Driver, Picture};
 use retake_replay::counters::Counters;
+use retake_replay::edits::{Edit, Refusal, Tried};
 use retake_replay::inspect::Query;
 use retake_replay::shaders::Compilation;
 use retake_replay::{Activity, Inspection, Look, Measurements, PictureCheck, Replayed};
@@ -110,6 +111,9 @@ pub enum Question {
     Shaders(ShaderOptions),
     /// What shaders read through addresses and descriptor arrays. Only as the first question too, since it changes them.
     WatchedReads,
+    Try(Vec<Edit>),
+    /// The experiments and the speed of light of this one draw. Its reply is `Measure`.
+    Examine(usize),
 }
 
 impl Question {
@@ -122,9 +126,10 @@ impl Question {
             | Self::Counters(_)
             | Self::Time
             | Self::WatchedReads
+            | Self::Try(_)
             | Self::Shaders(_) => &[],
             Self::Replay { options, .. } => options.until_draw.as_slice(),
-            Self::Target(draw) | Self::Look(draw) => std::slice::from_ref(draw),
+            Self::Target(draw) | Self::Look(draw) | Self::Examine(draw) => std::slice::from_ref(draw),
             Self::Inspect(query) => query.draws(),
         }
     }
@@ -148,6 +153,7 @@ pub enum Reply {
     Counters(Counters),
     Shaders(Compilation),
     WatchedReads(Reads),
+    Try(Result<Box<Tried>, Refusal>),
 }
 
 /// The value in an answer whose reply must be of this kind.

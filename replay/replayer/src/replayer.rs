@@ -8,6 +8,7 @@ use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, R
 use crate::{Error, Machine, Watch};
 use retake_format::{Capture, Note, NoteKind, Picture};
 use retake_replay::counters::{self, Counters};
+use retake_replay::edits::{Edit, Refusal, Tried};
 use retake_replay::inspect::Query;
 use retake_replay::shaders::{COMPILING, Compilation};
 use retake_replay::{Activity, Inspection, Look, Measurements};
@@ -148,6 +149,18 @@ impl Replayer {
 
     pub fn inspect(&self, query: Query, watch: &mut Watch) -> Result<Answer<Inspection>, Error> {
         replied!(self.ask(&Question::Inspect(query), watch)?, Inspect)
+    }
+
+    /// Times the frame with these edits and without them, in turns, and takes both pictures. The inner error says which
+    /// edit cannot be made. Later questions are about the frame as it was captured.
+    pub fn try_edits(&self, edits: Vec<Edit>, watch: &mut Watch) -> Result<Answer<Result<Tried, Refusal>>, Error> {
+        let Answer { value, picture } = replied!(self.ask(&Question::Try(edits), watch)?, Try)?;
+        Ok(Answer { value: value.map(|tried| *tried), picture })
+    }
+
+    /// Measures one draw as [`Self::measure`] does the costliest. No other event has a time in the result.
+    pub fn examine(&self, draw: usize, watch: &mut Watch) -> Result<Measurements, Error> {
+        Ok(*replied!(self.ask(&Question::Examine(draw), watch)?, Measure)?.value)
     }
 
     pub(crate) fn ask(&self, question: &Question, watch: &mut Watch) -> Result<Answer<Reply>, Error> {

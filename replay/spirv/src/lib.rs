@@ -4,9 +4,11 @@
 #![forbid(unsafe_code)]
 
 mod addresses;
+mod blocks;
 mod dispatch;
 mod editor;
 mod flow;
+mod interface;
 mod listing;
 mod read_marks;
 mod recorder;
@@ -15,6 +17,8 @@ mod rewrite;
 mod values;
 
 pub use addresses::AddressPlaces;
+pub use blocks::Block;
+pub use interface::{UsedResource, Varying};
 pub use listing::Listed;
 pub use read_marks::ReadMarks;
 pub use resources::{Resource, ResourceKind};

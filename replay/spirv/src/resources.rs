@@ -34,7 +34,7 @@ impl Module {
         variables.filter_map(|variable| self.resource(variable)).collect()
     }
 
-    fn resource(&self, variable: &Instruction) -> Option<Resource> {
+    pub(crate) fn resource(&self, variable: &Instruction) -> Option<Resource> {
         let number = |decoration| literal(self.decoration(variable.result_id?, decoration)?.first()?);
         let (set, binding) = (number(Decoration::DescriptorSet)?, number(Decoration::Binding)?);
         let declared = self.get(id(self.get(variable.result_type?)?, 1)?)?;
@@ -61,7 +61,7 @@ impl Module {
     }
 
     /// The operands that a decoration has on a target.
-    fn decoration(&self, target: Word, decoration: Decoration) -> Option<&[Operand]> {
+    pub(crate) fn decoration(&self, target: Word, decoration: Decoration) -> Option<&[Operand]> {
         let start = [Operand::IdRef(target), Operand::Decoration(decoration)];
         self.module.annotations.iter().find_map(|annotation| annotation.operands.strip_prefix(&start))
     }

@@ -5,6 +5,7 @@
 
 mod descriptor_memory;
 mod descriptors;
+pub mod fixed;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +29,7 @@ use retake_vulkan_schema::view::{
 };
 use retake_vulkan_schema::{Fields, Operation, View, cmd, event_kinds, operation};
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 #[derive(Default)]
 pub struct Bound<'a> {
@@ -41,6 +43,10 @@ pub struct Bound<'a> {
     /// Each a buffer and an offset.
     indices: Option<(u64, u64)>,
     vertices: BTreeMap<u32, (u64, u64)>,
+    index_type: ash::vk::IndexType,
+    /// Those that binds have given, by binding.
+    strides: BTreeMap<u32, u64>,
+    feedback_buffers: Vec<&'a Call>,
     /// The command that began the latest pass, and the current subpass.
     pass: Option<(&'a Call, usize)>,
     /// The pools of the program's own queries that are active.
@@ -100,6 +106,11 @@ impl<'a> BindPoint<'a> {
 impl<'a> Bound<'a> {
     /// As one of the outline's events finds it.
     pub fn at(source: &'a CheckedScript<'a>, event: usize) -> Self {
+        Self::walk(source, |own, _| if own < event { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    }
+
+    /// Shows `visit` what each event finds, until it breaks.
+    pub fn walk(source: &'a CheckedScript<'a>, mut visit: impl FnMut(usize, &Self) -> ControlFlow<()>) -> Self {
         let (script, mut events) = (source.script, 0);
         let mut bound = Self { contents: SetContents::new(source), ..Self::default() };
         script.setup().iter().for_each(|call| bound.contents.follow(call));
@@ -115,7 +126,7 @@ impl<'a> Bound<'a> {
                         bound.follow(&script.calls[*position]);
                         bound.contents.memory.follow(*position);
                         events += usize::from(kind.is_some());
-                        if events > event {
+                        if kind.is_some() && visit(events - 1, &bound).is_break() {
                             return bound;
                         }
                     }
@@ -174,10 +185,13 @@ impl<'a> Bound<'a> {
             let own = Push { call, span: (push.offset(), push.size()), data: push.pValues() };
             self.points(None, Some(push.stageFlags())).for_each(|point| point.add_push(own));
         } else if let Some(bind) = BindIndexBuffer::of(call) {
-            self.indices = Some((bind.buffer().0, bind.offset()));
+            (self.indices, self.index_type) = (Some((bind.buffer().0, bind.offset())), bind.indexType());
+        } else if call.command == cmd::vkCmdBindTransformFeedbackBuffersEXT {
+            self.feedback_buffers.push(call);
         } else if let Some(bind) = BindVertexBuffers::of(call) {
             let buffers = bind.pBuffers().map(|buffer| buffer.0).zip(bind.pOffsets());
             self.vertices.extend((bind.firstBinding()..u32::MAX).zip(buffers));
+            self.strides.extend((bind.firstBinding()..u32::MAX).zip(bind.pStrides()));
         } else {
             self.follow_descriptor_memory(call);
         }
@@ -231,6 +245,19 @@ impl<'a> Bound<'a> {
         self.point().pipeline
     }
 
+    pub fn shader_object(&self, stage: retake_replay::listing::Stage) -> Option<u64> {
+        self.point()
+            .shaders
+            .iter()
+            .find(|(own, _)| crate::shaders::stages(**own) == [stage])
+            .map(|(_, shader)| shader.0)
+    }
+
+    /// The commands that have bound transform feedback's buffers.
+    pub fn feedback_buffers(&self) -> impl Iterator<Item = &'a Call> {
+        self.feedback_buffers.iter().copied()
+    }
+
     /// The infos of the pipeline and of its libraries.
     pub fn parts<'o>(&self, objects: &'o dyn Creations) -> Vec<&'o Value> {
         self.pipeline().into_iter().flat_map(|pipeline| pipelines::parts(objects, pipeline)).collect()
@@ -275,9 +302,13 @@ impl<'a> Bound<'a> {
 
     /// The calls of `command` that give a state its value, oldest first. None unless the state is dynamic.
     pub fn dynamic(&self, objects: &dyn Creations, state: DynamicState, command: u32) -> Vec<&'a Call> {
-        let mut listed = self.graphics_parts(objects).filter_map(|part| part.pDynamicState());
-        let is_dynamic = self.pipeline().is_none() || listed.any(|list| list.pDynamicStates().any(|own| own == state));
+        let is_dynamic = self.is_dynamic(objects, state);
         self.states.iter().copied().filter(|call| is_dynamic && call.command == command).collect()
+    }
+
+    pub fn is_dynamic(&self, objects: &dyn Creations, state: DynamicState) -> bool {
+        let mut listed = self.graphics_parts(objects).filter_map(|part| part.pDynamicState());
+        self.pipeline().is_none() || listed.any(|list| list.pDynamicStates().any(|own| own == state))
     }
 
     pub fn blends(&self, objects: &dyn Creations) -> bool {

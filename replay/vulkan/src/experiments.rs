@@ -119,7 +119,7 @@ fn change_dispatch(
 }
 
 /// `None` if the latest draw has nothing for the experiment to take away.
-fn change_draw(objects: &mut Objects, bound: &Bound, experiment: Experiment) -> Result<Option<Change>, Error> {
+pub fn change_draw(objects: &mut Objects, bound: &Bound, experiment: Experiment) -> Result<Option<Change>, Error> {
     let states: &[_] = match experiment {
         Experiment::NoPixels => &[
             (DynamicState::SCISSOR_WITH_COUNT, cmd::vkCmdSetScissorWithCount),

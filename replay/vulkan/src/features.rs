@@ -11,8 +11,9 @@ use retake_vulkan_schema::{
 use std::collections::BTreeSet;
 
 const VERSIONS: [&str; 5] = ["VK_VERSION_1_0", "VK_VERSION_1_1", "VK_VERSION_1_2", "VK_VERSION_1_3", "VK_VERSION_1_4"];
-/// What counting a draw's work needs, shader statistics, tying queues together, and the program's own device addresses.
-const OWN_FEATURES: [&str; 7] = [
+/// What counting a draw's work needs, shader statistics, meshes, tying queues together, and the program's own device addresses.
+const OWN_FEATURES: [&str; 8] = [
+    field::transformFeedback,
     field::timelineSemaphore,
     field::bufferDeviceAddressCaptureReplay,
     field::occlusionQueryPrecise,
@@ -22,7 +23,8 @@ const OWN_FEATURES: [&str; 7] = [
     field::pipelineExecutableInfo,
 ];
 /// Enabled where the device has them, whatever the program did.
-pub const OWN_EXTENSIONS: [&str; 2] = ["VK_KHR_pipeline_executable_properties", crate::counters::EXTENSION];
+pub const OWN_EXTENSIONS: [&str; 3] =
+    ["VK_KHR_pipeline_executable_properties", "VK_EXT_transform_feedback", crate::counters::EXTENSION];
 /// These change where memory lies or who may read it, which replay decides for itself.
 const UNWANTED_FEATURES: [&str; 2] = [field::protectedMemory, field::bufferDeviceAddressMultiDevice];
 /// Enabled on a software driver, whose device addresses are those of the memory that it is given.

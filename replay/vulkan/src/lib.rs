@@ -14,6 +14,7 @@ mod counters;
 mod descriptor_memory;
 mod descriptor_sets;
 mod device;
+mod edits;
 mod experiments;
 mod features;
 mod generated;

@@ -47,6 +47,8 @@ pub struct Objects<'a> {
     /// Each with its handle and the call that made it here.
     made: HashMap<(Class, u64), (u64, Call)>,
     order: Vec<(Class, u64)>,
+    /// What descriptor sets are given in place of some views and samplers, while an edit is tried.
+    pub in_sets: crate::edits::Substitutes,
     /// Objects of the replayer's own, by a description of what they are for.
     variants: HashMap<String, u64>,
     pub addresses: Addresses,
@@ -63,8 +65,22 @@ pub struct Objects<'a> {
 impl<'a> Objects<'a> {
     pub fn new(device: &'a Device, source: &'a CheckedScript<'a>) -> Self {
         let (made, order, variants, addresses, aliased, notes) = Default::default();
-        let (covered, parted, sparse_runs, rays) = Default::default();
-        Self { device, source, made, order, variants, addresses, aliased, covered, parted, sparse_runs, notes, rays }
+        let (covered, parted, sparse_runs, rays, in_sets) = Default::default();
+        Self {
+            device,
+            source,
+            made,
+            order,
+            variants,
+            addresses,
+            aliased,
+            covered,
+            parted,
+            sparse_runs,
+            notes,
+            rays,
+            in_sets,
+        }
     }
 
     /// Writes a call out for this replay's objects and addresses.

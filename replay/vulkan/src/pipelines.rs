@@ -32,6 +32,8 @@ pub struct StageShader<'a> {
     pub entry: Cow<'a, str>,
     pub specialization: Option<VkSpecializationInfo<'a>>,
     pub code: &'a Value,
+    /// The id of its module, or 0.
+    pub module: u64,
     /// Where its bindings lie in descriptor heaps.
     pub mappings: Option<VkShaderDescriptorSetAndBindingMappingInfoEXT<'a>>,
 }
@@ -46,6 +48,7 @@ impl<'a> StageShader<'a> {
             entry: info.pName(),
             specialization,
             code: module.pCode(),
+            module: info.module().0,
             mappings: info.chained(),
         })
     }
@@ -57,6 +60,7 @@ impl<'a> StageShader<'a> {
             entry,
             specialization: info.pSpecializationInfo(),
             code: info.pCode(),
+            module: 0,
             mappings: info.chained(),
         })
     }

@@ -8,12 +8,14 @@ use crate::objects::Objects;
 use crate::plan::{self, HostOp, Layouts, Op, Plan, Step, Unit, track_layouts};
 use crate::reference::Reference;
 use crate::sparse::{self, SparseOp};
+use crate::targets::ImageSlice;
 use ash::vk::{self, Handle, ImageLayout};
 use retake_format::{Call, Note, NoteKind, Picture};
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkImage;
 use retake_vulkan_schema::images::Part;
-use retake_vulkan_schema::{Class, texels};
+use retake_vulkan_schema::sparse::TexelBox;
+use retake_vulkan_schema::{Class, Fields, texels};
 use retake_vulkan_transfer::{JOB_BYTES, Job, Region};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -107,6 +109,19 @@ impl CommandRecorder<'_, '_> {
         Ok(regions.map_err(failed("reading an image"))?.pop())
     }
 
+    /// The same for one texel of an image with one sample and no blocks.
+    pub fn read_pixel(&mut self, image: &ImageSlice, [x, y]: [u32; 2]) -> Option<Region> {
+        let (shape, [width, height, depth]) = (image.shape, image.shape.part_extent(image.part));
+        let is_readable =
+            shape.samples == 1 && shape.format.block == [1; 3] && x < width && y < height && image.slice < depth;
+        self.layout(image.image, image.part).filter(|layout| is_readable && *layout != ImageLayout::UNDEFINED)?;
+        let texel = TexelBox { part: image.part, offset: [x, y, image.slice], extent: [1; 3] };
+        // SAFETY: the image is live, has the usage, is in these layouts and holds the texel.
+        unsafe { self.job.read_boxes(&self.objects.image(image.image).ok()?, &self.layouts[&image.image], &[texel]) }
+            .ok()?
+            .pop()
+    }
+
     /// `written` is the buffer and the end of the last write.
     fn write_buffer(&mut self, id: u64, offset: u64, bytes: &[u8], written: &mut (u64, u64)) -> Result<(), Error> {
         let end = offset + bytes.len() as u64;
@@ -146,6 +161,12 @@ impl CommandRecorder<'_, '_> {
                 unsafe { self.job.write_image(&device.gpu, &self.objects.image(*id)?, layouts, &parts) }
                     .map_err(failed("filling an image"))
             }
+            HostOp::UpdateSets { position, .. } if !self.objects.in_sets.is_empty() => {
+                crate::adapt::adapt(&source.script.calls[*position]).into_iter().try_for_each(|mut call| {
+                    call.map_handles(|_, class, id| self.objects.in_sets.get(&(class, id)).copied().unwrap_or(id));
+                    device.call(&self.objects.prepare(&call)?).map(drop)
+                })
+            }
             HostOp::UpdateSets { prepared, .. } | HostOp::OnDevice(prepared) => device.call(prepared).map(drop),
             HostOp::Sparse(op) => op.run(self.objects, &mut self.job, self.layouts),
             HostOp::Structure(restoration) => restoration.record(self),
@@ -167,6 +188,8 @@ pub struct Player<'a> {
     has_played: bool,
     /// The last pass was a whole one, with nothing changed.
     has_presented: bool,
+    /// The next pass must write every descriptor set again.
+    has_stale_sets: bool,
     /// Images that need no restoring after all.
     intact: HashSet<u64>,
 }
@@ -179,8 +202,8 @@ impl<'a> Player<'a> {
     }
 
     fn with_plan(objects: Objects<'a>, plan: Rc<Plan<'a>>, progress: &'a Progress) -> Self {
-        let (reference, layouts, has_played, has_presented, intact) = Default::default();
-        Self { objects, progress, reference, plan, layouts, has_played, has_presented, intact }
+        let (reference, layouts, has_played, has_presented, has_stale_sets, intact) = Default::default();
+        Self { objects, progress, reference, plan, layouts, has_played, has_presented, has_stale_sets, intact }
     }
 
     /// One with no objects yet, on the same device.
@@ -191,6 +214,13 @@ impl<'a> Player<'a> {
     /// The frames as they were captured.
     pub fn plan(&self) -> Rc<Plan<'a>> {
         Rc::clone(&self.plan)
+    }
+
+    /// Plays another plan of the same setup from now on, with these in its descriptor sets.
+    pub fn switch_to(&mut self, plan: Rc<Plan<'a>>, in_sets: crate::edits::Substitutes) {
+        self.has_stale_sets |= self.objects.in_sets != in_sets;
+        // What an edited pass leaves alone says nothing of the frame itself.
+        (self.plan, self.objects.in_sets, self.has_presented) = (plan, in_sets, false);
     }
 
     /// The same work, but every event that is `wanted` has a render pass of its own.
@@ -228,7 +258,12 @@ impl<'a> Player<'a> {
         }
         let is_first = !std::mem::replace(&mut self.has_played, true);
         let is_intact = |host_op: &HostOp| matches!(host_op, HostOp::Image { id, .. } if self.intact.contains(id));
-        let restored = plan.setup.iter().filter(|(host_op, is_undone)| is_first || (*is_undone && !is_intact(host_op)));
+        let has_stale_sets = std::mem::take(&mut self.has_stale_sets);
+        let is_stale = |host_op: &HostOp| has_stale_sets && matches!(host_op, HostOp::UpdateSets { .. });
+        let restored = plan
+            .setup
+            .iter()
+            .filter(|(host_op, is_undone)| is_first || is_stale(host_op) || (*is_undone && !is_intact(host_op)));
         self.host_ops(restored.map(|(host_op, _)| host_op).collect::<Vec<_>>().into_iter())?;
         let mut pictures = Vec::new();
         for frame in &plan.frames {

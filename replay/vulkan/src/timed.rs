@@ -1,20 +1,23 @@
 //! Vulkan's timers, counters and changes, for the measuring driver.
 
+use crate::edits::{self, Edited, Substitutes};
 use crate::plan::Plan;
 use crate::player::{Player, Presenting};
 use crate::queues::Overlap;
 use crate::reference::Reference;
 use crate::textures::Source;
-use crate::timers::{Method, sole_event, time_events};
+use crate::timers::{Method, sole_event, time_batches, time_events};
 use crate::{experiments, planted, probes, survey, work};
 use ash::vk;
-use retake_format::{Driver, Note, NoteKind, Outline, Picture};
+use retake_format::{Call, Driver, Note, NoteKind, Outline, Picture};
 use retake_replay::Error;
 use retake_replay::demands::Survey;
+use retake_replay::edits::{Refusal, ScopedEdit, Side};
 use retake_replay::peaks::Effort;
 use retake_replay::player::{Counted, Outcome, Planted, Timed, Timer, Trial};
 use retake_replay::probes::Probe;
-use retake_vulkan_schema::view::VkRenderingInfo;
+use retake_vulkan_schema::layouts::Creations;
+use retake_vulkan_schema::view::{VkRenderPassBeginInfo, VkRenderingInfo};
 use retake_vulkan_schema::{Fields, Script, View, cmd, field};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -30,13 +33,39 @@ pub struct TimedPlayer<'a> {
     /// The textures that surveys have found.
     sources: Vec<Source>,
     overlap: Overlap<'a>,
+    /// The plan as it was captured and with the latest edits, each with its events isolated once that has been needed.
+    sides: [SidePlans<'a>; 2],
+    side: Option<Side>,
+}
+
+#[derive(Clone, Default)]
+struct SidePlans<'a> {
+    plan: Rc<Plan<'a>>,
+    isolated: Option<Rc<Plan<'a>>>,
+    in_sets: Substitutes,
 }
 
 impl<'a> TimedPlayer<'a> {
     pub fn new(player: Player<'a>) -> Self {
         let in_pass = can_time_in_pass(player.objects.source.script);
         let methods = if in_pass { &[Method::InPass, Method::Isolated][..] } else { &[Method::Isolated] };
-        Self { player, methods, isolated: None, sources: Vec::new(), overlap: Overlap::Untried }
+        let sides = [(); 2].map(|()| SidePlans { plan: player.plan(), ..SidePlans::default() });
+        Self { player, methods, isolated: None, sources: Vec::new(), overlap: Overlap::Untried, sides, side: None }
+    }
+
+    pub fn prepare_edits(&mut self, edits: &[ScopedEdit]) -> Result<Result<Vec<String>, Refusal>, Error> {
+        Ok(edits::make(&mut self.player.objects, &self.sides[0].plan, edits)?.map(|Edited { plan, in_sets, notes }| {
+            self.sides[1] = SidePlans { plan: Rc::new(plan), isolated: None, in_sets };
+            notes
+        }))
+    }
+
+    pub fn switch_side(&mut self, side: Option<Side>) {
+        let index = |side: Option<Side>| usize::from(side == Some(Side::After));
+        self.sides[index(self.side)].isolated = self.isolated.take();
+        let SidePlans { plan, isolated, in_sets } = self.sides[index(side)].clone();
+        self.player.switch_to(plan, in_sets);
+        (self.isolated, self.side) = (isolated, side);
     }
 
     fn plan(&mut self, method: Method) -> Result<Rc<Plan<'a>>, Error> {
@@ -100,7 +129,11 @@ impl Timed for TimedPlayer<'_> {
     }
 
     fn time_frame(&mut self, _: Timer) -> Result<Option<u64>, Error> {
-        self.overlap.time_frames(&mut self.player)
+        match self.side {
+            // How queues may overlap was worked out for the captured plan alone.
+            Some(_) => Ok(time_batches(&mut self.player)?.into_iter().sum()),
+            None => self.overlap.time_frames(&mut self.player),
+        }
     }
 
     fn time_events(&mut self, timer: Timer) -> Result<Vec<Option<u64>>, Error> {
@@ -134,15 +167,30 @@ impl Timed for TimedPlayer<'_> {
 
 /// A timestamp in a pass with several views takes several queries, and none may lie inside a suspended pass.
 fn can_time_in_pass(script: &Script) -> bool {
-    script.calls.iter().all(|call| {
-        let mut has_views = false;
-        if matches!(call.command, cmd::vkCreateRenderPass | cmd::vkCreateRenderPass2 | cmd::vkCmdBeginRendering) {
-            call.visit(&mut |field, value| {
-                has_views |= matches!(field.name, field::viewMask | field::pViewMasks) && value.as_u64() > Some(0)
-            });
-        }
-        let suspends =
-            VkRenderingInfo::of(call).is_some_and(|info| info.flags().contains(vk::RenderingFlags::SUSPENDING));
-        !has_views && !suspends
-    })
+    let suspends = |call: &Call| {
+        VkRenderingInfo::of(call).is_some_and(|info| info.flags().contains(vk::RenderingFlags::SUSPENDING))
+    };
+    !has_views(script) && !script.calls.iter().any(suspends)
+}
+
+pub fn has_views(script: &Script) -> bool {
+    let describes_pass = |call: &&Call| {
+        matches!(call.command, cmd::vkCreateRenderPass | cmd::vkCreateRenderPass2 | cmd::vkCmdBeginRendering)
+    };
+    script.calls.iter().filter(describes_pass).any(has_view_mask)
+}
+
+/// Of the pass that a call begins.
+pub fn is_multiview(objects: &dyn Creations, begin: &Call) -> bool {
+    let pass = VkRenderPassBeginInfo::of(begin)
+        .map(|begin| objects.info(retake_vulkan_schema::Class::RenderPass, begin.renderPass().0));
+    has_view_mask(begin) || pass.is_some_and(has_view_mask)
+}
+
+fn has_view_mask(holder: &impl Fields) -> bool {
+    let mut has_views = false;
+    holder.visit(&mut |field, value| {
+        has_views |= matches!(field.name, field::viewMask | field::pViewMasks) && value.as_u64() > Some(0)
+    });
+    has_views
 }

@@ -1,5 +1,6 @@
 //! What Retake costs, beside the bare program and the other capture tools. The tools take turns within each round.
 
+mod edits;
 mod games;
 mod tools;
 mod viewer;
@@ -43,6 +44,10 @@ enum Part {
     Viewer,
     /// Whether the speed of light explains the costliest draws of SuperTuxKart and OpenArena.
     Sol,
+    /// The history of pixels of SuperTuxKart.
+    Pixel,
+    /// `retake try` with a shader unchanged, and with a quarter of its loop.
+    Try,
 }
 
 pub fn run(program: Program, arguments: &Arguments) -> bool {
@@ -63,6 +68,8 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::WholeProfile => games::whole_profile(&bench),
         Part::ShortBudget => games::short_budget(&bench),
         Part::Sol => games::sol(&bench),
+        Part::Pixel => edits::pixel_history(&bench),
+        Part::Try => edits::quarter_loop(&bench),
         Part::Viewer => games::viewer(&bench),
     };
     parts.iter().map(measure).filter(|met| !met).count() == 0

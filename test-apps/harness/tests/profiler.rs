@@ -92,7 +92,7 @@ fn inspect_draws(scene: &str, then: impl FnOnce(&mut Viewer)) -> Sandbox {
     viewer.input("key 4 Up Up");
     viewer.shows("Draw - 0 ");
     save(&mut viewer, "target.png");
-    viewer.click(110, 57);
+    viewer.click(490, 51);
     viewer.shows("Draw");
     save(&mut viewer, "texture.png");
     then(&mut viewer);
@@ -116,6 +116,34 @@ fn the_viewer_inspects_opengl_draws_and_makes_a_heat_map() {
 #[test]
 fn the_viewer_inspects_vulkan_draws() {
     inspect_draws("vulkan-scene", |_| {});
+}
+
+#[test]
+fn the_viewer_goes_from_a_pixel_to_its_draw_and_tries_the_shader_from_an_editor() {
+    let mut sandbox = Sandbox::with_capture("view-edit", "vulkan-scene", "fates");
+    sandbox.retake("profile frame.rtk --budget 0 --save frame.rtp").ok();
+    // The viewer opens the file with this.
+    sandbox.set("VISUAL", r"sleep 1; sed -i 's/colour = texture(picture, uv)/colour = vec4(0, 0, 1, 1)/'");
+    let mut viewer = Viewer::start(&mut sandbox, "frame.rtk");
+    viewer.shows("Overview");
+    viewer.input("key t 4 Home");
+    viewer.shows("Draw - 0 ");
+    viewer.click(707, 290);
+    viewer.shows("Draw - 0 ");
+    viewer.click(586, 82);
+    viewer.shows("Draw");
+    viewer.click(707, 270);
+    viewer.shows("Draw - 8 ");
+
+    viewer.input("key ctrl+f 1 t");
+    assert_eq!(viewer.shows("Draw - 8 ").rgb[0], 255, "typing fires no shortcut");
+    viewer.input("key Escape");
+    viewer.click(424, 482);
+    viewer.shows("Draw");
+    viewer.click(632, 540);
+    let at = (250 * Viewer::SIZE[0] as usize + 707) * 3;
+    scene_harness::wait_until("the result is blue", || viewer.shows("Draw").rgb[at..at + 3] == [0, 0, 255]);
+    viewer.quit().ok();
 }
 
 #[test]

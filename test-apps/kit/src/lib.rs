@@ -1,6 +1,7 @@
 //! What the test programs of every API share. They are fixtures: anything unexpected is a panic.
 
 pub mod content;
+pub mod fates;
 mod log;
 pub mod picture;
 pub mod planted;

@@ -80,6 +80,9 @@ pub struct EventReport {
     pub overdraw: Option<f64>,
     /// A name for its set of shaders, the same in every capture.
     pub shader: Option<String>,
+    /// What those shaders are labelled or call themselves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shader_name: Option<String>,
     #[deprecated = "use `limiting_unit`"]
     pub bottleneck: Option<Unit>,
     pub limiter: Option<Limiter>,
@@ -111,6 +114,8 @@ pub struct RangeReport {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ShaderGroup {
     pub shader: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shader_name: Option<String>,
     /// The position of its costliest event.
     pub costliest: usize,
     #[serde(flatten)]
@@ -120,6 +125,11 @@ pub struct ShaderGroup {
 impl EventReport {
     pub fn limiting_unit(&self) -> Option<Unit> {
         self.limiter.map(|limiter| limiter.unit)
+    }
+
+    /// Its shaders' own names, or else their numbers.
+    pub fn shader_title(&self) -> Option<&str> {
+        self.shader_name.as_deref().or(self.shader.as_deref())
     }
 
     /// Such as "12 glDrawArrays", or "glClear".
@@ -192,6 +202,12 @@ impl Replay {
         event.marker.or(event.pass).map_or("", |range| &self.ranges[range].name)
     }
 
+    /// The numbers of the draws in the event's pass, or its own if it is in none.
+    pub fn draws_of_pass(&self, event: &EventReport) -> Vec<usize> {
+        let events = event.pass.map_or(event.event..event.event + 1, |pass| self.ranges[pass].events.clone());
+        self.events[events].iter().filter_map(|event| event.index).collect()
+    }
+
     /// Percent of all events' time.
     pub fn share(&self, ns: u64) -> f64 {
         crate::text::percent(ns as f64, self.totals.events_ns as f64)
@@ -231,8 +247,10 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
     let counted_bytes = demands.and_then(|demands| demands.items.iter().find(|demand| demand.task == Task::Bytes));
     let shaders = [work.vertex_shader, work.fragment_shader, work.compute_shader];
     let generators = work.rays.iter().flat_map(|rays| rays.generators.iter().copied());
-    let names: Vec<String> =
-        shaders.iter().flatten().map(|shader| shader.id).chain(generators).map(crate::shaders::name).collect();
+    let ids: Vec<u64> = shaders.iter().flatten().map(|shader| shader.id).chain(generators).collect();
+    let names: Vec<String> = ids.iter().copied().map(crate::shaders::name).collect();
+    let mut labels: Vec<&str> = ids.iter().filter_map(|id| measured.shader_names.get(id)).map(|it| &**it).collect();
+    labels.dedup();
     let samples = work.samples_passed.filter(|_| work.target_pixels > 0);
     EventReport {
         index: None,
@@ -252,6 +270,7 @@ fn examine(measured: &Measurements, position: usize) -> EventReport {
         bytes: sol::bytes(work).max(counted_bytes.map(|demand| demand.amount as u64)),
         overdraw: samples.map(|samples| samples as f64 / work.target_pixels as f64),
         shader: (!names.is_empty()).then(|| names.join("+")),
+        shader_name: (!labels.is_empty()).then(|| labels.join(" + ")),
         #[expect(deprecated, reason = "the JSON reports were released with this name")]
         bottleneck: limiter.map(|limiter| limiter.unit),
         limiter,
@@ -291,6 +310,7 @@ fn group_by_shader(events: &[EventReport]) -> Vec<ShaderGroup> {
     }
     let group = |(shader, (sums, costliest)): (&str, (Sums, &EventReport))| ShaderGroup {
         shader: shader.to_owned(),
+        shader_name: costliest.shader_name.clone(),
         costliest: costliest.event,
         totals: sums.since(&Sums::NONE),
     };

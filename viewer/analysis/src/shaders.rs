@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 pub struct ShaderReport {
     /// One of the names that `profile` joins with `+`.
     pub name: String,
+    /// What it is labelled, or calls itself.
+    pub label: Option<String>,
     pub stage: Stage,
     /// The numbers of the draws and dispatches that use it.
     pub draws: Vec<usize>,
@@ -104,7 +106,8 @@ pub fn report(compilation: &Compilation, outline: &Outline, measured: Option<&Me
         let (draws, gpu_ns) = draws_and_time(uses.events);
         let share_percent = gpu_ns.map(|ns| percent(ns as f64, total_ns as f64));
         let statistics = variants.first().map(|variant| variant.statistics.clone()).unwrap_or_default();
-        ShaderReport { name: name(id), stage, draws, gpu_ns, share_percent, statistics, variants }
+        let label = measured.and_then(|measured| measured.shader_names.get(&id).cloned());
+        ShaderReport { name: name(id), label, stage, draws, gpu_ns, share_percent, statistics, variants }
     };
     let mut reports: Vec<ShaderReport> = shaders.into_iter().map(shader).collect();
     reports.sort_by_key(|shader| Reverse((shader.gpu_ns, shader.draws.len())));

@@ -41,3 +41,11 @@ pub fn label(text: &str, width: usize) -> String {
 pub fn plural(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Whether each word of `search` is in one of the texts, whatever its case.
+pub fn has_words(texts: &[&str], search: &str) -> bool {
+    search
+        .split_whitespace()
+        .map(str::to_lowercase)
+        .all(|word| texts.iter().any(|text| text.to_lowercase().contains(&word)))
+}

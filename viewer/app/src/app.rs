@@ -51,6 +51,7 @@ impl Viewer {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
+        self.workers.begin_frame();
         self.take_results();
         self.take_input(ui.ctx());
         let bar = egui::Frame::side_top_panel(ui.style()).inner_margin(8).fill(ui.visuals().window_fill);
@@ -96,7 +97,7 @@ impl Viewer {
             self.other.take().into_iter().for_each(|other| self.compare(other));
         }
         if let Some((document, views)) = &mut self.open
-            && document.poll()
+            && document.poll(&self.workers)
         {
             views.refresh(document);
         }
@@ -112,7 +113,9 @@ impl Viewer {
         if command(Key::Q) {
             context.send_viewport_cmd(egui::ViewportCommand::Close);
         }
-        if self.dialog.is_none() && !context.egui_wants_keyboard_input() {
+        let is_searching =
+            self.dialog.is_none() && self.open.as_mut().is_some_and(|(_, views)| views.take_search(context));
+        if self.dialog.is_none() && !is_searching && !context.egui_wants_keyboard_input() {
             if context.input(|input| input.key_pressed(Key::T)) {
                 switch_theme(context);
             }
@@ -129,7 +132,7 @@ impl Viewer {
         ui.label(RichText::new("Retake").size(17.0).strong());
         ui.add_space(8.0);
         if let Some((_, views)) = &mut self.open {
-            for (number, (tab, name)) in (1..).zip(Tab::ALL) {
+            for (tab, name, number) in Tab::ALL {
                 ui.selectable_value(&mut views.tab, tab, name).on_hover_text(format!("Key {number}"));
             }
         }
@@ -137,12 +140,16 @@ impl Viewer {
             if ui.button(if ui.visuals().dark_mode { "Light" } else { "Dark" }).on_hover_text("Key T").clicked() {
                 switch_theme(ui.ctx());
             }
-            if let Some((document, _)) = self.open.as_ref().filter(|(document, _)| document.analysis.is_measured())
+            if let Some((document, _)) =
+                self.open.as_ref().filter(|(it, _)| it.analysis.is_measured() && !it.has_only_times)
                 && ui.button("Save profile…").clicked()
             {
-                let mut json = Vec::new();
-                let written = saved::write(&document.analysis.profile, &mut json);
-                self.dialog = written.ok().map(|()| Dialog::to_save(json, &document.path, "", saved::EXTENSION));
+                let profile = document.analysis.profile.clone();
+                let save = Box::new(move |_: &std::path::Path| {
+                    let mut json = Vec::new();
+                    saved::write(&profile, &mut json).map(|()| json).map_err(|error| error.to_string())
+                });
+                self.dialog = Some(Dialog::to_save(save, &document.path, "", saved::EXTENSION));
             }
             if ui.button("Open…").on_hover_text("Ctrl+O").clicked() {
                 self.ask(Purpose::Open);
@@ -174,7 +181,7 @@ impl Viewer {
             let measured = document.analysis.profile.measurements.as_ref();
             let differs = measured.is_some_and(|measured| measured.picture.check == Check::Differs);
             let name = document.name() + if differs { " (the replayed picture differs)" } else { "" };
-            parts.extend([name, Tab::ALL[views.tab as usize].1.to_owned()]);
+            parts.extend([name, views.place().to_owned()]);
             parts.extend(views.selected.and_then(|event| Some(document.analysis.replay.events.get(event)?.title())));
         }
         parts.push(if self.is_busy() { "Retake (working)" } else { "Retake" }.to_owned());

@@ -4,11 +4,14 @@ use eframe::egui::{Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 use retake_format::Capture;
 use std::path::{Path, PathBuf};
 
+/// Makes a file's bytes, in the format that its name asks for.
+pub type Save = Box<dyn Fn(&Path) -> crate::Outcome<Vec<u8>>>;
+
 pub enum Purpose {
     Open,
     Compare,
-    /// The dialog writes these bytes itself.
-    Save(Vec<u8>),
+    /// The dialog writes the file itself.
+    Save(Save),
 }
 
 pub struct Dialog {
@@ -31,9 +34,9 @@ impl Dialog {
     }
 
     /// Offers a name beside `document`'s.
-    pub fn to_save(bytes: Vec<u8>, document: &Path, suffix: &str, extension: &str) -> Self {
+    pub fn to_save(save: Save, document: &Path, suffix: &str, extension: &str) -> Self {
         let name = format!("{}{suffix}.{extension}", document.file_stem().unwrap_or_default().display());
-        Self::new(Purpose::Save(bytes), document.parent().unwrap_or(document), &name)
+        Self::new(Purpose::Save(save), document.parent().unwrap_or(document), &name)
     }
 
     /// Once it is over: the choice, or `None` if there was none.
@@ -104,13 +107,15 @@ impl Dialog {
             self.enter(path);
             return false;
         }
-        let Purpose::Save(bytes) = &self.purpose else { return true };
+        let Purpose::Save(save) = &self.purpose else { return true };
         let fault = if Capture::open(path).is_ok() {
             "it is a capture, and will not be replaced".to_owned()
         } else if path.exists() && self.replacing.replace(path.to_owned()).as_deref() != Some(path) {
             "it exists; choose it again to replace it".to_owned()
-        } else if let Err(error) = std::fs::write(path, bytes) {
-            error.to_string()
+        } else if let Err(error) =
+            save(path).and_then(|bytes| retake_host::write_whole(path, &bytes).map_err(|error| error.to_string()))
+        {
+            error
         } else {
             return true;
         };

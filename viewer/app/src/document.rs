@@ -17,7 +17,11 @@ pub struct Document {
     pub picture: Option<Arc<Picture>>,
     pub analysis: Analysis,
     /// Left in place once it has failed, to say why.
-    pub measuring: Option<Task<Analysis>>,
+    /// It gives `None` from a host that has no first times.
+    pub measuring: Option<Task<Option<Analysis>>>,
+    /// The first times come quickly, and the whole profile follows.
+    pub has_only_times: bool,
+    is_timing: bool,
 }
 
 #[derive(Clone)]
@@ -90,7 +94,15 @@ impl Document {
         let picture = capture.and_then(presented).transpose().map_err(|error| named(&error))?.map(Arc::new);
         // Calls that cannot be outlined cannot be replayed either, and measuring will say why.
         let outline = capture.and_then(|capture| host.outline(capture).ok()).unwrap_or_default();
-        Ok(Self { path: path.to_owned(), source, picture, analysis: Analysis::of(profile, outline), measuring: None })
+        Ok(Self {
+            path: path.to_owned(),
+            source,
+            picture,
+            analysis: Analysis::of(profile, outline),
+            measuring: None,
+            has_only_times: false,
+            is_timing: false,
+        })
     }
 
     pub fn name(&self) -> String {
@@ -98,28 +110,41 @@ impl Document {
     }
 
     pub fn measure(&mut self, workers: &Workers) {
+        self.start(workers, !self.analysis.is_measured());
+    }
+
+    fn start(&mut self, workers: &Workers, only_times: bool) {
         let Some(OpenCapture { path, .. }) = self.source.clone() else { return };
         let profile = self.analysis.profile.clone();
         self.measuring = Some(workers.start(move |host, watch| {
-            let measurements = Some(host.measure(&path, true, watch)?);
-            Ok(Analysis::of(Profile { measurements, ..profile }, Outline::default()))
+            let measured = if only_times { host.time(&path, watch)? } else { Some(host.measure(&path, true, watch)?) };
+            Ok(measured
+                .map(|measured| Analysis::of(Profile { measurements: Some(measured), ..profile }, Outline::default())))
         }));
+        self.is_timing = only_times;
     }
 
     /// Returns whether new measurements have just come.
-    pub fn poll(&mut self) -> bool {
+    pub fn poll(&mut self, workers: &Workers) -> bool {
         let Some(Task::Done(analysis)) = self.measuring.take_if(|task| task.poll().is_some()) else { return false };
-        self.analysis = analysis;
-        true
+        self.has_only_times = self.is_timing;
+        let is_new = analysis.map(|analysis| self.analysis = analysis).is_some();
+        if self.is_timing {
+            self.start(workers, false);
+        }
+        is_new
     }
 
-    /// The capture, if it may be replayed now: a second replay would spoil the times of one that is being measured.
+    pub fn capture_path(&self) -> Result<&Path, &'static str> {
+        let source =
+            self.source.as_ref().ok_or("This needs the capture. Keep it beside the profile, with the same name.");
+        Ok(&source?.path)
+    }
+
+    /// The capture, unless it is being measured.
     pub fn replayable(&self) -> Result<&Path, &'static str> {
-        match &self.source {
-            None => Err("This needs the capture. Keep it beside the profile, with the same name."),
-            Some(_) if self.measuring.as_ref().is_some_and(Task::is_running) => Err("Waiting for the measurements…"),
-            Some(source) => Ok(&source.path),
-        }
+        let is_measuring = self.measuring.as_ref().is_some_and(Task::is_running);
+        if is_measuring { Err("Waiting for the measurements…") } else { self.capture_path() }
     }
 }
 

@@ -4,7 +4,9 @@ use crate::{Host, Outcome};
 use eframe::egui::{Context, Ui};
 use retake_replay::Activity;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -21,7 +23,7 @@ impl Watch {
         let mut shown = self.activity.lock().unwrap_or_else(PoisonError::into_inner);
         // The window shares the GPU with what is being timed, so it redraws only for a new step, and late.
         if *shown != activity {
-            let delay = if shown.name == activity.name { 1.0 } else { 0.1 };
+            let delay = if shown.name == activity.name { 2.5 } else { 0.1 };
             self.context.request_repaint_after_secs(delay);
             *shown = activity;
         }
@@ -34,16 +36,23 @@ impl Watch {
 pub struct Workers {
     pub host: Arc<dyn Host>,
     pub context: Context,
-    running: Arc<AtomicUsize>,
+    /// How many have started, and how many have ended.
+    counts: Arc<[AtomicUsize; 2]>,
+    /// How many had ended when this frame began. The results of later ones may not have been shown.
+    shown: usize,
 }
 
 impl Workers {
     pub fn new(host: Arc<dyn Host>, context: Context) -> Self {
-        Self { host, context, running: Arc::default() }
+        Self { host, context, counts: Arc::default(), shown: 0 }
     }
 
     pub fn are_busy(&self) -> bool {
-        self.running.load(Relaxed) > 0
+        self.counts[0].load(Relaxed) > self.shown
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.shown = self.counts[1].load(Acquire);
     }
 
     pub fn start<T: Send + 'static>(
@@ -53,13 +62,15 @@ impl Workers {
         let (sender, receiver) = mpsc::channel();
         let (activity, cancelled) = Default::default();
         let watch = Arc::new(Watch { activity, cancelled, context: self.context.clone() });
-        let (host, watched) = (Arc::clone(&self.host), Arc::clone(&watch));
+        let (host, watched, counts) = (Arc::clone(&self.host), Arc::clone(&watch), Arc::clone(&self.counts));
+        counts[0].fetch_add(1, Relaxed);
         std::thread::spawn(move || {
-            sender.send(work(&*host, &watched)).ok();
+            // A panic drops the sender, and that is how the task learns of it.
+            std::panic::catch_unwind(AssertUnwindSafe(|| { sender }.send(work(&*host, &watched)))).ok();
+            counts[1].fetch_add(1, Release);
             watched.context.request_repaint();
         });
-        self.running.fetch_add(1, Relaxed);
-        Task::Running(Running { receiver, watch, count: Arc::clone(&self.running) })
+        Task::Running(Running { receiver, watch })
     }
 }
 
@@ -72,13 +83,11 @@ pub enum Task<T> {
 pub struct Running<T> {
     receiver: Receiver<Outcome<T>>,
     watch: Arc<Watch>,
-    count: Arc<AtomicUsize>,
 }
 
 impl<T> Drop for Running<T> {
     fn drop(&mut self) {
         self.watch.cancelled.store(true, Relaxed);
-        self.count.fetch_sub(1, Relaxed);
     }
 }
 
@@ -109,7 +118,7 @@ impl<T> Task<T> {
         match self {
             Self::Running(running) => {
                 let activity = running.watch.activity.lock().unwrap_or_else(PoisonError::into_inner).clone();
-                if ui.horizontal(|ui| progress(ui, &activity)).inner {
+                if ui.horizontal_wrapped(|ui| progress(ui, &activity)).inner {
                     *self = Self::Failed("Cancelled.".into());
                 }
             }
@@ -117,6 +126,22 @@ impl<T> Task<T> {
             Self::Done(_) => {}
         }
         self.poll()
+    }
+}
+
+/// The task of the last thing that was asked for.
+pub struct Latest<K, T>(Option<(K, Task<T>)>);
+
+impl<K, T> Default for Latest<K, T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: PartialEq, T> Latest<K, T> {
+    pub fn of(&mut self, key: K, start: impl FnOnce() -> Task<T>) -> &mut Task<T> {
+        self.0.take_if(|(own, _)| *own != key);
+        &mut self.0.get_or_insert_with(|| (key, start())).1
     }
 }
 

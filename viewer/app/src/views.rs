@@ -1,44 +1,66 @@
 //! The tabs, and the selection that they share.
 
+mod buffers;
 mod calls;
+mod changes;
 pub mod compare;
 mod counters;
-mod draw;
+mod details;
+mod editor;
 mod events;
+mod figures;
 mod heat;
+mod mesh;
 mod overview;
+mod picture;
+mod pixel;
 mod resources;
+mod selection;
+mod shaders;
+mod textures;
 mod timeline;
+mod workspace;
 
 use crate::dialog::Dialog;
 use crate::document::Document;
-use crate::image::ImageView;
+use crate::image::{ImageView, Wish};
 use crate::task::{Task, Workers};
-use eframe::egui::{CentralPanel, Context, Key, Panel, ScrollArea, Ui};
+use crate::{Host, Outcome, Watch};
+use eframe::egui::{CentralPanel, Context, Frame, Key, Modifiers, Panel, ScrollArea, Ui};
+use retake_analysis::EventReport;
+use retake_replay::Inspection;
+use retake_replay::inspect::{Canvas, Query};
+use std::path::Path;
+use workspace::{Pane, Workspace};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tab {
     #[default]
     Overview,
     Timeline,
-    Events,
-    Draw,
-    Heat,
-    Calls,
+    Workspace,
     Compare,
 }
 
 impl Tab {
-    pub const ALL: [(Self, &str); 7] = [
-        (Self::Overview, "Overview"),
-        (Self::Timeline, "Timeline"),
-        (Self::Events, "Events"),
-        (Self::Draw, "Draw"),
-        (Self::Heat, "Heat map"),
-        (Self::Calls, "Calls"),
-        (Self::Compare, "Compare"),
+    pub const ALL: [(Self, &str, u8); 4] = [
+        (Self::Overview, "Overview", 1),
+        (Self::Timeline, "Timeline", 2),
+        (Self::Workspace, "Workspace", 3),
+        (Self::Compare, "Compare", 7),
     ];
 }
+
+/// What each digit shows, and what the window's title then says.
+const DIGITS: [(Key, Tab, Option<Pane>, &str); 7] = [
+    (Key::Num1, Tab::Overview, None, "Overview"),
+    (Key::Num2, Tab::Timeline, None, "Timeline"),
+    (Key::Num3, Tab::Workspace, Some(Pane::Events), "Events"),
+    (Key::Num4, Tab::Workspace, Some(Pane::Picture), "Draw"),
+    (Key::Num5, Tab::Workspace, Some(Pane::Heat), "Heat map"),
+    (Key::Num6, Tab::Workspace, Some(Pane::Calls), "Calls"),
+    (Key::Num7, Tab::Compare, None, "Compare"),
+];
 
 #[derive(Default)]
 pub struct Views {
@@ -48,12 +70,11 @@ pub struct Views {
     pub comparison: Option<compare::Comparison>,
     /// Whether the user made the selection; until then it follows the costliest draw.
     chosen: bool,
-    picture: Option<ImageView>,
+    /// The last digit that was pressed, as a position in [`DIGITS`].
+    digit: usize,
+    presented: Option<ImageView>,
     axes: [timeline::Axis; 2],
-    events: events::Events,
-    draw: draw::Inspector,
-    calls: calls::Calls,
-    heat: Option<Task<heat::HeatMap>>,
+    workspace: Workspace,
 }
 
 /// What a view may read, and what it may ask for.
@@ -61,50 +82,125 @@ pub struct Shared<'a> {
     document: &'a Document,
     workers: &'a Workers,
     selected: Option<usize>,
-    tab: Tab,
     dialog: Option<Dialog>,
+    requests: Vec<Request>,
 }
 
-impl Shared<'_> {
+/// Something that another view is to do.
+enum Request {
+    Show(Pane),
+    /// List this resource's writers and readers.
+    Resource(u64),
+    /// Show this resource as the selected draw has it.
+    Contents(u64),
+    /// Follow a pixel, and select the last draw before event `end` that wrote it.
+    Pixel {
+        canvas: Canvas,
+        at: [u32; 2],
+        end: usize,
+    },
+    Try(Box<changes::Trial>),
+}
+
+impl<'a> Shared<'a> {
     fn select(&mut self, event: usize, and_show: bool) {
         self.selected = Some(event);
-        self.tab = if and_show { Tab::Draw } else { self.tab };
+        self.requests.extend(and_show.then_some(Request::Show(Pane::Picture)));
     }
 
-    fn show_image(&mut self, ui: &mut Ui, image: &mut ImageView, suffix: &str) {
-        if let Some(png) = image.show(ui) {
-            self.dialog = Some(Dialog::to_save(png, &self.document.path, suffix, "png"));
+    fn event(&self) -> Option<&'a EventReport> {
+        self.document.analysis.replay.events.get(self.selected?)
+    }
+
+    /// A click follows that pixel of `source`'s canvas, up to its event.
+    fn show_image(&mut self, ui: &mut Ui, image: &mut ImageView, suffix: &str, source: Option<(Canvas, usize)>) {
+        match image.show(ui) {
+            Some(Wish::Save(save, extension)) => {
+                self.dialog = Some(Dialog::to_save(save, &self.document.path, suffix, extension));
+            }
+            Some(Wish::Follow(at)) => {
+                self.requests.extend(source.map(|(canvas, end)| Request::Pixel { canvas, at, end }))
+            }
+            None => {}
         }
     }
 
-    /// The capture's path if it may be replayed; if not, says why.
-    fn replayable(&self, ui: &mut Ui) -> Option<std::path::PathBuf> {
-        self.document.replayable().inspect_err(|why| _ = ui.weak(*why)).ok().map(Into::into)
+    /// Starts work on the capture.
+    fn start<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&dyn Host, &Path, &Watch) -> Outcome<T> + Send + 'static,
+    ) -> Task<T> {
+        match self.document.capture_path().map(Path::to_owned) {
+            Ok(path) => self.workers.start(move |host, watch| work(host, &path, watch)),
+            Err(why) => Task::Failed(why.into()),
+        }
+    }
+
+    /// `take` gives `None` for an answer of another kind.
+    fn ask<T: Send + 'static>(
+        &self,
+        query: Query,
+        take: impl FnOnce(Inspection) -> Option<T> + Send + 'static,
+    ) -> Task<T> {
+        self.start(|host, path, watch| {
+            take(host.inspect(path, query, watch)?).ok_or_else(|| "the replayer answered another question".into())
+        })
+    }
+
+    /// Whether there is a capture, and its measuring is over; if not, says why.
+    fn is_measured(&self, ui: &mut Ui) -> bool {
+        self.document.replayable().inspect_err(|why| _ = ui.weak(*why)).is_ok()
+    }
+
+    fn resource_link(&mut self, ui: &mut Ui, key: u64, name: &str) {
+        if ui.link(retake_analysis::text::label(name, 80)).on_hover_text("Who writes and reads it").clicked() {
+            self.requests.push(Request::Resource(key));
+        }
     }
 }
 
 impl Views {
     pub fn new(document: &Document) -> Self {
-        let picture = document.picture.as_deref().map(|picture| ImageView::new(picture.into()));
-        Self { picture, selected: document.analysis.costliest.first().copied(), ..Self::default() }
+        let presented = document.picture.as_deref().map(|picture| ImageView::new(picture.into()));
+        Self { presented, selected: document.analysis.costliest.first().copied(), ..Self::default() }
     }
 
     /// Call when the document has new measurements.
     pub fn refresh(&mut self, document: &Document) {
-        let kept = self.selected.filter(|event| self.chosen && *event < document.analysis.replay.events.len());
+        // Someone who is at work on a draw keeps it.
+        let is_held = self.chosen || (self.tab == Tab::Workspace && document.measuring.is_none());
+        let kept = self.selected.filter(|event| is_held && *event < document.analysis.replay.events.len());
         self.selected = kept.or(document.analysis.costliest.first().copied());
-        (self.heat, self.axes[1]) = Default::default();
-        self.events.invalidate();
+        self.axes[1] = timeline::Axis::default();
+        self.workspace.panes.refresh();
     }
 
     pub fn failure(&self) -> Option<&str> {
-        self.draw.failure()
+        self.workspace.panes.selection.failure()
+    }
+
+    /// For the window's title.
+    pub fn place(&self) -> &str {
+        let (_, tab, _, name) = DIGITS[self.digit];
+        if tab == self.tab { name } else { ["Overview", "Timeline", "Draw", "Compare"][self.tab as usize] }
+    }
+
+    /// Returns whether it did: the keys that follow are then text.
+    pub fn take_search(&mut self, context: &Context) -> bool {
+        let is_wanted = context.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::F));
+        if is_wanted {
+            self.workspace.search(self.tab == Tab::Workspace);
+            self.tab = Tab::Workspace;
+        }
+        is_wanted
     }
 
     pub fn take_keys(&mut self, context: &Context, document: &Document) {
         let pressed = |key| context.input(|input| input.num_presses(key));
-        let digits = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7];
-        self.tab = digits.into_iter().position(|key| pressed(key) > 0).map_or(self.tab, |at| Tab::ALL[at].0);
+        if let Some(digit) = DIGITS.iter().position(|(key, ..)| pressed(*key) > 0) {
+            (self.digit, self.tab) = (digit, DIGITS[digit].1);
+            DIGITS[digit].2.into_iter().for_each(|pane| self.workspace.bring_forward(pane));
+        }
         let steps = [
             (Key::ArrowDown, 1),
             (Key::ArrowRight, 1),
@@ -116,40 +212,38 @@ impl Views {
             (Key::Home, -1 << 32),
         ];
         let step: i64 = steps.into_iter().map(|(key, step)| pressed(key) as i64 * step).sum();
-        let draws = &document.analysis.draws;
-        if step != 0 && !draws.is_empty() {
-            // From a clear or a copy, one step forward is the next draw.
-            let at = draws
-                .binary_search(&self.selected.unwrap_or(0))
-                .map_or_else(|next| next as i64 - i64::from(step > 0), |at| at as i64);
-            (self.selected, self.chosen) = (Some(draws[(at + step).clamp(0, draws.len() as i64 - 1) as usize]), true);
+        if step != 0 {
+            let next = self.workspace.panes.events.step(&document.analysis.replay, self.selected, step);
+            (self.selected, self.chosen) = (next.or(self.selected), true);
         }
     }
 
     /// Returns a dialog that a view wants opened.
     pub fn show(&mut self, ui: &mut Ui, document: &Document, workers: &Workers) -> Option<Dialog> {
-        let mut shared = Shared { document, workers, selected: self.selected, tab: self.tab, dialog: None };
-        self.draw.follow(self.selected);
-        if matches!(self.tab, Tab::Timeline | Tab::Events | Tab::Draw) {
-            let summary = |ui: &mut Ui| _ = ScrollArea::vertical().show(ui, |ui| self.draw.summary(ui, &mut shared));
-            let frame = eframe::egui::Frame::central_panel(ui.style());
-            Panel::right("selected").frame(frame).default_size(370.0).size_range(280.0..=640.0).show(ui, summary);
+        let mut shared = Shared { document, workers, selected: self.selected, dialog: None, requests: Vec::new() };
+        self.workspace.panes.selection.follow(self.selected);
+        let (frame, presented) = (Frame::central_panel(ui.style()), self.presented.as_mut());
+        if self.tab == Tab::Timeline {
+            let panes = &mut self.workspace.panes;
+            let figures = |ui: &mut Ui| figures::show(ui, &mut shared, &mut panes.selection, true);
+            let panel = Panel::right("selected").frame(frame).default_size(370.0).size_range(280.0..=640.0);
+            panel.show(ui, |ui| ScrollArea::vertical().show(ui, figures));
         }
-        CentralPanel::default().show(ui, |ui| match self.tab {
-            Tab::Overview => overview::show(ui, &mut shared, self.picture.as_mut(), &mut self.axes[1]),
+        let frame = if self.tab == Tab::Workspace { frame.inner_margin(0) } else { frame };
+        CentralPanel::default().frame(frame).show(ui, |ui| match self.tab {
+            Tab::Overview => overview::show(ui, &mut shared, presented, &mut self.axes[1]),
             Tab::Timeline => timeline::show(ui, &mut shared, &mut self.axes),
-            Tab::Events => self.events.show(ui, &mut shared),
-            Tab::Draw => self.draw.show(ui, &mut shared),
-            Tab::Heat => heat::show(ui, &mut shared, &mut self.heat),
-            Tab::Calls => self.calls.show(ui, &shared),
-            Tab::Compare => compare::show(ui, &mut shared, self.comparison.as_mut(), self.picture.as_mut()),
+            Tab::Workspace => self.workspace.show(ui, &mut shared, presented),
+            Tab::Compare => compare::show(ui, &mut shared, self.comparison.as_mut(), presented),
         });
-        // Tasks of views that are out of sight still end.
-        self.heat.iter_mut().for_each(|task| _ = task.poll());
-        self.comparison.iter_mut().for_each(compare::Comparison::poll);
-        if (self.selected, self.tab) != (shared.selected, shared.tab) {
-            self.chosen |= self.selected != shared.selected;
-            (self.selected, self.tab) = (shared.selected, shared.tab);
+        self.workspace.panes.poll(&mut shared);
+        for request in std::mem::take(&mut shared.requests) {
+            self.workspace.serve(request, &mut shared);
+            self.tab = Tab::Workspace;
+            ui.ctx().request_repaint();
+        }
+        if self.selected != shared.selected {
+            (self.selected, self.chosen) = (shared.selected, true);
             ui.ctx().request_repaint();
         }
         shared.dialog

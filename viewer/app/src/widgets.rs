@@ -31,6 +31,8 @@ pub fn set_style(context: &Context) {
         (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (text, text);
         (widgets.noninteractive.bg_stroke.color, widgets.inactive.weak_bg_fill) = (line, line);
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 5.0), vec2(8.0, 3.0));
+        // Each blink draws the window again, on the GPU that is being timed.
+        style.visuals.text_cursor.blink = false;
         style.interaction.selectable_labels = false;
         style.text_styles.extend([TextStyle::Body, TextStyle::Button].map(|kind| (kind, FontId::proportional(14.0))));
     });
@@ -51,6 +53,17 @@ pub fn card<R>(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui) -> R) ->
     let result = frame.show(ui, |ui| ui.vertical(titled).inner).inner;
     ui.add_space(3.0);
     result
+}
+
+/// Returns whether the text has changed.
+pub fn search(ui: &mut Ui, text: &mut String, hint: &str, wants_focus: bool) -> bool {
+    let id = ui.make_persistent_id(hint);
+    // Before the field is made, so that it gets what was typed in this same frame.
+    if wants_focus {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let width = (ui.available_size_before_wrap().x - 16.0).clamp(90.0, if hint.len() < 8 { 130.0 } else { 240.0 });
+    ui.add(egui::TextEdit::singleline(text).id(id).hint_text(hint).desired_width(width)).changed()
 }
 
 pub fn headline(ui: &mut Ui, text: impl Into<String>) {
@@ -132,7 +145,7 @@ impl<'a> Table<'a> {
         let padded = |width: f32| if width < 0.0 { NUMBER_PADDING - width } else { width };
         let fixed: f32 = self.headings.iter().map(|(_, width)| padded(*width) + ui.spacing().item_spacing.x).sum();
         let flexible = self.headings.iter().filter(|(_, width)| *width == 0.0).count().max(1) as f32;
-        let share = ((ui.available_width() - fixed) / flexible).max(90.0);
+        let share = ((ui.available_width() - fixed) / flexible).max(50.0);
         let mut table = TableBuilder::new(ui).id_salt(self.headings[0].0).striped(true).sense(Sense::CLICK);
         table =
             table.cell_layout(Layout::left_to_right(Align::Center)).auto_shrink([false, true]).animate_scrolling(false);

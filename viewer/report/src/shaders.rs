@@ -87,7 +87,9 @@ fn table(page: &mut Page, shaders: &[ShaderReport]) {
         let figures = columns.iter().map(|name| shader.statistics.get(name).map(|figure| figure.to_string()));
         let times = [shader.gpu_ns.map(time), shader.share_percent.map(|share| format!("{share:.1}%"))];
         let stage = format!("{}{}", short(shader.stage), marks(shader));
-        let known = [shader.name.clone(), stage, shader.draws.len().to_string()];
+        let name =
+            shader.label.as_ref().map_or(shader.name.clone(), |own| format!("{} {}", shader.name, label(own, 16)));
+        let known = [name, stage, shader.draws.len().to_string()];
         known.into_iter().chain(times.into_iter().chain(figures).map(|cell| cell.unwrap_or("-".into()))).collect()
     };
     let mut rows: Vec<Vec<String>> = [above, below].into_iter().chain(shaders.iter().map(row)).collect();

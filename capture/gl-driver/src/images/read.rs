@@ -136,6 +136,42 @@ impl ImageCopier {
         direct.or_else(|| self.resolved(image, aspect))
     }
 
+    /// The first aspect that an image has. A surface's is its colour.
+    pub fn first_aspect(&self, image: Image) -> u32 {
+        Level::of_image(&self.gl, image).and_then(|shape| shape.aspects().next()).unwrap_or(GL_COLOR)
+    }
+
+    /// One pixel of what [`Self::resolved`] gives, or of the current surface, which has this `size`.
+    pub fn pixel(&mut self, image: Image, aspect: u32, at: [u32; 2], size: [u32; 2]) -> Option<Plane> {
+        let direct = |copier: &mut Self, shape: &Level| {
+            let data_type = Plane::from_texels(shape, aspect, &[]).data_type;
+            let is_plain = shape.samples == 0 && shape.numbers != GL_SIGNED_NORMALIZED;
+            let is_inside = at[0] < shape.width && at[1] < shape.height;
+            (is_plain && is_inside).then(|| copier.read_area(at, [1, 1], aspect, data_type))?
+        };
+        let read = if image == Image::Surface {
+            self.gl.run_all([&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0))]);
+            direct(self, &Level::of_surface(&self.gl, size[0], size[1]))
+        } else {
+            self.with_framebuffer(GL_FRAMEBUFFER, |copier| {
+                copier.attach(GL_FRAMEBUFFER, image, aspect).and_then(|shape| direct(copier, &shape))
+            })
+        };
+        read.or_else(|| {
+            let whole = match image {
+                Image::Surface => self.surface(size[0], size[1], aspect),
+                Image::Texture { name, level, layer } => {
+                    self.resolved(image, aspect).or_else(|| self.sampled(name, level, layer.unwrap_or(0)))
+                }
+                Image::Renderbuffer(_) => self.resolved(image, aspect),
+            };
+            let whole = whole.filter(|whole| at[0] < whole.width)?;
+            let each = whole.bytes.len() / (whole.width as usize * whole.height as usize).max(1);
+            let bytes = whole.bytes.chunks(each.max(1)).nth(at[1] as usize * whole.width as usize + at[0] as usize)?;
+            Some(Plane { width: 1, height: 1, bytes: bytes.to_vec(), ..whole })
+        })
+    }
+
     /// One aspect of the current surface, resolved. The colour is that of the read buffer.
     pub fn surface(&mut self, width: u32, height: u32, aspect: u32) -> Option<Plane> {
         self.gl.run_all([&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0))]);
@@ -169,9 +205,13 @@ impl ImageCopier {
     }
 
     fn read_as(&self, width: u32, height: u32, aspect: u32, data_type: u32) -> Option<Plane> {
+        self.read_area([0, 0], [width, height], aspect, data_type)
+    }
+
+    fn read_area(&self, [x, y]: [u32; 2], [width, height]: [u32; 2], aspect: u32, data_type: u32) -> Option<Plane> {
         let transfer = Plane::transfer(aspect, data_type);
         let mut bytes = vec![0_u8; transfer.bytes(width as usize * height as usize)];
-        let read = call!(glReadPixels(0, 0, width, height, transfer.format, data_type, Value::Null));
+        let read = call!(glReadPixels(x, y, width, height, transfer.format, data_type, Value::Null));
         // SAFETY: the copier's rows are not padded.
         unsafe { self.gl.fill(&read, &mut bytes) }.then_some(Plane { width, height, aspect, data_type, bytes })
     }

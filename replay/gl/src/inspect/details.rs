@@ -1,67 +1,88 @@
 //! A draw's state, shaders and buffers, as text and bytes.
 
 use super::images::Bound;
-use crate::drawing::{Drawing, STAGES, Uniform};
+use super::usage::Labels;
+use super::{blocks, keys, vertices};
+use crate::drawing::{Drawing, ShaderStage, stage_of};
 use crate::player::Player;
 use retake_format::Catalog;
-use retake_gl_driver::{Gl, arrays, buffers};
+use retake_gl_driver::{arrays, buffers};
 use retake_gl_schema::constants::*;
-use retake_gl_schema::{CATALOG, id};
-use retake_replay::Error;
-use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, DrawDetails, Setting, ShaderText};
+use retake_gl_schema::pixels::element_bytes;
+use retake_gl_schema::{CATALOG, Class, Trait, Value};
+use retake_replay::inspect::variables::Number;
+use retake_replay::inspect::{BUFFER_HEAD_BYTES, Buffer, DrawDetails, NEXT_SHADER, Setting, ShaderText, Variable};
+use retake_replay::{Error, identity, names};
 
-/// A name, and the queries for the number of bindings, and for each one's buffer and offset.
-const INDEXED: [(&str, [u32; 3]); 2] = [
-    ("uniform block", [GL_MAX_UNIFORM_BUFFER_BINDINGS, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START]),
-    (
-        "storage block",
-        [GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START],
-    ),
-];
-
-pub fn read(player: &mut Player, drawing: &Drawing, images: &[Bound]) -> Result<DrawDetails, Error> {
+pub fn read(player: &mut Player, event: usize, drawing: &Drawing, images: &[Bound]) -> Result<DrawDetails, Error> {
     let images = (0..).zip(images).map(|(id, image)| image.describe(player, id)).collect::<Result<Vec<_>, _>>()?;
-    let context = player.contexts.context()?;
+    let (gl, labels, mut gaps) = (player.contexts.gl()?, Labels::of(player.script), Vec::new());
     let shaders = drawing.stages.iter().map(|stage| ShaderText {
-        stage: STAGES.iter().find(|(kind, _)| *kind == stage.kind).map_or("", |(_, name)| name).to_owned(),
-        text: stage.sources.join("\n"),
+        stage: stage_of(stage.kind).map_or("", |stage| stage.name()).to_owned(),
+        text: shader_text(stage),
+        kind: stage_of(stage.kind),
+        id: identity(stage.source().as_bytes()),
+        name: labels.get(player, Class::Program, stage.program).or_else(|| names::in_source(&stage.source())),
+        ..ShaderText::default()
     });
+    let uniforms = blocks::variables(gl, drawing, &mut gaps);
+    let as_setting = |uniform: &Variable| {
+        Setting::new(
+            Setting::UNIFORMS,
+            &uniform.name,
+            Vec::from_iter(uniform.value.iter().map(f64::to_string)).join(", "),
+        )
+    };
+    let loose = uniforms.iter().filter(|uniform| uniform.block.is_empty()).map(as_setting);
+    let read = |BoundBuffer { binding, name, offset, element }| {
+        let size = buffers::describe(gl, name).size;
+        let head = buffers::read(gl, name, offset, size.saturating_sub(offset).min(BUFFER_HEAD_BYTES));
+        let failure = head.is_none().then(|| "the driver would not read it back".to_owned());
+        let (resource, offset) = (keys::of(player, Class::Buffer, name), offset as u64);
+        Buffer { binding, bytes: size as u64, head: head.unwrap_or_default(), failure, resource, offset, element }
+    };
     Ok(DrawDetails {
-        state: super::state::changed(player)?.into_iter().chain(drawing.uniforms.iter().map(uniform)).collect(),
+        state: super::state::changed(player, event)?.into_iter().chain(loose).collect(),
         shaders: shaders.collect(),
         images: images.into_iter().flatten().collect(),
-        buffers: bound_buffers(&context.gl),
+        buffers: bound_buffers(player, event, drawing)?.into_iter().map(read).collect(),
+        uniforms,
+        gaps,
     })
 }
 
-fn uniform(uniform: &Uniform) -> Setting {
-    let name = uniform.type_name();
-    let shape = name.split_once("_VEC").or(name.split_once("_MAT")).map_or("", |(_, shape)| shape);
-    let sides: Vec<usize> = shape.chars().filter_map(|side| Some(side.to_digit(5)? as usize)).collect();
-    let components =
-        if name.contains("_MAT") && sides.len() == 1 { sides[0] * sides[0] } else { sides.iter().product() };
-    let values: Vec<String> = uniform.value.iter().take(components).map(f32::to_string).collect();
-    Setting { group: "Uniforms".to_owned(), name: uniform.name.clone(), value: values.join(", ") }
+pub fn shader_text(stage: &ShaderStage) -> String {
+    stage.sources.join(&format!("\n{NEXT_SHADER}\n"))
 }
 
-fn bound_buffers(gl: &Gl) -> Vec<Buffer> {
-    let mut bound = vec![("indices".to_owned(), gl.uint(GL_ELEMENT_ARRAY_BUFFER_BINDING), 0)];
-    for array in arrays::enabled(gl) {
-        let fixed = CATALOG.enumerant("EnableCap", array.kind.into()).filter(|_| array.kind != arrays::GENERIC);
-        let name = format!("{} {}, stride {}", fixed.unwrap_or("attribute"), array.index, array.step());
-        bound.push((name, array.buffer, array.pointer as usize));
-    }
-    for (name, [count, buffer, start]) in INDEXED {
-        for index in 0..gl.uint(count) {
-            let [buffer, start] = [buffer, start].map(|pname| gl.uint_of(id::glGetIntegeri_v, &[pname, index]));
-            bound.push((format!("{name} {index}"), buffer, start as usize));
+pub struct BoundBuffer {
+    binding: String,
+    pub name: u32,
+    offset: usize,
+    element: Option<Number>,
+}
+
+pub fn bound_buffers(player: &Player, event: usize, drawing: &Drawing) -> Result<Vec<BoundBuffer>, Error> {
+    let (gl, args) = (player.contexts.gl()?, player.script.args(player.script.work.outline.events[event].call));
+    let plain = |binding: String, name: u32, offset: usize| BoundBuffer { binding, name, offset, element: None };
+    let mut bound = Vec::new();
+    if args.command.has(Trait::ReadsArrays) {
+        if let Some(size) = args.named(&["type"]).and_then(|index_type| element_bytes(1, index_type as u32)) {
+            let first = args.value(&["indices"]).map(|indices| indices.children().first().unwrap_or(indices));
+            let offset = if let Some(Value::Offset(offset)) = first { *offset as usize } else { 0 };
+            let indices = plain("indices".to_owned(), gl.uint(GL_ELEMENT_ARRAY_BUFFER_BINDING), offset);
+            bound.push(BoundBuffer { element: Some(Number::Unsigned(size)), ..indices });
+        }
+        for array in arrays::enabled(gl).into_iter().map(|array| vertices::with_binding(gl, array)) {
+            let fixed = CATALOG.enumerant("EnableCap", array.kind.into()).filter(|_| array.kind != arrays::GENERIC);
+            let name = format!("{} {}, stride {}", fixed.unwrap_or("attribute"), array.index, array.step());
+            bound.push(plain(name, array.buffer, array.pointer as usize));
         }
     }
-    let read = |(binding, buffer, offset): (String, u32, usize)| {
-        let size = buffers::describe(gl, buffer).size;
-        let head = buffers::read(gl, buffer, offset, size.saturating_sub(offset).min(BUFFER_HEAD_BYTES));
-        let failure = head.is_none().then(|| "the driver would not read it back".to_owned());
-        Buffer { binding, bytes: size as u64, head: head.unwrap_or_default(), failure }
-    };
-    bound.into_iter().filter(|(_, buffer, _)| *buffer != 0).map(read).collect()
+    for block in blocks::of(gl, drawing) {
+        let kind = if block.is_storage { "storage" } else { "uniform" };
+        bound.push(plain(format!("{kind} block {}", block.binding), block.buffer, block.offset));
+    }
+    bound.retain(|buffer| buffer.name != 0);
+    Ok(bound)
 }

@@ -1,7 +1,7 @@
 //! How the context's state differs from a new one's, in groups and under the capture's names.
 
 use crate::player::Player;
-use retake_format::{Catalog, Scalar};
+use retake_format::{Catalog, EventKind, Scalar};
 use retake_gl_driver::state::{self, Baseline};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Args, CATALOG, Call, Kind, Value, id};
@@ -21,7 +21,16 @@ const GROUPS: [(&str, &[&str]); 9] = [
     ("Other", &[""]),
 ];
 
-pub fn changed(player: &Player) -> Result<Vec<Setting>, Error> {
+/// Each switch, and the words in the names of what means nothing while it is off.
+const SWITCHES: [(u32, &str, &[&str]); 5] = [
+    (GL_CULL_FACE, "GL_CULL_FACE", &["glCullFace"]),
+    (GL_SCISSOR_TEST, "GL_SCISSOR_TEST", &["glScissor"]),
+    (GL_DEPTH_TEST, "GL_DEPTH_TEST", &["glDepthFunc", "glDepthMask"]),
+    (GL_STENCIL_TEST, "GL_STENCIL_TEST", &["glStencil"]),
+    (GL_BLEND, "GL_BLEND", &["glBlend"]),
+];
+
+pub fn changed(player: &Player, event: usize) -> Result<Vec<Setting>, Error> {
     let context = player.contexts.context()?;
     let (defaults, mut rows) = (Baseline::new(&context.defaults), Vec::new());
     for setting in state::read(&context.gl) {
@@ -34,6 +43,17 @@ pub fn changed(player: &Player) -> Result<Vec<Setting>, Error> {
                 _ => rows.push(row(player, &call, unit)),
             }
         }
+    }
+    for (capability, name, settings) in SWITCHES {
+        let is_on =
+            if capability == GL_BLEND { crate::timing::blends(&context.gl) } else { context.gl.is_enabled(capability) };
+        rows.retain(|(_, row)| {
+            row.name != name && (is_on || !settings.iter().any(|start| row.name.starts_with(start)))
+        });
+        rows.insert(0, (group_of(name), Setting::switch(GROUPS[group_of(name)].0, name, is_on)));
+    }
+    if player.script.work.outline.events[event].kind == EventKind::Dispatch {
+        rows.retain(|(_, row)| matches!(&*row.group, "Program" | "Buffers") || row.group.starts_with("Texture unit"));
     }
     rows.sort_by_key(|(order, _)| *order);
     Ok(rows.into_iter().map(|(_, row)| row).collect())
@@ -49,13 +69,17 @@ fn row(player: &Player, call: &Call, unit: Option<u32>) -> (usize, Setting) {
         id::glDisable => (values.concat(), "off".to_owned()),
         _ => (command.name.to_owned(), values.join(", ")),
     };
-    let words = name.to_lowercase();
-    let found = GROUPS.iter().position(|(_, own)| own.iter().any(|word| words.contains(word))).unwrap_or(0);
+    let found = group_of(&name);
     let (order, group) = match unit {
         Some(unit) => (GROUPS.len() + unit as usize, format!("Texture unit {unit}")),
         None => (found, GROUPS[found].0.to_owned()),
     };
     (order, Setting { group, name, value })
+}
+
+fn group_of(name: &str) -> usize {
+    let words = name.to_lowercase();
+    GROUPS.iter().position(|(_, own)| own.iter().any(|word| words.contains(word))).unwrap_or(0)
 }
 
 fn shown(player: &Player, kind: Kind, value: &Value) -> String {

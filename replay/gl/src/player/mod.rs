@@ -6,6 +6,7 @@
 
 mod accumulation;
 mod checks;
+mod editing;
 mod es_on_desktop;
 mod execute;
 mod linked;
@@ -17,7 +18,7 @@ mod shortcuts;
 mod state_check;
 
 use crate::contexts::Contexts;
-use crate::script::{Binding, Script, Section};
+use crate::script::{Binding, Key, Script, Section};
 use linked::LinkedShaders;
 use locations::Locations;
 use names::Names;
@@ -62,6 +63,7 @@ pub struct Player<'a> {
     pub contexts: Contexts,
     pub progress: &'a Progress,
     pub linked: LinkedShaders,
+    pub editing: editing::Editing,
     accumulation: accumulation::Accumulation,
     names: Names,
     locations: Locations,
@@ -91,6 +93,7 @@ impl<'a> Player<'a> {
             linked: LinkedShaders::default(),
             contexts,
             progress,
+            editing: Default::default(),
             accumulation: Default::default(),
             names,
             locations,
@@ -124,6 +127,12 @@ impl<'a> Player<'a> {
         Some(self.names.captured(self.script.key(self.contexts.binding().context, class, live))?.2)
     }
 
+    /// The driver's name for one of the capture's objects, if it exists and the current context can see it.
+    pub fn live_name(&self, key: Key) -> Option<u32> {
+        let is_here = self.script.key(self.contexts.binding().context, key.1, key.2) == key;
+        self.names.entries.get(&key).filter(|_| is_here).map(|entry| entry.live as u32)
+    }
+
     /// Whether the call at this position is left out.
     pub fn skips(&self, position: usize) -> bool {
         self.checks.skipped.contains(&position)
@@ -150,6 +159,7 @@ impl<'a> Player<'a> {
         }
         let script = self.script;
         (self.names.in_frame, self.accumulation) = Default::default();
+        self.undo_limits()?;
         if self.is_checking() {
             self.prime()?;
             script
@@ -183,12 +193,15 @@ impl<'a> Player<'a> {
     pub fn play(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         let script = self.script;
         let (events, last_event) = (&script.work.outline.events, observer.last_event());
-        let (mut event, mut is_left_out) = (0, false);
+        let (mut event, mut is_left_out, mut edited) = (0, false, editing::Edited::default());
         self.names.in_frame = true;
         for position in script.frame_calls() {
             if events.get(event).is_some_and(|next| next.call == position) {
+                edited = self.begin_edits(event)?;
                 observer.before(self, event)?;
-                is_left_out = (event > last_event && self.can_leave_out(event)) || observer.stands_in(self, event)?;
+                is_left_out = edited.is_skipped
+                    || (event > last_event && self.can_leave_out(event))
+                    || observer.stands_in(self, event)?;
             }
             if !is_left_out && self.take_shortcut(position).is_none() {
                 self.execute(position)?;
@@ -196,6 +209,7 @@ impl<'a> Player<'a> {
             }
             if script.work.last_calls.get(event) == Some(&position) {
                 observer.after(self, event)?;
+                self.end_edits(std::mem::take(&mut edited))?;
                 (event, is_left_out) = (event + 1, false);
             }
         }
@@ -208,6 +222,19 @@ impl<'a> Player<'a> {
         let work = &self.script.work;
         let mut calls = work.outline.events[event].call..=work.last_calls[event];
         calls.try_for_each(|position| self.take_shortcut(position).map_or_else(|| self.execute(position), Ok))
+    }
+
+    /// Makes a draw's calls once more than the program did, and puts back what its lists change. Returns whether the
+    /// driver took them.
+    pub fn rehearse_event(&mut self, event: usize) -> Result<bool, Error> {
+        let lists = self.script.calls_lists(event);
+        let gl = self.contexts.gl()?;
+        gl.run_all(lists.then(|| [call!(glPushAttrib(GL_ALL_ATTRIB_BITS)), call!(glPushMatrix())]).iter().flatten());
+        self.run_event(event)?;
+        let gl = self.contexts.gl()?;
+        let is_taken = gl.take_error().is_none();
+        gl.run_all(lists.then(|| [call!(glPopAttrib()), call!(glPopMatrix())]).iter().flatten());
+        Ok(is_taken)
     }
 
     /// The first pass must check every call, and later calls rely on what transfers and display lists leave behind.

@@ -107,7 +107,7 @@ impl Changes {
 
 impl Player<'_> {
     /// The object of this class that a call acts on.
-    pub(super) fn subject(&self, args: Args, class: Class) -> Result<Option<Key>, Error> {
+    pub fn subject(&self, args: Args, class: Class) -> Result<Option<Key>, Error> {
         let key = |class: Class, name: u64| self.script.key(self.contexts.binding().context, class, name);
         Ok(match bindings::subject(self.contexts.gl()?, args, class) {
             Subject::Named(name) => Some(key(class, name)),

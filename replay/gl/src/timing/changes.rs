@@ -1,9 +1,10 @@
 //! Takes one thing away from the coming draw, and knows the calls that put it back.
 
 use super::trace_buffer::{self, TraceBuffers};
-use super::variants::{Texts, Variants};
 use crate::drawing::{Drawing, STAGES, ShaderStage, Texture};
 use crate::player::Player;
+use crate::switches::{restore_scissors, restore_switch, switch};
+use crate::variants::{Texts, Variants};
 use retake_format::EventKind;
 use retake_gl_driver::state::pixels;
 use retake_gl_driver::subroutines::program_at;
@@ -30,7 +31,7 @@ pub type Changed = Result<Change, Outcome>;
 /// Keeps what changes are made of from pass to pass.
 #[derive(Default)]
 pub struct Changer {
-    variants: Variants,
+    pub variants: Variants,
     trace_buffers: TraceBuffers,
     /// By context.
     tiny_textures: HashMap<u32, u32>,
@@ -41,7 +42,12 @@ impl Changer {
         let (gl, context) = (player.contexts.gl()?, player.contexts.binding().context);
         gl.take_error();
         if player.script.work.outline.events[event].kind == EventKind::Dispatch && experiment != Experiment::Unchanged {
-            return Ok(self.change_dispatch(player, gl, &drawing(player, event)?, Trial { event, experiment }));
+            return Ok(self.change_dispatch(
+                player,
+                gl,
+                &Drawing::of_event(player, event)?,
+                Trial { event, experiment },
+            ));
         }
         let (change, undo): (Vec<Call>, Vec<Call>) = match experiment {
             Experiment::Unchanged => Default::default(),
@@ -59,7 +65,7 @@ impl Changer {
                 (vec![switch(GL_BLEND, false)], restore_switch(gl, GL_BLEND, GL_MAX_DRAW_BUFFERS))
             }
             Experiment::TinyTextures => {
-                let mut textures = drawing(player, event)?.textures;
+                let mut textures = Drawing::of_event(player, event)?.textures;
                 textures.retain(|texture| texture.target == GL_TEXTURE_2D && texture.is_plain);
                 if textures.is_empty() {
                     return Ok(Err(Outcome::NotApplicable));
@@ -71,7 +77,7 @@ impl Changer {
                 (bind(|_, tiny| tiny), bind(|texture, _| texture.name))
             }
             Experiment::ConstantFragment | Experiment::NoFetches => {
-                let drawing = drawing(player, event)?;
+                let drawing = Drawing::of_event(player, event)?;
                 if drawing.stages.iter().any(|stage| stage.kind == GL_FRAGMENT_SHADER) {
                     let texts = drawing.stages.iter().map(|stage| rewritten(gl, &drawing, stage, experiment)).collect();
                     let undo = self.variants.switch_to(gl, context, &drawing, texts);
@@ -154,39 +160,6 @@ fn fetch_stays(drawing: &Drawing, sampler: &str) -> bool {
     drawing.uniforms.iter().any(|it| it.name.split('[').next() == Some(sampler) && !it.is_plain_sampler())
 }
 
-/// With only the stages that the event runs. A program pipeline may hold both kinds.
-pub fn drawing(player: &Player, event: usize) -> Result<Drawing, Error> {
-    let is_dispatch = player.script.work.outline.events[event].kind == EventKind::Dispatch;
-    let mut drawing = Drawing::current(player)?;
-    drawing.stages.retain(|stage| (stage.kind == GL_COMPUTE_SHADER) == is_dispatch);
-    Ok(drawing)
-}
-
-fn switch(capability: u32, on: bool) -> Call {
-    if on { call!(glEnable(capability)) } else { call!(glDisable(capability)) }
-}
-
-/// The plain call sets a capability for every target or viewport, so those that differ from the first follow it.
-fn restore_switch(gl: &Gl, capability: u32, count: u32) -> Vec<Call> {
-    let first = gl.is_enabled(capability);
-    let differing = (1..gl.uint(count)).filter(|index| gl.is(&call!(glIsEnabledi(capability, *index))) == Some(!first));
-    let flip =
-        |index: u32| if first { call!(glDisablei(capability, index)) } else { call!(glEnablei(capability, index)) };
-    [switch(capability, first)].into_iter().chain(differing.map(flip)).collect()
-}
-
-/// Likewise, for the box of every viewport.
-fn restore_scissors(gl: &Gl) -> Option<Vec<Call>> {
-    let first = gl.get::<i32>(id::glGetIntegerv, &[GL_SCISSOR_BOX])?;
-    let other = |index: u32| {
-        let [x, y, width, height, ..] =
-            gl.get::<i32>(id::glGetIntegeri_v, &[GL_SCISSOR_BOX, index]).filter(|other| *other != first)?;
-        Some(call!(glScissorIndexed(index, x, y, width, height)))
-    };
-    let all = call!(glScissor(first[0], first[1], first[2], first[3]));
-    Some([all].into_iter().chain((1..gl.uint(GL_MAX_VIEWPORTS)).filter_map(other)).collect())
-}
-
 /// A call on each texture's unit, leaving the active unit as it is now.
 fn on_units(gl: &Gl, textures: &[Texture], each: impl Fn(&Texture) -> Call) -> Vec<Call> {
     let calls = textures.iter().flat_map(|texture| [call!(glActiveTexture(GL_TEXTURE0 + texture.unit)), each(texture)]);
@@ -210,36 +183,4 @@ fn tiny_texture(gl: &Gl) -> u32 {
         ]);
     });
     texture
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::egl::{self, Device};
-    use retake_gl_driver::{Profile, state};
-
-    #[test]
-    fn undoing_keeps_each_target_s_blending_and_each_viewport_s_scissor() {
-        let device = Device::choose(None, &Default::default()).unwrap();
-        device.make_current(device.create_context(&Profile::default(), None).unwrap(), None, None).unwrap();
-        // SAFETY: the context is current.
-        let gl = &unsafe { Gl::new(egl::load) };
-        let calls = || state::read(gl).into_iter().flat_map(|setting| setting.calls).collect::<Vec<_>>();
-        let defaults = calls();
-        gl.run_all(&[
-            call!(glEnablei(GL_BLEND, 1)),
-            call!(glEnable(GL_SCISSOR_TEST)),
-            call!(glDisablei(GL_SCISSOR_TEST, 2)),
-            call!(glScissorIndexed(1, 2, 3, 4, 5)),
-        ]);
-        let before = calls();
-        assert!(before != defaults);
-
-        let switches =
-            [restore_switch(gl, GL_BLEND, GL_MAX_DRAW_BUFFERS), restore_switch(gl, GL_SCISSOR_TEST, GL_MAX_VIEWPORTS)];
-        let undo = [switches.concat(), restore_scissors(gl).unwrap()].concat();
-        gl.run_all(&[switch(GL_BLEND, false), switch(GL_SCISSOR_TEST, true), call!(glScissor(0, 0, 1, 1))]);
-        gl.run_all(&undo);
-        assert!(calls() == before);
-    }
 }

@@ -9,10 +9,9 @@ mod survey;
 mod textures;
 mod trace_buffer;
 mod trials;
-mod variants;
 mod work;
 
-pub use work::fixed_function_shader;
+pub use work::{blends, fixed_function_shader};
 
 use crate::camera::Camera;
 use crate::player::Player;
@@ -36,7 +35,7 @@ pub struct TimedPlayer<'a> {
     techniques: Vec<Technique>,
     clocks: Vec<Clock>,
     benches: planted::Benches,
-    changer: Changer,
+    pub changer: Changer,
     probes: Probes,
 }
 

@@ -2,8 +2,8 @@
 
 use super::stopwatch::{Stopwatch, Technique, intervals};
 use super::textures::Source;
-use super::variants::compile;
 use crate::drawing::stage_kind;
+use crate::variants::compile;
 use retake_gl_driver::bindings::bind_texture;
 use retake_gl_driver::{Gl, uniforms};
 use retake_gl_schema::constants::*;
@@ -95,7 +95,7 @@ fn link(gl: &Gl, own: &Program) -> Option<u32> {
     let program = gl.run(&call!(glCreateProgram())) as u32;
     for shader in &own.shaders {
         let compiled = compile(gl, program, stage_kind(shader.stage())?, format!("{header}\n{}", own.glsl(*shader)));
-        compiled.inspect_err(|error| tracing::debug!(?shader, error, "a probe's shader is refused")).ok()?;
+        compiled.inspect_err(|error| tracing::debug!(?shader, error.log, "a probe's shader is refused")).ok()?;
     }
     gl.run_all([&call!(glLinkProgram(program))]);
     uniforms::is_linked(gl, program).then_some(program)

@@ -1,6 +1,6 @@
 //! A pass in which chosen events run with shaders that write traces, and tell what they draw with and to.
 
-use super::changes::{Changer, drawing};
+use super::changes::Changer;
 use super::textures::{self, Source};
 use super::{trace_buffer, work};
 use crate::drawing::{Drawing, ShaderStage, stage_of};
@@ -57,7 +57,7 @@ impl Observer for Pass<'_> {
             return Ok(false);
         }
         let (gl, context, mut drawing) =
-            (player.contexts.gl()?, player.contexts.binding().context, drawing(player, event)?);
+            (player.contexts.gl()?, player.contexts.binding().context, Drawing::of_event(player, event)?);
         let textures = textures::describe(gl, context, &drawing, self.sources);
         let mut survey = Survey { textures, buffer_bytes: storage_bytes(gl), ..Survey::default() };
         let mut fixed_vertex = None;

@@ -2,7 +2,7 @@
 
 use super::client::Client;
 use super::stable_clock::StableClocks;
-use crate::protocol::{Answer, Played, Question, ReplayOptions, Reply, Report};
+use crate::protocol::{Answer, MeasureOptions, Played, Question, ReplayOptions, Reply, Report};
 use crate::{Error, api};
 use retake_format::{Capture, Picture};
 use retake_replay::{MeasureRequest, PictureCheck, Session, event_of_draw};
@@ -84,6 +84,14 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
         }
         Question::Counters(events) => Reply::Counters(session.read_counters(events, super::gpm::open)?),
         Question::Time => measure(session, &MeasureRequest { only_times: true, ..Default::default() })?,
+        Question::Examine(draw) => {
+            let experiment_budget_ms = MeasureOptions::default().budget.as_millis() as u64;
+            measure(session, &MeasureRequest { experiment_budget_ms, only_draw: Some(*draw), ..Default::default() })?
+        }
+        Question::Try(edits) => {
+            let _clocks = StableClocks::hold();
+            Reply::Try(session.try_edits(edits)?.map(Box::new))
+        }
         Question::Target(draw) => Reply::Target(session.target(*draw)?),
         Question::Look(draw) => Reply::Look(Box::new(session.look(*draw)?)),
         Question::Inspect(query) => Reply::Inspect(session.inspect(query)?),

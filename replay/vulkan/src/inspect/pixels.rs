@@ -28,8 +28,28 @@ const DECODERS: [(&str, Decoder); 13] = [
 
 pub fn describe(id: u64, binding: String, target: &ImageSlice, is_target: bool) -> Image {
     let (shape, [width, height, depth]) = (&target.shape, target.shape.part_extent(target.part));
-    let (levels, layers) = if is_target { (1, 1) } else { (shape.mips, shape.layers.max(depth)) };
-    Image { id, binding, is_target, format: shape.format.name.to_owned(), width, height, levels, layers }
+    let all = (shape.mips - target.part.mip, (shape.layers - target.part.layer).max(depth));
+    let ((levels, layers), format) = (if is_target { (1, 1) } else { all }, shape.format.name.to_owned());
+    Image {
+        id,
+        binding,
+        is_target,
+        format,
+        width,
+        height,
+        levels,
+        layers,
+        slice: super::usage::slice(target),
+        ..Image::default()
+    }
+}
+
+/// Those of a depth target. The usual format needs no decoding.
+pub fn depths(target: &ImageSlice, bytes: &[u8]) -> Option<Vec<f32>> {
+    if target.shape.samples == 1 && target.shape.format.name.contains("D32_SFLOAT") {
+        return Some(bytemuck::pod_collect_to_vec(bytes));
+    }
+    Some(decode(target, bytes).ok()?.rgba.into_iter().map(|texel| texel[0]).collect())
 }
 
 /// The level and the layer or slice that lie this far beyond the target's own, or the last that there is.

@@ -4,7 +4,10 @@ use crate::plan::{Step, Unit};
 use crate::player::{CommandRecorder, Observer, Player};
 use crate::targets::{ImageSlice, targets};
 use retake_replay::Error;
+use retake_vulkan_schema::Class;
+use retake_vulkan_schema::handle::VkBuffer;
 use retake_vulkan_transfer::{Job, Region};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// What was read, or why it could not be. Such a failure does not stop the pass.
@@ -36,6 +39,18 @@ pub fn watch(
 pub fn read_image(recorder: &mut CommandRecorder, image: &ImageSlice) -> Read<Region> {
     let region = recorder.read(image.image, image.part).map_err(|error| error.to_string())?;
     region.ok_or_else(|| "its contents are undefined here".to_owned())
+}
+
+pub const AT_ITS_END: &str = "it is bound at its end";
+
+/// As much of a range as lies in a buffer.
+pub fn read_range(recorder: &mut CommandRecorder, id: u64, range: Range<u64>) -> Read<Region> {
+    let bytes = VkBuffer(id).info(recorder.objects).ok_or("the capture does not hold it")?.size();
+    let length = range.end.min(bytes).checked_sub(range.start).filter(|length| *length > 0).ok_or(AT_ITS_END)?;
+    let buffer = recorder.objects.vk(Class::Buffer, id).map_err(|error| error.to_string())?;
+    // SAFETY: the buffer is live, every buffer can be copied from, and the range is inside it.
+    unsafe { recorder.job.read_buffer(buffer, range.start, length) }
+        .map_err(|error| crate::failed("reading a buffer")(error).to_string())
 }
 
 struct Watcher<'a, F> {

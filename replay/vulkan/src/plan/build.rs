@@ -165,7 +165,9 @@ impl<'a> Planner<'_, 'a> {
                 for call in std::mem::take(&mut self.adapted[position]) {
                     let step = Step::new(self.objects, call, position, None)?;
                     match Updated::by(&step.call) {
-                        Some(updated) => host_ops.push(HostOp::UpdateSets { prepared: step.prepared, updated }),
+                        Some(updated) => {
+                            host_ops.push(HostOp::UpdateSets { prepared: step.prepared, updated, position })
+                        }
                         None if step.call.command == cmd::vkUpdateDescriptorSets => {}
                         None => host_ops.push(HostOp::Command(step)),
                     }

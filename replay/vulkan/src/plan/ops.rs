@@ -20,7 +20,7 @@ pub enum HostOp<'a> {
     Buffer { id: u64, offset: u64, data: &'a Value },
     Descriptors { id: u64, offset: u64, bytes: Vec<u8> },
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
-    UpdateSets { prepared: Prepared, updated: Updated },
+    UpdateSets { prepared: Prepared, updated: Updated, position: usize },
     OnDevice(Prepared),
     Command(Step),
     Sparse(crate::sparse::SparseOp<'a>),

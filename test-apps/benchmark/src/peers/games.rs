@@ -96,7 +96,7 @@ pub fn frame_rates(program: Program) -> bool {
 }
 
 /// Leaves `kart.rtk` with its saved profile beside it, and the peaks in the cache. Returns the report.
-fn capture_kart(Bench { sandbox, program, .. }: &Bench) -> serde_json::Value {
+pub fn capture_kart(Bench { sandbox, program, .. }: &Bench) -> serde_json::Value {
     start(sandbox, "", Some("--frame 60 --exit --overwrite -o kart.rtk"), &kart(*program, "--race-now")).finish().ok();
     sandbox.retake("profile kart.rtk --budget 0 --json --save kart.rtp").json()
 }

@@ -21,7 +21,20 @@ unsafe fn start(app: &App) -> DrawFrame {
         "uniform sampler2D picture; layout(binding = 3) uniform Count { uint count; };",
         "uv.y < 0.8 ? texture(picture, uv) : vec4(fract(float(count) * 0.0003))",
     );
-    gl::BindImageTexture(1, texture(1), 0, gl::FALSE, 0, gl::READ_WRITE, gl::RGBA8);
+    // Stores to a texture of an unsized format do nothing.
+    let picture = empty_texture(gl::TEXTURE_2D);
+    gl::TexImage2D(
+        gl::TEXTURE_2D,
+        0,
+        gl::RGBA8 as i32,
+        16,
+        16,
+        0,
+        gl::RGBA,
+        gl::UNSIGNED_BYTE,
+        pointer(&pattern(16, 1)),
+    );
+    gl::BindImageTexture(1, picture, 0, gl::FALSE, 0, gl::READ_WRITE, gl::RGBA8);
     gl::BindBufferBase(gl::SHADER_STORAGE_BUFFER, 2, buffer(gl::SHADER_STORAGE_BUFFER, &[0u32; 256]));
     let counter = buffer(gl::ATOMIC_COUNTER_BUFFER, &[0u32; 4]);
     gl::BindBufferBase(gl::ATOMIC_COUNTER_BUFFER, 0, counter);

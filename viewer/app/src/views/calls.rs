@@ -1,10 +1,14 @@
 //! The capture's calls, as `retake dump` prints them.
 
 use super::Shared;
-use crate::widgets;
-use eframe::egui::{TextEdit, Ui};
+use crate::task::Latest;
+use crate::{Host, Outcome, widgets};
+use eframe::egui::Ui;
+use retake_analysis::text::has_words;
 use retake_format::{Call, Capture, Section};
+use retake_replay::Activity;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A capture's calls, by their position: the setup's count first.
 struct Numbered<'a> {
@@ -14,15 +18,9 @@ struct Numbered<'a> {
 }
 
 impl<'a> Numbered<'a> {
-    /// If there are none, says why.
-    fn of(ui: &mut Ui, shared: &Shared<'a>) -> Option<Self> {
-        let Some(capture) = shared.document.source.as_ref().map(|source| &*source.capture) else {
-            shared.replayable(ui);
-            return None;
-        };
-        let read =
-            || Ok(Self { capture, setup: capture.calls(Section::Setup)?, frames: capture.calls(Section::Frames)? });
-        read().inspect_err(|error: &retake_format::Error| widgets::failure(ui, &error.to_string())).ok()
+    fn of(capture: &'a Capture) -> Outcome<Self> {
+        let section = |section| capture.calls(section).map_err(|error| error.to_string());
+        Ok(Self { capture, setup: section(Section::Setup)?, frames: section(Section::Frames)? })
     }
 
     fn end(&self) -> usize {
@@ -33,46 +31,77 @@ impl<'a> Numbered<'a> {
         self.setup.get(at).unwrap_or_else(|| &self.frames[at - self.setup.len()])
     }
 
-    fn line(&self, shared: &Shared, at: usize) -> String {
-        format!("{at:>7}  {}", shared.workers.host.call_text(self.capture, self.call(at)))
+    fn line(&self, host: &dyn Host, at: usize) -> String {
+        format!("{at:>7}  {}", host.call_text(self.capture, self.call(at)))
     }
 }
 
-pub fn show_range(ui: &mut Ui, shared: &Shared, wanted: Range<usize>) {
-    let Some(calls) = Numbered::of(ui, shared) else { return };
-    let lines = wanted.end.min(calls.end()).saturating_sub(wanted.start);
-    widgets::listing(ui, wanted.start, lines, |line| calls.line(shared, wanted.start + line));
-}
-
-/// The Calls tab.
+/// The Calls panel.
 #[derive(Default)]
 pub struct Calls {
-    shows_setup: bool,
+    scope: Scope,
     search: String,
-    /// The positions of the calls that are listed.
-    found: Option<Vec<usize>>,
+    /// The positions of the calls that match.
+    found: Latest<(Range<usize>, String), Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Scope {
+    #[default]
+    Frame,
+    Selected,
+    Setup,
 }
 
 impl Calls {
-    pub fn show(&mut self, ui: &mut Ui, shared: &Shared) {
-        let Some(calls) = Numbered::of(ui, shared) else { return };
-        ui.horizontal(|ui| {
-            let changed = ui.selectable_value(&mut self.shows_setup, false, "Frame")
-                | ui.selectable_value(&mut self.shows_setup, true, "Setup")
-                    .on_hover_text("Made up by Retake, to rebuild what the frame uses")
-                | ui.add(TextEdit::singleline(&mut self.search).hint_text("Search command names"));
-            self.found.take_if(|_| changed.changed());
+    pub fn show(&mut self, ui: &mut Ui, shared: &Shared, wants_search: bool) {
+        let Some(source) = &shared.document.source else {
+            return shared.document.capture_path().err().into_iter().for_each(|why| widgets::remark(ui, why));
+        };
+        let calls = match Numbered::of(&source.capture) {
+            Ok(calls) => calls,
+            Err(why) => return widgets::failure(ui, &why),
+        };
+        ui.horizontal_wrapped(|ui| {
+            ui.selectable_value(&mut self.scope, Scope::Frame, "Frame");
+            ui.selectable_value(&mut self.scope, Scope::Selected, "Selected")
+                .on_hover_text("Those since the event before it");
+            ui.selectable_value(&mut self.scope, Scope::Setup, "Setup")
+                .on_hover_text("Made up by Retake, to rebuild what the frame uses");
+            widgets::search(ui, &mut self.search, "Search names and arguments", wants_search);
         });
-        let found = self.found.get_or_insert_with(|| {
-            let (search, commands) = (self.search.trim().to_lowercase(), &calls.capture.schema().commands);
-            let matches: Vec<_> =
-                commands.iter().map(|command| command.name.to_lowercase().contains(&search)).collect();
-            let section = if self.shows_setup { 0..calls.setup.len() } else { calls.setup.len()..calls.end() };
-            section.filter(|at| matches[calls.call(*at).command as usize]).collect()
-        });
-        if found.is_empty() {
-            widgets::remark(ui, "No call matches.");
+        let range = match self.scope {
+            Scope::Frame => calls.setup.len()..calls.end(),
+            Scope::Setup => 0..calls.setup.len(),
+            Scope::Selected => leading_to(shared).map_or(0..0, |range| range.start..range.end.min(calls.end())),
+        };
+        let (host, search) = (&*shared.workers.host, self.search.trim().to_owned());
+        if search.is_empty() {
+            return widgets::listing(ui, range.start, range.len(), |line| calls.line(host, range.start + line));
         }
-        widgets::listing(ui, (self.shows_setup, &self.search), found.len(), |line| calls.line(shared, found[line]));
+        let key = (range.clone(), search.clone());
+        let start = || {
+            let capture = Arc::clone(&source.capture);
+            shared.workers.start(move |host, watch| {
+                let (calls, total) = (Numbered::of(&capture)?, range.len() as u64);
+                let progress =
+                    |at: usize| Activity { name: "searching".into(), done: (at - range.start) as u64, total };
+                let wanted = range.clone().take_while(|at| at % 4096 != 0 || watch.report(progress(*at)).is_continue());
+                Ok(wanted.filter(|at| has_words(&[&calls.line(host, *at)], &search)).collect())
+            })
+        };
+        match self.found.of(key.clone(), start).show(ui) {
+            Some(found) if found.is_empty() => widgets::remark(ui, "No call matches."),
+            Some(found) => widgets::listing(ui, key, found.len(), |line| calls.line(host, found[line])),
+            None => {}
+        }
     }
+}
+
+/// The selected event's call, and those since the event before.
+fn leading_to(shared: &Shared) -> Option<Range<usize>> {
+    let (calls, event) = (&shared.document.analysis.calls, shared.selected?);
+    let own = *calls.get(event)?;
+    let earlier = calls[..event].last().filter(|earlier| **earlier < own);
+    Some(earlier.map_or(own.saturating_sub(30), |earlier| earlier + 1)..own.saturating_add(1))
 }

@@ -33,10 +33,6 @@ impl Comparison {
     pub fn new(other: PathBuf) -> Self {
         Self { other, task: None }
     }
-
-    pub fn poll(&mut self) {
-        self.task.iter_mut().for_each(|task| _ = task.poll());
-    }
 }
 
 pub fn show(ui: &mut Ui, shared: &mut Shared, comparison: Option<&mut Comparison>, picture: Option<&mut ImageView>) {
@@ -47,7 +43,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, comparison: Option<&mut Comparison
     let Some(Comparison { other, task }) = comparison else {
         return widgets::remark(ui, "Choose a later capture or saved profile to see what got slower.");
     };
-    if document.source.is_some() && shared.replayable(ui).is_none() {
+    if document.source.is_some() && !shared.is_measured(ui) {
         return;
     }
     let task = task.get_or_insert_with(|| {
@@ -102,6 +98,6 @@ fn side(ui: &mut Ui, letter: &str, name: &str, figure: String, picture: Option<&
     card(ui, letter, |ui| {
         ui.label(name);
         headline(ui, figure);
-        picture.into_iter().for_each(|picture| picture.thumbnail(ui, vec2(ui.available_width(), 250.0)));
+        picture.into_iter().for_each(|picture| _ = picture.thumbnail(ui, vec2(ui.available_width(), 250.0)));
     });
 }

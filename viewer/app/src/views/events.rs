@@ -2,22 +2,24 @@
 
 use super::Shared;
 use crate::widgets::{self, Heading, Table};
-use eframe::egui::{RichText, TextEdit, Ui};
+use eframe::egui::{RichText, Ui};
 use egui_extras::TableRow;
-use retake_analysis::text::{count, label, plural, time};
+use retake_analysis::text::{count, has_words, label, plural, time};
 use retake_analysis::{EventReport, Replay, Totals, Unit};
 use std::collections::{HashMap, HashSet};
 
+/// A narrow panel leaves out the last ones.
 const HEADINGS: [Heading; 8] = [
     ("Event", 0.0),
+    ("Time", -58.0),
+    ("Share", -44.0),
+    ("Limiter", 68.0),
     ("In", 150.0),
-    ("Time", -68.0),
     ("Spread", -64.0),
-    ("Share", -54.0),
     ("Vertices", -62.0),
     ("Fragments", -74.0),
-    ("Limiter", 78.0),
 ];
+const NAME_WIDTH: f32 = 150.0;
 const MAX_INDENT: usize = 12;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,6 +49,7 @@ pub struct Events {
     /// With their depths. Made again only when one of the above changes.
     rows: Option<Vec<(Row, usize)>>,
     followed: Option<usize>,
+    is_resorted: bool,
 }
 
 impl Events {
@@ -54,27 +57,59 @@ impl Events {
         self.rows = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
+    /// The draw that lies so many rows on from the selected event.
+    pub fn step(&mut self, replay: &Replay, selected: Option<usize>, step: i64) -> Option<usize> {
+        let rows = self.rows.take().unwrap_or_else(|| self.arrange(replay));
+        let rows = self.rows.insert(rows);
+        let draw = |(row, _): &(Row, usize)| match row {
+            Row::Event(event) if replay.events[*event].index.is_some() => Some(*event),
+            _ => None,
+        };
+        let at = rows.iter().position(|(row, _)| Some(*row) == selected.map(Row::Event));
+        let count = step.unsigned_abs() as usize;
+        match step > 0 {
+            true => rows[at.map_or(0, |at| at + 1)..].iter().filter_map(draw).take(count).last(),
+            false => rows[..at.unwrap_or(rows.len())].iter().rev().filter_map(draw).take(count).last(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, wants_search: bool) {
         let replay = &shared.document.analysis.replay;
-        ui.horizontal(|ui| self.controls(ui));
+        ui.horizontal_wrapped(|ui| self.controls(ui, wants_search));
+        let headings = fitting(ui.available_width());
+        let to_top = std::mem::take(&mut self.is_resorted).then_some(0);
         let rows = self.rows.take().unwrap_or_else(|| self.arrange(replay));
         let moved = std::mem::replace(&mut self.followed, shared.selected) != shared.selected;
         let scroll_to =
             shared.selected.filter(|_| moved).and_then(|event| rows.iter().position(|row| row.0 == Row::Event(event)));
+        let scroll_to = scroll_to.or(to_top);
         let sorted_by = (self.mode == Mode::Table).then_some(self.sorted_by);
-        let clicked = Table { headings: &HEADINGS, rows: rows.len(), sorted_by, scroll_to }.show(ui, |cells| {
+        let clicked = Table { headings, rows: rows.len(), sorted_by, scroll_to }.show(ui, |cells| {
             let (row, depth) = rows[cells.index()];
-            let (indent, sign) = ("      ".repeat(depth.min(MAX_INDENT)), if self.is_open(row) { "–" } else { "+" });
+            let (indent, sign) = ("   ".repeat(depth.min(MAX_INDENT)), if self.is_open(row) { "–" } else { "+" });
             cells.set_selected(shared.selected.map(Row::Event) == Some(row));
             match row {
-                Row::Event(at) => event_cells(cells, replay, &replay.events[at], &indent),
+                Row::Event(at) => {
+                    event_cells(&mut Cells { cells, left: headings.len() }, replay, &replay.events[at], &indent)
+                }
                 Row::Range(at) => {
                     let range = &replay.ranges[at];
-                    group_cells(cells, replay, format!("{indent}{sign} {}", label(&range.name, 200)), &range.totals);
+                    group_cells(
+                        &mut Cells { cells, left: headings.len() },
+                        replay,
+                        format!("{indent}{sign} {}", label(&range.name, 200)),
+                        &range.totals,
+                    );
                 }
                 Row::Shader(at) => {
                     let group = &replay.shaders[at];
-                    group_cells(cells, replay, format!("{sign} shaders {}", group.shader), &group.totals);
+                    let name = label(group.shader_name.as_ref().unwrap_or(&group.shader), 100);
+                    group_cells(
+                        &mut Cells { cells, left: headings.len() },
+                        replay,
+                        format!("{sign} {name}"),
+                        &group.totals,
+                    );
                 }
             }
         });
@@ -88,21 +123,20 @@ impl Events {
             }
             (None, Some(column)) => {
                 self.descending = if sorted_by == Some(column) { !self.descending } else { HEADINGS[column].1 < 0.0 };
-                (self.mode, self.sorted_by, self.rows) = (Mode::Table, column, None);
+                (self.mode, self.sorted_by, self.rows, self.is_resorted) = (Mode::Table, column, None, true);
             }
             (None, None) => {}
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui) {
+    fn controls(&mut self, ui: &mut Ui, wants_search: bool) {
         for (mode, name) in [(Mode::Tree, "Tree"), (Mode::Table, "Table"), (Mode::Shaders, "By shader")] {
             if ui.selectable_value(&mut self.mode, mode, name).changed() {
                 self.invalidate();
             }
         }
-        if ui.add(TextEdit::singleline(&mut self.search).hint_text("Search calls, passes, shaders, limiters")).changed()
-        {
-            (self.mode, self.rows) = (Mode::Table, None);
+        if widgets::search(ui, &mut self.search, "Search", wants_search) {
+            (self.mode, self.rows, self.is_resorted) = (Mode::Table, None, true);
         }
     }
 
@@ -135,13 +169,12 @@ impl Events {
     }
 
     fn table(&self, replay: &Replay) -> Vec<(Row, usize)> {
-        let words = self.search.trim().to_lowercase();
         let found = |event: &&EventReport| {
             let pass = event.pass.map_or("", |range| &replay.ranges[range].name);
-            let (shader, limiter) =
-                (event.shader.as_deref().unwrap_or(""), event.limiting_unit().map_or("", Unit::name));
-            let has_words = |text: &&str| text.to_lowercase().contains(&words);
-            words.is_empty() || [&event.title(), replay.place(event), pass, shader, limiter].iter().any(has_words)
+            let [shader, name] = [&event.shader, &event.shader_name].map(|name| name.as_deref().unwrap_or(""));
+            let limiter = event.limiting_unit().map_or("", Unit::name);
+            self.search.is_empty()
+                || has_words(&[&event.title(), replay.place(event), pass, shader, name, limiter], &self.search)
         };
         let mut events: Vec<&EventReport> = replay.events.iter().filter(found).collect();
         events.sort_by_key(|event| match HEADINGS[self.sorted_by].0 {
@@ -176,28 +209,61 @@ impl Events {
     }
 }
 
-fn event_cells(cells: &mut TableRow, replay: &Replay, event: &EventReport, indent: &str) {
-    widgets::text(cells, format!("{indent}{}", event.title()));
-    widgets::text(cells, RichText::new(label(replay.place(event), 60)).weak());
-    figures(cells, replay, [event.gpu_ns, event.spread_ns, event.vertices, event.fragments], event.limiting_unit());
+fn fitting(width: f32) -> &'static [Heading] {
+    let needs =
+        |count: &usize| NAME_WIDTH + HEADINGS[..*count].iter().map(|(_, width)| width.abs() + 12.0).sum::<f32>();
+    &HEADINGS[..(2..=HEADINGS.len()).rfind(|count| needs(count) <= width).unwrap_or(2)]
 }
 
-fn group_cells(cells: &mut TableRow, replay: &Replay, name: String, totals: &Totals) {
-    widgets::text(cells, RichText::new(name).strong());
-    widgets::text(cells, RichText::new(plural(totals.draws, "draw")).weak());
+/// A row with room for so many more cells.
+struct Cells<'a, 'b, 'c> {
+    cells: &'a mut TableRow<'b, 'c>,
+    left: usize,
+}
+
+impl Cells<'_, '_, '_> {
+    fn add<R>(&mut self, fill: impl FnOnce(&mut TableRow) -> R) {
+        if let Some(left) = self.left.checked_sub(1) {
+            self.left = left;
+            fill(self.cells);
+        }
+    }
+}
+
+fn event_cells(cells: &mut Cells, replay: &Replay, event: &EventReport, indent: &str) {
+    // The last shader's name says more than the call's, which the figures give.
+    let named = event.index.zip(event.shader_name.as_ref().and_then(|names| names.rsplit(" + ").next()));
+    let title = named.map_or_else(|| event.title(), |(index, name)| format!("{index} {}", label(name, 60)));
+    cells.add(|cells| widgets::text(cells, format!("{indent}{title}")));
+    let counts = [event.gpu_ns, event.spread_ns, event.vertices, event.fragments];
+    figures(cells, replay, label(replay.place(event), 60), counts, event.limiting_unit());
+}
+
+fn group_cells(cells: &mut Cells, replay: &Replay, name: String, totals: &Totals) {
+    cells.add(|cells| widgets::text(cells, RichText::new(name).strong()));
     let ns = Some(totals.events_ns).filter(|_| replay.totals.events_ns > 0);
-    figures(cells, replay, [ns, None, totals.vertices, totals.fragments], totals.limiting_unit());
+    figures(
+        cells,
+        replay,
+        plural(totals.draws, "draw"),
+        [ns, None, totals.vertices, totals.fragments],
+        totals.limiting_unit(),
+    );
 }
 
 fn figures(
-    cells: &mut TableRow,
+    cells: &mut Cells,
     replay: &Replay,
+    place: String,
     [ns, spread, vertices, fragments]: [Option<u64>; 4],
     limiter: Option<Unit>,
 ) {
-    let share = ns.map(|ns| format!("{:.1}%", replay.share(ns)));
-    for figure in [ns.map(time), spread.map(time), share, vertices.map(count), fragments.map(count)] {
-        widgets::number(cells, figure.unwrap_or_default());
+    for figure in [ns.map(time), ns.map(|ns| format!("{:.1}%", replay.share(ns)))] {
+        cells.add(|cells| widgets::number(cells, figure.unwrap_or_default()));
     }
-    cells.col(|ui| widgets::chip(ui, limiter));
+    cells.add(|cells| cells.col(|ui| widgets::chip(ui, limiter)));
+    cells.add(|cells| widgets::text(cells, RichText::new(place).weak()));
+    for figure in [spread.map(time), vertices.map(count), fragments.map(count)] {
+        cells.add(|cells| widgets::number(cells, figure.unwrap_or_default()));
+    }
 }

@@ -1,20 +1,18 @@
-//! Where on the screen the time goes: each costly draw's time, spread evenly over the pixels that it changed.
+//! Where on the screen the time goes: each costly draw's time, spread evenly over the pixels that it covers.
 
 use super::Shared;
-use crate::image::ImageView;
+use crate::image::{ImageView, heat_colour};
 use crate::task::Task;
 use crate::widgets;
 use eframe::egui::Ui;
 use retake_analysis::text::{percent, plural};
 use retake_format::Picture;
 use retake_replay::Inspection;
-use retake_replay::inspect::{Coverage, Query, Texels};
+use retake_replay::inspect::{Canvas, Coverage, Query, Texels};
 
 const MAX_DRAWS: usize = 300;
 /// A target whose shape differs from the screen's by more than this is taken not to show the same view.
 const SHAPE_TOLERANCE: f32 = 0.03;
-/// From cold to hot.
-const RAMP: [[f32; 3]; 5] = [[0.0, 0.0, 0.15], [0.35, 0.1, 0.55], [0.8, 0.2, 0.35], [1.0, 0.6, 0.1], [1.0, 1.0, 0.75]];
 
 pub struct HeatMap {
     image: ImageView,
@@ -22,7 +20,10 @@ pub struct HeatMap {
 }
 
 pub fn show(ui: &mut Ui, shared: &mut Shared, task: &mut Option<Task<HeatMap>>) {
-    let (analysis, Some(path)) = (&shared.document.analysis, shared.replayable(ui)) else { return };
+    let analysis = &shared.document.analysis;
+    if !shared.is_measured(ui) {
+        return;
+    }
     let Some(screen) = shared.document.picture.clone().filter(|_| analysis.is_measured()) else {
         return widgets::remark(ui, "A heat map needs measured times, and a frame that was presented.");
     };
@@ -31,9 +32,9 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, task: &mut Option<Task<HeatMap>>) 
         let mut draws: Vec<(usize, u64)> = costliest.filter_map(|draw| draw.index.zip(draw.gpu_ns)).collect();
         draws.sort_unstable();
         let frame_ns = analysis.replay.totals.events_ns;
-        shared.workers.start(move |host, watch| {
+        shared.start(move |host, path, watch| {
             let (numbers, times): (Vec<_>, Vec<_>) = draws.into_iter().unzip();
-            let Inspection::Coverage(covered) = host.inspect(&path, Query::Coverage(numbers), watch)? else {
+            let Inspection::Coverage(covered) = host.inspect(path, Query::Covered(numbers), watch)? else {
                 return Err("the replayer gave no coverage".into());
             };
             let known = covered.iter().zip(times).filter_map(|(coverage, ns)| Some((coverage.as_ref()?, ns)));
@@ -42,7 +43,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, task: &mut Option<Task<HeatMap>>) 
     });
     if let Some(map) = task.show(ui) {
         ui.label(&map.caption);
-        shared.show_image(ui, &mut map.image, "-heat");
+        shared.show_image(ui, &mut map.image, "-heat", Some((Canvas::Presented, usize::MAX)));
     }
 }
 
@@ -87,18 +88,15 @@ fn paint(screen: &Picture, draws: &[(&Coverage, u64)], frame_ns: u64) -> HeatMap
     let hot = sorted.get(sorted.len() * 99 / 100).or(sorted.last()).copied().unwrap_or(0.0).max(f32::MIN_POSITIVE);
     let mut texels = Texels::from(screen);
     for (texel, ns) in texels.rgba.iter_mut().zip(&heat) {
-        let (along, grey) = ((ns / hot).min(0.999) * (RAMP.len() - 1) as f32, (texel[0] + texel[1] + texel[2]) / 3.0);
-        let (low, high) = (RAMP[along as usize], RAMP[along as usize + 1]);
-        let [red, green, blue] =
-            [0, 1, 2].map(|at| 0.75 * (low[at] + (high[at] - low[at]) * along.fract()) + 0.25 * grey);
+        let [red, green, blue] = heat_colour(ns / hot, [texel[0], texel[1], texel[2]]);
         *texel = [red, green, blue, *ns];
     }
     let mut image = ImageView::new(texels);
     image.describe = |[.., ns]| format!("{ns:.1} ns");
     let share = percent(heat.iter().map(|ns| f64::from(*ns)).sum(), frame_ns as f64);
     let caption = format!(
-        "An estimate: each draw's time is spread evenly over the pixels that it changed. Dark is 0; pale yellow is \
-         {hot:.0} ns a pixel or more. It shows {}, {share:.0}% of the time; the rest is cheap, changed nothing, or went \
+        "An estimate: each draw's time is spread evenly over the pixels that it covers. Dark is 0; pale yellow is \
+         {hot:.0} ns a pixel or more. It shows {}, {share:.0}% of the time; the rest is cheap, covers nothing, or went \
          to targets of another shape.",
         plural(placed, "draw")
     );

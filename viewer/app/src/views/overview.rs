@@ -1,7 +1,7 @@
 //! The first screen: why is this frame slow?
 
-use super::Shared;
 use super::timeline::{self, Axis};
+use super::{Request, Shared};
 use crate::document::Analysis;
 use crate::image::ImageView;
 use crate::widgets::{self, Heading, Table, card, headline, meter, unit_meters};
@@ -9,6 +9,7 @@ use eframe::egui::{ScrollArea, Ui, vec2};
 use retake_analysis::live::Live;
 use retake_analysis::text::{count, plural, time};
 use retake_format::{Note, NoteKind};
+use retake_replay::inspect::Canvas;
 use retake_report::palette;
 
 const DRAWS: usize = 5;
@@ -34,7 +35,13 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
                 });
             }
             if let Some(picture) = picture {
-                card(right, "As presented", |ui| picture.thumbnail(ui, vec2(ui.available_width(), 270.0)));
+                let title = "As presented (click a pixel to find its draw)";
+                let clicked = card(right, title, |ui| picture.thumbnail(ui, vec2(ui.available_width(), 270.0)));
+                shared.requests.extend(clicked.map(|at| Request::Pixel {
+                    canvas: Canvas::Presented,
+                    at,
+                    end: usize::MAX,
+                }));
             }
             if analysis.is_measured() {
                 card(right, "Costliest draws", |ui| costliest(ui, shared));

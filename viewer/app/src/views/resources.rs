@@ -1,146 +1,142 @@
-//! What a draw uses: its state, shaders, images and buffers.
+//! Every image and buffer that the frame uses, and who writes and reads each.
 
-use super::Shared;
-use super::draw::Page;
-use crate::image::ImageView;
+use super::{Request, Shared};
 use crate::task::Task;
 use crate::widgets::{self, Heading, Table};
-use eframe::egui::{DragValue, RichText, Ui};
-use retake_analysis::text::{bytes, label};
+use eframe::egui::{Ui, vec2};
+use retake_analysis::text::{bytes, has_words, label};
 use retake_replay::Inspection;
-use retake_replay::inspect::{DrawDetails, Query};
-use std::path::Path;
+use retake_replay::inspect::{Query, Resource, Usage};
+use std::collections::BTreeMap;
 
-const STATE: [Heading; 3] = [("Group", 130.0), ("Name", 280.0), ("Value", 0.0)];
-const BYTES_A_LINE: usize = 16;
-
-/// A name, the bytes of one element, and how to show it.
-type Element = (&'static str, usize, fn(u32) -> String);
-const ELEMENTS: [Element; 4] = [
-    ("float", 4, |bits| format!("{:>14}", label(&format!("{:?}", f32::from_bits(bits)), 14))),
-    ("32-bit", 4, |bits| format!("{bits:>11}")),
-    ("16-bit", 2, |bits| format!("{bits:>6}")),
-    ("bytes", 1, |bits| format!("{bits:02x}")),
-];
+const HEADINGS: [Heading; 5] =
+    [("Resource", 0.0), ("Shape", 0.0), ("Size", -58.0), ("Writes", -42.0), ("Reads", -40.0)];
+const USERS: [Heading; 3] = [("Event", 0.0), ("In", 0.0), ("Does", 50.0)];
 
 #[derive(Default)]
 pub struct Resources {
-    details: DrawDetails,
-    /// The lines of each shader.
-    sources: Vec<Vec<String>>,
-    shader: usize,
-    buffer: usize,
-    element: usize,
-    image: usize,
-    level: u32,
-    layer: u32,
-    texels: Option<(Query, Task<ImageView>)>,
+    listed: Option<Task<Listed>>,
+    search: String,
+    sorted_by: Option<usize>,
+    /// Made again when one of those two changes.
+    rows: Option<Vec<u64>>,
+    chosen: Option<u64>,
+    is_new_choice: bool,
 }
 
-/// A row of names, of which one is chosen. Returns false if there are none.
-fn choose(ui: &mut Ui, chosen: &mut usize, names: impl ExactSizeIterator<Item = String>, none: &str) -> bool {
-    let any = names.len() > 0;
-    ui.horizontal_wrapped(|ui| {
-        names.enumerate().for_each(|(at, name)| _ = ui.selectable_value(chosen, at, name));
-        if !any {
-            ui.weak(none);
-        }
-    });
-    any
+struct Listed {
+    usage: Usage,
+    /// Those that write it, and those that read it.
+    users: BTreeMap<u64, [Vec<usize>; 2]>,
+}
+
+fn shape(resource: &Resource) -> String {
+    let [width, height, layers] = resource.size;
+    if !resource.is_image() {
+        return "buffer".into();
+    }
+    let counts = [(layers, "layers"), (resource.levels, "levels"), (resource.samples, "samples")];
+    let counts = counts.iter().filter(|it| it.0 > 1).map(|(count, noun)| format!(", {count} {noun}"));
+    format!("{width}×{height} {}{}", retake_replay::names::short_format(&resource.format), counts.collect::<String>())
+}
+
+fn list(shared: &Shared) -> Task<Listed> {
+    shared.ask(Query::Usage, |answer| match answer {
+        Inspection::Usage(usage) => Some(Listed { users: usage.users(), usage }),
+        _ => None,
+    })
 }
 
 impl Resources {
-    pub fn new(details: DrawDetails) -> Self {
-        let sources = details.shaders.iter().map(|shader| shader.text.lines().map(str::to_owned).collect()).collect();
-        let image = details.images.iter().position(|image| !image.is_target).unwrap_or(0);
-        Self { details, sources, image, ..Self::default() }
+    pub fn usage(&mut self, shared: &Shared) -> Option<&Usage> {
+        self.listed.get_or_insert_with(|| list(shared)).poll().map(|listed| &listed.usage)
     }
 
-    pub fn poll(&mut self) {
-        self.texels.iter_mut().for_each(|(_, task)| _ = task.poll());
+    pub fn is_image(&self, key: u64) -> bool {
+        matches!(&self.listed, Some(Task::Done(it)) if it.usage.resources.get(&key).is_some_and(Resource::is_image))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, page: Page, draw: (&Path, usize)) {
-        match page {
-            Page::State => self.state(ui),
-            Page::Shaders => self.shaders(ui),
-            Page::Buffers => self.buffers(ui),
-            _ => self.images(ui, shared, draw),
+    pub fn choose(&mut self, key: u64) {
+        (self.chosen, self.is_new_choice, self.rows, self.search) = (Some(key), true, None, String::new());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared, wants_search: bool) {
+        if widgets::search(ui, &mut self.search, "Search names and formats", wants_search) {
+            self.rows = None;
+        }
+        let Some(listed) = self.listed.get_or_insert_with(|| list(shared)).show(ui) else { return };
+        let sorted_by = self.sorted_by.unwrap_or(2);
+        let rows = self.rows.get_or_insert_with(|| listed.arrange(&self.search, sorted_by));
+        let position = || rows.iter().position(|key| Some(*key) == self.chosen);
+        let scroll_to = std::mem::take(&mut self.is_new_choice).then(position).flatten();
+        let table = Table { headings: &HEADINGS, rows: rows.len(), sorted_by: Some(sorted_by), scroll_to };
+        let space = ui.available_size() * vec2(1.0, if self.chosen.is_some() { 0.55 } else { 1.0 });
+        let list = |ui: &mut Ui| {
+            table.show(ui, |cells| {
+                let key = rows[cells.index()];
+                let resource = &listed.usage.resources[&key];
+                cells.set_selected(self.chosen == Some(key));
+                widgets::text(cells, label(resource.title(), 100));
+                widgets::text(cells, shape(resource));
+                widgets::number(cells, bytes(resource.bytes));
+                listed.counts(key).into_iter().for_each(|count| _ = widgets::number(cells, count.to_string()));
+            })
+        };
+        let clicked = ui.allocate_ui(space, list).inner;
+        self.chosen = clicked.row.map(|row| rows[row]).or(self.chosen);
+        if clicked.heading.is_some() {
+            (self.sorted_by, self.rows) = (clicked.heading, None);
+        }
+        if let Some(key) = self.chosen {
+            ui.separator();
+            listed.show_users(ui, shared, key);
         }
     }
+}
 
-    fn state(&self, ui: &mut Ui) {
-        let state = &self.details.state;
-        Table::new(&STATE, state.len()).show(ui, |row| {
-            let setting = &state[row.index()];
-            let continues = state[..row.index()].last().is_some_and(|above| above.group == setting.group);
-            widgets::text(row, RichText::new(if continues { "" } else { &setting.group }).strong());
-            widgets::text(row, &setting.name);
-            widgets::text(row, RichText::new(label(&setting.value, 400)).monospace());
+impl Listed {
+    fn counts(&self, key: u64) -> [usize; 2] {
+        self.users.get(&key).map_or([0; 2], |users| users.each_ref().map(Vec::len))
+    }
+
+    fn arrange(&self, search: &str, sorted_by: usize) -> Vec<u64> {
+        let mut found: Vec<_> = self.usage.resources.iter().collect();
+        found.retain(|(_, it)| search.is_empty() || has_words(&[it.title(), &it.name, &shape(it)], search));
+        found.sort_by_cached_key(|(key, it)| match sorted_by {
+            0 => (it.title().to_lowercase(), 0),
+            1 => (it.format.clone(), !it.bytes),
+            2 => (String::new(), !it.bytes),
+            column => (String::new(), !self.counts(**key)[column - 3] as u64),
         });
+        found.into_iter().map(|(key, _)| *key).collect()
     }
 
-    fn shaders(&mut self, ui: &mut Ui) {
-        let stages = self.details.shaders.iter().map(|shader| shader.stage.clone());
-        if choose(ui, &mut self.shader, stages, "This draw has no shaders: it uses fixed function.") {
-            let lines = &self.sources[self.shader];
-            widgets::listing(ui, self.shader, lines.len(), |line| format!("{:>5}  {}", line + 1, lines[line]));
-        }
-    }
-
-    fn buffers(&mut self, ui: &mut Ui) {
-        let names = self.details.buffers.iter().map(|buffer| format!("{} ({})", buffer.binding, bytes(buffer.bytes)));
-        if !choose(ui, &mut self.buffer, names, "This draw uses no buffers.") {
+    fn show_users(&self, ui: &mut Ui, shared: &mut Shared, key: u64) {
+        let Some((resource, [writers, readers])) = self.usage.resources.get(&key).zip(self.users.get(&key)) else {
             return;
-        }
-        if let Some(failure) = &self.details.buffers[self.buffer].failure {
-            return widgets::failure(ui, &format!("Its contents are unknown: {failure}."));
-        }
-        choose(ui, &mut self.element, ELEMENTS.iter().map(|element| element.0.to_owned()), "");
-        let (head, (_, size, show)) = (&self.details.buffers[self.buffer].head, ELEMENTS[self.element]);
-        ui.weak(format!("The first {} from the bound offset.", bytes(head.len() as u64)));
-        widgets::listing(ui, self.buffer, head.len().div_ceil(BYTES_A_LINE), |line| {
-            let elements = head[line * BYTES_A_LINE..].chunks_exact(size).take(BYTES_A_LINE / size);
-            let bits = elements.map(|element| element.iter().rfold(0, |bits, byte| bits << 8 | u32::from(*byte)));
-            format!("{:>6}  {}", line * BYTES_A_LINE, bits.map(show).collect::<Vec<_>>().join(" "))
-        });
-    }
-
-    fn images(&mut self, ui: &mut Ui, shared: &mut Shared, (path, draw): (&Path, usize)) {
-        let names = self.details.images.iter().map(|image| image.binding.clone());
-        if !choose(ui, &mut self.image, names, "This draw uses no images.") {
-            return;
-        }
-        let image = &self.details.images[self.image];
-        ui.horizontal(|ui| {
-            ui.label(format!("{}, {}×{}", image.format, image.width, image.height));
-            for (name, chosen, count) in
-                [("Level", &mut self.level, image.levels), ("Layer", &mut self.layer, image.layers)]
-            {
-                *chosen = (*chosen).min(count.saturating_sub(1));
-                if count > 1 {
-                    ui.label(format!("  {name}"));
-                    ui.add(
-                        DragValue::new(chosen)
-                            .range(0..=count - 1)
-                            .speed(0.05)
-                            .suffix(format!(" of 0 to {}", count - 1)),
-                    );
-                }
+        };
+        let events = &shared.document.analysis.replay;
+        let is_draw = |event: &&usize| events.events[**event].index.is_some();
+        ui.horizontal_wrapped(|ui| {
+            ui.strong(label(resource.title(), 100));
+            ui.label(shape(resource));
+            let current = shared.selected.filter(|event| writers.contains(event) || readers.contains(event));
+            let through = current.iter().chain(writers.iter().rev()).chain(readers).find(is_draw).copied();
+            if let Some(event) = through.filter(|_| ui.button("Show").clicked()) {
+                shared.select(event, false);
+                shared.requests.push(Request::Contents(key));
             }
         });
-        let query = Query::Image { draw, id: image.id, level: self.level, layer: self.layer };
-        self.texels.take_if(|(asked, _)| *asked != query);
-        let (_, task) = self.texels.get_or_insert_with(|| {
-            let (path, asked) = (path.to_owned(), query.clone());
-            let task = shared.workers.start(move |host, watch| match host.inspect(&path, query, watch)? {
-                Inspection::Image(texels) => Ok(ImageView::new(texels)),
-                _ => Err("the replayer answered another question".into()),
-            });
-            (asked, task)
+        let user =
+            |row: usize| writers.get(row).map_or_else(|| (readers[row - writers.len()], "reads"), |it| (*it, "writes"));
+        let table = Table::new(&USERS, writers.len() + readers.len());
+        let clicked = table.show(ui, |cells| {
+            let (event, does) = user(cells.index());
+            cells.set_selected(shared.selected == Some(event));
+            widgets::text(cells, events.events[event].title());
+            widgets::text(cells, label(events.place(&events.events[event]), 60));
+            widgets::text(cells, does);
         });
-        task.show(ui)
-            .into_iter()
-            .for_each(|view| shared.show_image(ui, view, &format!("-draw{draw}-image{}", self.image)));
+        clicked.row.into_iter().for_each(|row| shared.select(user(row).0, false));
     }
 }

@@ -20,6 +20,9 @@ use retake_format::Section;
 use retake_gl_driver::images::Level;
 use retake_gl_schema::{Args, Call, Class, IntoValue, Kind, Part, Trait, Value, call, id, make};
 
+/// The least that OpenGL lets a label have.
+const MAX_LABEL_BYTES: u32 = 256;
+
 /// The calls that rebuild an object, and what they leave out.
 #[derive(Default)]
 pub struct Recipe {
@@ -130,9 +133,20 @@ impl Recorder<'_> {
         };
         let Some(mut recipe) = recipe else { return false };
         self.withhold(key, &mut recipe);
+        if let Some((_, calls)) = recipe.parts.iter_mut().find(|part| !part.1.is_empty()) {
+            calls.extend(self.label(class, name));
+        }
         self.write_recipe(class, name, recipe);
         self.use_image(key, how);
         true
+    }
+
+    /// The program's name for an object, by which reports call it.
+    fn label(&self, class: Class, name: u32) -> Option<Call> {
+        let identifier = class.label_identifier()?;
+        let (label, _) = self.gl.text(id::glGetObjectLabel, &[identifier, name], MAX_LABEL_BYTES);
+        self.gl.take_error();
+        (!label.is_empty()).then(|| call!(glObjectLabel(identifier, name, label.len(), Value::Text(label))))
     }
 
     /// Saves an object that another holds.
