@@ -6,6 +6,7 @@ mod text;
 mod commands;
 mod files;
 mod log;
+mod notify;
 mod progress;
 mod status;
 

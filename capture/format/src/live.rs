@@ -3,6 +3,10 @@
 //! A capture stores one [`Timeline`] as JSON, under [`ATTACHMENT`], so new fields need a default. `retake monitor` is
 //! sent a series of them. Every time is `CLOCK_MONOTONIC`, the GPU's too.
 
+mod cpu;
+
+pub use cpu::{Cpu, DrawStacks, Function, Owner, Stacks, State, Thread};
+
 use crate::Note;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +29,30 @@ pub struct Timeline {
     /// The CPU time that measuring these frames took.
     pub overhead_ns: u64,
     pub notes: Vec<Note>,
+    /// The program's debug groups, as long as it took to make their calls.
+    pub labels: Vec<Label>,
+    /// Each [`Span::thread`], with the id that the program has for that thread.
+    pub thread_ids: Vec<(u32, u32)>,
+    pub cpu: Option<Cpu>,
+    /// The frame that set the capture off, under `run --on-hitch`.
+    pub hitch: Option<u64>,
+    /// The first frame of the capture that holds this timeline.
+    pub captured: Option<u64>,
+}
+
+/// The time from which a frame is a hitch: twice the median, and at least 8 ms more.
+pub fn hitch_ns(median_ns: u64) -> u64 {
+    median_ns.saturating_add(median_ns.max(8_000_000))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Label {
+    pub thread: u32,
+    pub text: String,
+    /// How many groups it lies in.
+    pub depth: u32,
+    pub start_ns: u64,
+    pub end_ns: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

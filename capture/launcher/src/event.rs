@@ -41,6 +41,8 @@ pub struct Captured {
     pub draws: usize,
     /// Its notes say what is unsupported, approximate or hidden.
     pub description: Description,
+    /// The number and the nanoseconds of the slow frame that set it off.
+    pub hitch: Option<(u64, u64)>,
 }
 
 impl Captured {

@@ -26,6 +26,8 @@ pub struct Launch {
     pub linger: Duration,
     /// Have DXVK and vkd3d-proton pass the game's markers on. That costs them CPU time, so a monitor never does.
     pub markers: bool,
+    /// Sample the program's stacks while its frames are measured, where the system allows that.
+    pub sampling: bool,
 }
 
 impl Launch {
@@ -39,6 +41,7 @@ impl Launch {
             environment: Vec::new(),
             linger: DEFAULT_LINGER,
             markers: true,
+            sampling: true,
         }
     }
 

@@ -18,8 +18,9 @@ use crate::shims::{self, Shims};
 use crate::system_load::Sampler;
 use crate::unreached::Unreached;
 use crate::{processes, steam, x11};
+use retake_cpu::Watcher;
 use retake_format::live::SystemLoad;
-use retake_runtime::wire::{Client, Message, Window};
+use retake_runtime::wire::{Client, Message, Window, read_measurement};
 use retake_runtime::{CONFIG_VARIABLE, Config};
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
@@ -58,6 +59,7 @@ pub struct Launcher {
     destination: Option<Arc<Destination>>,
     unreached: Unreached,
     loads: Sampler,
+    threads: Watcher,
     /// Since when only processes that do not render have been left, and whether that has been said.
     lingering: Option<(Instant, bool)>,
     _folder: SessionFolder,
@@ -65,8 +67,17 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start(launch: Launch) -> Result<Self, Error> {
-        let Launch { command: words, mut config, destination, hotkey, stdout_to_stderr, environment, linger, markers } =
-            launch;
+        let Launch {
+            command: words,
+            mut config,
+            destination,
+            hotkey,
+            stdout_to_stderr,
+            environment,
+            linger,
+            markers,
+            sampling,
+        } = launch;
         let destination = destination.map(Arc::new);
         let (name, arguments) = words.split_first().ok_or(Error::NoProgram)?;
         let folder = SessionFolder::create()?;
@@ -87,8 +98,9 @@ impl Launcher {
             command.stdout(std::io::stderr());
         }
         let ((sender, inbox), loads) = (mpsc::channel(), Sampler::default());
+        let threads = Watcher::start(sampling);
         let control = destination.as_ref().map(|_| control::Listener::bind(folder.path())).transpose()?;
-        let server = Server::start(&config, destination.clone(), loads.clone(), sender.clone())?;
+        let server = Server::start(&config, destination.clone(), (loads.clone(), threads.clone()), sender.clone())?;
         Ok(Self {
             program: Program::start(command)?,
             server: Some(server),
@@ -109,6 +121,7 @@ impl Launcher {
             hotkey,
             linger,
             loads,
+            threads,
             inbox,
             sender,
         })
@@ -235,8 +248,9 @@ impl Launcher {
             Input::Status(client, message) => {
                 self.register(&client);
                 match message {
-                    Some((Message::Measured, json)) => {
-                        let timeline = serde_json::from_slice(&json).map_err(Error::Measurements)?;
+                    Some((Message::Measured, payload)) => {
+                        let (mut timeline, callers) = read_measurement(&payload).map_err(Error::Measurements)?;
+                        self.threads.explain(client.pid, &mut timeline, &callers);
                         self.events.push_back(Event::Measured { client, timeline });
                     }
                     Some((Message::Say(words), _)) => self.notify(Notice::FromShim(words)),
@@ -315,6 +329,9 @@ impl Launcher {
                 }
                 self.program.adopt(client.pid);
                 self.loads.watch(client.pid);
+                retake_runtime::Page::open(&client.page)
+                    .into_iter()
+                    .for_each(|page| self.threads.watch(client.pid, page));
             }
             Ok(None) => {}
             Err(error) => self.notify(Notice::CannotTrigger { client: client.clone(), error }),

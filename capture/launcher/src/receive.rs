@@ -5,10 +5,10 @@ use crate::error::CaptureError;
 use crate::event::{Captured, FailedCapture};
 use crate::inbox::Outcome;
 use crate::spool::Spool;
-use retake_format::live::SystemLoad;
-use retake_format::{Api, Capture, Catalog, Description, Driver, Incomplete, Outline, Picture, Writer};
-use retake_runtime::Page;
+use retake_format::live::{self, DrawStacks, SystemLoad};
+use retake_format::{Api, Capture, Catalog, Description, Driver, Incomplete, Outline, Picture, Section, Writer};
 use retake_runtime::wire::{self, Client, Message, Record};
+use retake_runtime::{Page, RawStack};
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -24,6 +24,7 @@ pub struct Incoming {
     pub first_frame: u64,
     /// From just before the capture, which distorts them.
     pub loads: Vec<SystemLoad>,
+    pub threads: retake_cpu::Watcher,
 }
 
 /// A whole file that has no name yet, and is removed if this is dropped.
@@ -97,7 +98,7 @@ fn write(
     to: &Destination,
     discard: &AtomicBool,
 ) -> Result<Option<NamedTempFile>, CaptureError> {
-    let Incoming { client, api, driver, loads, .. } = incoming;
+    let Incoming { client, api, driver, loads, threads, first_frame } = incoming;
     let unwritable = |error: retake_format::Error| CaptureError::Unwritable { folder: to.folder().to_owned(), error };
     let page = Page::open(&client.page)?;
     let spool = Spool::offer(stream, to.folder()).map_err(|error| unwritable(error.into()))?;
@@ -119,13 +120,27 @@ fn write(
     };
     let mut source = spool.records(&page, client.pid).map_err(|error| unwritable(error.into()))?;
     let in_flight = page.in_flight();
+    let (mut callers, mut calls) = (threads.draw_callers(client.pid), [0_usize; 2]);
     loop {
         let written = match wire::read_record(&mut source)? {
-            Some(Record::Call(section, call)) => writer.call(section, call),
+            Some(Record::Call(section, call)) => {
+                calls[usize::from(section == Section::Frames)] += 1;
+                writer.call(section, call)
+            }
             Some(Record::Message(message, payload)) => match message {
                 Message::Note(note) => {
                     description.notes.push(note);
                     Ok(())
+                }
+                Message::Caller => {
+                    RawStack::read_all(&payload).for_each(|stack| callers.add(calls[1].saturating_sub(1), &stack));
+                    Ok(())
+                }
+                Message::Attach { name } if name == live::ATTACHMENT => {
+                    let (mut timeline, callers) = wire::read_measurement(&payload).map_err(io::Error::from)?;
+                    threads.explain(client.pid, &mut timeline, &callers);
+                    timeline.captured = Some(*first_frame);
+                    writer.attach(&name, &serde_json::to_vec(&timeline).map_err(io::Error::from)?)
                 }
                 Message::Attach { name } => writer.attach(&name, &payload),
                 Message::EndFrame { number, boundary, size } => {
@@ -149,6 +164,11 @@ fn write(
         };
         written.map_err(unwritable)?;
     }
+    if let Some(stacks) = callers.finish(calls[0]) {
+        writer
+            .attach(DrawStacks::ATTACHMENT, &serde_json::to_vec(&stacks).map_err(io::Error::from)?)
+            .map_err(unwritable)?;
+    }
     description.notes.sort();
     Ok(Some(writer.finish(description).map_err(unwritable)?))
 }
@@ -163,7 +183,11 @@ fn read_back(path: &Path, first_frame: u64) -> Result<(Captured, bool), retake_f
         [_, .., last] => last.number,
         _ => first_frame,
     };
+    let timeline =
+        capture.attachment(live::ATTACHMENT)?.and_then(|json| serde_json::from_slice::<live::Timeline>(json).ok());
+    let hitch = timeline.and_then(|it| it.frames.into_iter().find(|frame| Some(frame.number) == it.hitch));
     let captured = Captured {
+        hitch: hitch.map(|frame| (frame.number, frame.end_ns - frame.start_ns)),
         path: path.to_owned(),
         file_bytes: capture.file_bytes(),
         frames: first_frame..=last_frame,

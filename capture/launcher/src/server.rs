@@ -6,6 +6,7 @@ use crate::inbox::{Input, Recording};
 use crate::keymap;
 use crate::receive::{self, Incoming};
 use crate::system_load::Sampler;
+use retake_cpu::Watcher;
 use retake_runtime::Config;
 use retake_runtime::wire::{self, Client, Message, Record};
 use std::io::{self, Write};
@@ -29,14 +30,15 @@ impl Server {
     pub fn start(
         config: &Config,
         destination: Option<Arc<Destination>>,
-        loads: Sampler,
+        (loads, threads): (Sampler, Watcher),
         launcher: Sender<Input>,
     ) -> Result<Self, Error> {
         let socket = config.socket();
         let listener = UnixListener::bind(&socket).map_err(Error::file("listen on", &socket))?;
         let accepting = listener.try_clone().map_err(Error::file("listen on", &socket))?;
         let discard_unfinished = Arc::<AtomicBool>::default();
-        let handler = Handler { destination, loads, discard_unfinished: Arc::clone(&discard_unfinished), launcher };
+        let handler =
+            Handler { destination, loads, threads, discard_unfinished: Arc::clone(&discard_unfinished), launcher };
         let thread = thread::spawn(move || handler.serve(&accepting));
         Ok(Self { listener, thread: Some(thread), discard_unfinished })
     }
@@ -65,6 +67,7 @@ impl Drop for Server {
 struct Handler {
     destination: Option<Arc<Destination>>,
     loads: Sampler,
+    threads: Watcher,
     discard_unfinished: Arc<AtomicBool>,
     launcher: Sender<Input>,
 }
@@ -95,7 +98,8 @@ impl Handler {
                 tracing::info!(client.pid, first_frame, %api, ?driver, "a capture began");
                 let recording = Recording { number, client: client.clone(), first_frame, began: Instant::now() };
                 self.tell(Input::CaptureBegan(recording));
-                let incoming = Incoming { loads: self.loads.latest(client.pid), client, api, driver, first_frame };
+                let (loads, threads) = (self.loads.latest(client.pid), self.threads.clone());
+                let incoming = Incoming { loads, threads, client, api, driver, first_frame };
                 scope.spawn(move || {
                     let outcome = receive::capture(stream, &incoming, destination, &self.discard_unfinished);
                     self.tell(Input::CaptureEnded(number, outcome));

@@ -89,7 +89,7 @@ fn demonstrate(api: Api, folder: &Path) -> anyhow::Result<PathBuf> {
     let mut launch = Launch::new(scene_command(api, CAPTURED_FRAME + 1)?);
     launch.config.frame = Some(CAPTURED_FRAME.into());
     launch.destination = Some(Destination::new(Some(folder.join(format!("{}.rtk", api.names().0))), false)?);
-    let ending = run::capture(launch, &Plan::default())?;
+    let ending = run::capture(launch, &Plan::default(), false)?;
     let (Some(capture), 0) = (ending.captures.first(), ending.status) else {
         bail!("its run ended with status {}", ending.status);
     };

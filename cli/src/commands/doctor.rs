@@ -119,6 +119,10 @@ pub fn execute(Arguments { accuracy, budget, api, device, json }: Arguments) -> 
     let cure =
         "use Linux 5.13 or later with Landlock on, and unset RETAKE_NO_CONFINEMENT; or replay only what you trust";
     checks.add("Confinement", None, confinement(), Status::Warning, cure);
+    let sampling = retake_launcher::check_sampling()
+        .map(|()| "reports can name the functions behind idle time and hitches".to_owned());
+    let sampling = sampling.context("reports name threads but no functions, because sampling is refused");
+    checks.add("CPU sampling", None, sampling, Status::Warning, retake_launcher::SAMPLING_CURE);
     displays(&mut checks);
     let working = graphics::check(&mut checks, api, device.as_deref())?;
     if accuracy {

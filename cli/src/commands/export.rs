@@ -57,7 +57,6 @@ pub fn execute(Arguments { subject, draw, output, only }: Arguments) -> anyhow::
     if wants(Part::Mesh) && draw_in(&replay, draw)?.kind == EventKind::Draw {
         export.mesh()?;
     }
-    details.gaps.iter().for_each(|gap| say!("left out: {gap}"));
     Ok(ExitCode::SUCCESS)
 }
 

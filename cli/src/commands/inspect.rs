@@ -33,7 +33,14 @@ pub fn execute(Arguments { subject, draw, vertices, json }: Arguments) -> anyhow
         input = mesh.input.map_err(|why| bound.gaps.push(format!("the vertices, because {why}"))).ok();
     }
     let mesh = input.as_ref().map(|input| Mesh::new(input, vertices));
-    let document =
-        Document { draw, call: &event.call, place: replay.place(event), picture: &replay.picture, bound, mesh };
+    let document = Document {
+        draw,
+        call: &event.call,
+        place: replay.place(event),
+        picture: &replay.picture,
+        bound,
+        mesh,
+        stack: subject.callers(event.event),
+    };
     print_report(json, &document, Document::text, (&subject.name, &replay.picture))
 }

@@ -1,15 +1,18 @@
 //! `retake monitor`: the live report over a whole run, with no capture.
 
+mod outputs;
+
 use super::run::{Program, say_event, say_obstacle};
 use crate::files;
 use crate::text::{self, parse_seconds, print_json};
 use anyhow::Context;
 use retake_analysis::live::{Accumulator, Live};
+use retake_analysis::run::{Log, Run};
+use retake_host::Output;
 use retake_launcher::{Client, Event, Launcher, STEADY_FRAMES};
 use retake_report::perfetto::Trace;
 use retake_report::terminal;
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -30,9 +33,8 @@ pub struct Arguments {
     /// Print the report as JSON; the program's standard output goes to standard error
     #[arg(long)]
     json: bool,
-    /// Write the whole run as a trace for Perfetto's UI
-    #[arg(long, value_name = "FILE")]
-    perfetto: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: outputs::Outputs,
     /// How many API calls to list
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -45,6 +47,7 @@ struct Watched {
     client: Client,
     whole: Accumulator,
     recent: Accumulator,
+    log: Log,
 }
 
 #[derive(serde::Serialize)]
@@ -54,13 +57,15 @@ struct Document<'a> {
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { seconds, json, perfetto, top, program } = arguments;
+    let Arguments { seconds, json, outputs, top, program } = arguments;
+    let perfetto = &outputs.perfetto;
     let unwritable = || format!("cannot write {}", perfetto.clone().unwrap_or_default().display());
     let mut launch = program.into_launch();
     (launch.config.monitor, launch.stdout_to_stderr) = (true, json);
-    perfetto.iter().try_for_each(|path| files::check_output(path))?;
-    let begin = |path| Trace::begin(BufWriter::new(File::create(path)?));
-    let mut trace = perfetto.as_ref().map(begin).transpose().with_context(unwritable)?;
+    outputs.check()?;
+    let mut trace_file = perfetto.as_deref().map(files::create).transpose()?;
+    let mut trace =
+        trace_file.as_mut().map(|it| Trace::begin(BufWriter::new(it.file()))).transpose().with_context(unwritable)?;
     let mut traced = Ok(());
     say_obstacle(&launch);
     let mut launcher = Launcher::start(launch)?;
@@ -88,8 +93,11 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
                 if let Some(trace) = trace.as_mut().filter(|_| traced.is_ok()) {
                     traced = trace.live(client.pid, &client.program, &timeline);
                 }
-                let (whole, recent) = Default::default();
-                let process = watched.entry(client.page.clone()).or_insert(Watched { client, whole, recent });
+                let (whole, recent, log) = Default::default();
+                let process = watched.entry(client.page.clone()).or_insert(Watched { client, whole, recent, log });
+                if outputs.need_log() {
+                    process.log.add(&timeline);
+                }
                 process.whole.add(&timeline);
                 process.recent.add(&timeline);
                 if launcher.elapsed() - shown >= STATUS_PERIOD {
@@ -118,12 +126,18 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         text::say_lines(&launcher.explain());
     }
     let traced = traced.and_then(|()| trace.map_or(Ok(()), |trace| trace.finish()?.flush()));
+    // A run with no frame leaves an older trace as it was.
+    let traced = traced.and_then(|()| trace_file.filter(|_| live.is_some()).map_or(Ok(()), Output::finish));
+    let run = |(main, live): (&Watched, &Live)| {
+        outputs.write(&main.client, Run { live: live.clone(), log: main.log.clone() })
+    };
+    let written = main.zip(live.as_ref()).map_or(Ok(()), run);
     if json {
         print_json(&Document { program, live: live.as_ref() })?;
     } else if let Some((program, live)) = program.zip(live.as_ref()) {
         io::stdout().write_all(terminal::monitor(program, live, top).as_bytes())?;
     }
-    traced.with_context(unwritable)?;
+    traced.with_context(unwritable).and(written)?;
     let failed = seconds.is_some() && live.is_none();
     Ok(ExitCode::from(status.filter(|status| *status != 0).unwrap_or(failed.into())))
 }

@@ -63,6 +63,9 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { files, json, outputs, device, budget, fresh_peaks, no_counters, top, on, ssh, remote_retake } =
         arguments;
     outputs.check(&files)?;
+    if json && outputs.takes_stdout() {
+        return Err(bad_input("--json and a file named - cannot both have standard output"));
+    }
     let options = MeasureOptions {
         budget: budget.unwrap_or(MeasureOptions::default().budget),
         fresh_peaks,
@@ -81,7 +84,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         let measured = settings.measure(&Machine::local(), path, opened, &ProgressBar::default())?;
         if json {
             measured.report.replay.iter().for_each(|replay| warn_if_wrong(path.display(), &replay.picture));
-        } else {
+        } else if !outputs.takes_stdout() {
             let heading = if files.len() > 1 { format!("\n== {path:?}\n") } else { String::new() };
             print(&(heading + &terminal::profile(&measured.profile, &measured.report, top)))?;
         }
@@ -111,7 +114,9 @@ fn print(text: &str) -> io::Result<()> {
 pub fn open(path: &Path) -> anyhow::Result<Profile> {
     let named = || path.display().to_string();
     match saved::read(path).map_err(bad_input).with_context(named)? {
-        Some(profile) if profile.measurements.is_none() => Err(bad_input("it holds no measurements").context(named())),
+        Some(profile) if profile.measurements.is_none() && profile.run.is_none() => {
+            Err(bad_input("it holds no measurements").context(named()))
+        }
         Some(profile) => Ok(profile),
         None => saved::unmeasured(&files::open_capture(path)?).with_context(named),
     }

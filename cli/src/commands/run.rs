@@ -1,7 +1,7 @@
 //! `retake run`: launches a program with capture armed, and says what came of it.
 
 use crate::text::{self, parse_seconds};
-use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, Plan, steam};
+use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, OnHitch, Plan, steam};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -40,8 +40,27 @@ pub struct Arguments {
     /// Do not have DXVK and vkd3d-proton pass on a Direct3D game's markers, which costs them CPU time
     #[arg(long)]
     no_markers: bool,
+    /// Measure every frame, and after one that takes this long capture the next, with the seconds before it [default: twice the usual time]
+    #[arg(long, value_name = "MS", num_args = 0..=1, value_parser = parse_milliseconds)]
+    on_hitch: Option<Option<Duration>>,
+    /// Capture no more hitches than this
+    #[arg(long, value_name = "N", default_value_t = 10, requires = "on_hitch")]
+    max_hitches: u32,
+    /// Store where each captured draw was called from; this slows the program
+    #[arg(long)]
+    stacks: bool,
+    /// Do not announce captures on the desktop
+    #[arg(long)]
+    no_notify: bool,
     #[command(flatten)]
     program: Program,
+}
+
+fn parse_milliseconds(text: &str) -> Result<Duration, String> {
+    let number =
+        text.trim().trim_end_matches("ms").trim_end().replace(',', ".").parse::<f64>().ok().filter(|ms| *ms > 0.0);
+    let time = number.and_then(|ms| Duration::try_from_secs_f64(ms / 1e3).ok());
+    time.ok_or("give a time in milliseconds, such as 50, and put -- before the program".into())
 }
 
 /// The arguments of every command that launches a program.
@@ -63,6 +82,9 @@ pub struct Program {
     /// When the program ends and leaves processes behind, wait this long for one of them to render
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = parse_seconds)]
     linger: Duration,
+    /// Do not sample the program's stacks
+    #[arg(long)]
+    no_sampling: bool,
     /// The program and its arguments
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM", value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
@@ -78,6 +100,7 @@ impl Program {
         launch.config =
             Config { boundary: self.boundary, layer: self.api, lookup_only: self.lookup_only, ..launch.config };
         (launch.config.processes, launch.linger) = (self.processes, self.linger);
+        launch.sampling = !self.no_sampling;
         launch
     }
 }
@@ -93,12 +116,28 @@ fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
 }
 
 pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { output, overwrite, hotkey, frame, after, frames, exit, timeout, no_trim, no_markers, program } =
-        arguments;
+    let Arguments {
+        output,
+        overwrite,
+        hotkey,
+        frame,
+        after,
+        frames,
+        exit,
+        timeout,
+        no_trim,
+        no_markers,
+        on_hitch,
+        max_hitches,
+        stacks,
+        no_notify,
+        program,
+    } = arguments;
     let mut launch = program.into_launch();
     // The one frame of such a run has begun before anyone could ask for it.
     let frame = frame.or((launch.config.boundary == Boundary::Exit).then_some(0));
-    launch.config = Config { frame, frames, ..launch.config };
+    let on_hitch = on_hitch.map(|least| OnHitch { least_ns: least.map(|it| it.as_nanos() as u64), most: max_hitches });
+    launch.config = Config { frame, frames, on_hitch, draw_stacks: stacks, ..launch.config };
     launch.destination = Some(Destination::new(output, overwrite)?);
     launch.markers = !no_markers;
     launch.hotkey = Some(match hotkey {
@@ -109,7 +148,9 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         }
         None => Hotkey::USUAL.parse()?,
     });
-    let ending = capture(launch, &Plan { after, exit, timeout })?;
+    // Someone who asks for a frame by its number, or for the end, is at a terminal or is a script.
+    let notifies = !no_notify && !exit && frame.is_none();
+    let ending = capture(launch, &Plan { after, exit, timeout }, notifies)?;
     // Only now, since a replay beside the game would need its video memory twice, and disturb it.
     if !no_trim {
         super::trim::after_run(&ending.captures);
@@ -124,10 +165,19 @@ pub struct Ending {
 }
 
 /// Runs the program to its end, printing a line for each capture, or why there was none.
-pub fn capture(launch: Launch, plan: &Plan) -> anyhow::Result<Ending> {
+pub fn capture(launch: Launch, plan: &Plan, notifies: bool) -> anyhow::Result<Ending> {
     let flag = if launch.config.frame.is_some() { "--frame" } else { "--after" };
     say_obstacle(&launch);
-    let summary = retake_launcher::run(launch, plan, say_event)?;
+    let summary = retake_launcher::run(launch, plan, |event| {
+        say_event(event);
+        match event {
+            Event::Captured(captured) if notifies => crate::notify::show("Frame captured", &captured.to_string()),
+            Event::CaptureFailed(failed) if notifies => {
+                crate::notify::show("No frame was captured", &failed.to_string())
+            }
+            _ => {}
+        }
+    })?;
     let (captures, missed) = (summary.captures, summary.missed);
     if captures.is_empty() && !summary.failed {
         say!("no capture was made");
@@ -161,6 +211,9 @@ pub fn say_event(event: &Event) {
             text::say_lines(notice.details());
         }
         Event::Captured(captured) => {
+            captured
+                .hitch
+                .inspect(|(frame, ns)| say!("frame {frame} was a hitch of {}", retake_analysis::text::time(*ns)));
             say!("{captured}");
             text::say_notes(retake_replay::no_draws_note(captured.draws).iter().chain(&captured.description.notes));
         }

@@ -5,6 +5,7 @@ use crate::progress::ProgressBar;
 use anyhow::{Context, bail};
 use retake_analysis::{EventReport, Replay};
 use retake_format::Outline;
+use retake_format::live::{DrawStacks, Function};
 use retake_replay::inspect::{DrawDetails, Query, Usage};
 use retake_replay::{Inspection, Measurements, event_of_draw, names};
 use retake_replayer::{Answer, Error, Machine, Replayer, Watch};
@@ -23,6 +24,7 @@ pub struct Arguments {
 pub struct Subject {
     pub name: String,
     outline: Outline,
+    draw_stacks: DrawStacks,
     replayer: Replayer,
 }
 
@@ -38,7 +40,12 @@ impl Subject {
             Ok((outline, Replayer::open(&Machine::local(), file, device.as_deref())?))
         });
         let (outline, replayer) = opened.with_context(|| name.clone())?;
-        Ok(Self { name, outline, replayer })
+        let draw_stacks = retake_report::saved::draw_stacks(&capture).with_context(|| name.clone())?;
+        Ok(Self { name, outline, draw_stacks, replayer })
+    }
+
+    pub fn callers(&self, event: usize) -> Vec<Function> {
+        self.draw_stacks.of_call(self.outline.events[event].call)
     }
 
     pub fn ask<T>(&self, question: impl FnOnce(&Replayer, &mut Watch) -> Result<T, Error>) -> anyhow::Result<T> {

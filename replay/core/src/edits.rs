@@ -4,7 +4,6 @@ use crate::inspect::{Access, Usage};
 use crate::listing::Stage;
 use crate::reference::Reference;
 use crate::self_test::Tested;
-use crate::timing::interval;
 use crate::{Error, Player, Progress, event_of_draw};
 use retake_format::{Driver, EventKind, Outline, Picture};
 use serde::{Deserialize, Serialize};
@@ -146,11 +145,25 @@ pub struct Difference {
 
 impl Difference {
     fn of(readings: [Vec<Option<u64>>; 2], floor_ns: u64) -> Option<Self> {
-        let [before, after] = readings.map(|readings| interval(readings, floor_ns));
-        let (before, after) = before.zip(after)?;
-        let least_ns = (LEAST_NOISE * before.gpu_ns as f64) as u64;
-        let noise_ns = (before.spread_ns + after.spread_ns).max(least_ns).max(floor_ns / 2);
-        Some(Self { before_ns: before.gpu_ns, after_ns: after.gpu_ns, noise_ns })
+        let pairs: Vec<(u64, u64)> =
+            readings[0].iter().zip(&readings[1]).filter_map(|(one, other)| one.zip(*other)).collect();
+        let sorted = |pick: fn(&(u64, u64)) -> i64| {
+            let mut values: Vec<i64> = pairs.iter().map(pick).collect();
+            values.sort_unstable();
+            values
+        };
+        let [before_ns, after_ns] =
+            [sorted(|it| it.0 as i64), sorted(|it| it.1 as i64)].map(|it| it.get(it.len() / 2).copied());
+        let (before_ns, after_ns) = before_ns.zip(after_ns)?;
+        // Neighbours in time share the machine's mood, so their differences are steadier than either side. These ranks
+        // hold the true difference about 19 times in 20.
+        let changes = sorted(|(before, after)| *after as i64 - *before as i64);
+        let dropped = ((changes.len() as f64 - 1.96 * (changes.len() as f64).sqrt()) / 2.0 - 0.5).max(0.0) as usize;
+        let [low, high] =
+            [dropped, changes.len() - 1 - dropped].map(|rank| changes[rank].abs_diff(after_ns - before_ns));
+        let [before_ns, after_ns] = [before_ns, after_ns].map(|ns| (ns as u64).saturating_sub(floor_ns));
+        let noise_ns = low.max(high).max((LEAST_NOISE * before_ns as f64) as u64).max(floor_ns / 2);
+        Some(Self { before_ns, after_ns, noise_ns })
     }
 
     pub fn is_noise(&self) -> bool {

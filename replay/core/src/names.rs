@@ -66,6 +66,7 @@ fn name_of(outline: &Outline, range: &Range, usage: &Usage, work: &[Work]) -> Op
 
 /// A format of Vulkan's as OpenGL would spell it, where all its channels are alike: RGBA16F for R16G16B16A16_SFLOAT.
 pub fn short_format(name: &str) -> String {
+    let name = name.trim_start_matches("VK_FORMAT_").trim_start_matches("GL_");
     let shorten = || {
         let (channels, kind) = name.strip_suffix("_PACK32").unwrap_or(name).split_once('_')?;
         let endings =
@@ -131,7 +132,7 @@ mod tests {
     #[test]
     fn formats_are_spelt_alike_in_both_apis() {
         let formats = [
-            "R16G16B16A16_SFLOAT",
+            "VK_FORMAT_R16G16B16A16_SFLOAT",
             "B8G8R8A8_SRGB",
             "B10G11R11_UFLOAT_PACK32",
             "R32_UINT",

@@ -6,8 +6,11 @@
 //!   Under `monitor`, call [`Collector::send_if_due`] next; and at exit, end the last frame and [`Collector::send`].
 //! - When a recording starts, wait for the intervals outstanding and call [`Collector::attach`], before the snapshot.
 
-use crate::wire::Message;
-use crate::{Recording, Session, now_ns, thread_number};
+mod annotations;
+
+use crate::wire::{self, Message};
+use crate::{RawStack, Recording, Session, now_ns, thread_number};
+use annotations::Annotations;
 use retake_format::live::{ATTACHMENT, CallTotal, Frame, GpuInterval, Span, SpanKind, Timeline};
 use retake_format::{Note, NoteKind};
 use std::cell::Cell;
@@ -28,11 +31,15 @@ const MAX_ENTRIES: usize = 1 << 16;
 /// Outside `monitor`, only the latest frames are kept: enough to last this long, within these bounds.
 const KEPT_NS: u64 = 250_000_000;
 const KEPT_FRAMES: std::ops::RangeInclusive<usize> = 4..=30;
+/// Under `--on-hitch`, as much as a second more than this is kept, so that forgetting is rare.
+const ROLLING_NS: u64 = 3_000_000_000;
+const ROLLING_FRAMES: std::ops::RangeInclusive<usize> = 8..=1000;
 const SEND_PERIOD_NS: u64 = 100_000_000;
 
 pub struct Collector {
     lanes: [Mutex<Lane>; LANES],
     shared: Mutex<Shared>,
+    annotations: Mutex<Annotations>,
 }
 
 /// A call in progress.
@@ -68,6 +75,7 @@ struct Shared {
     notes: Vec<Note>,
     last_sent_ns: u64,
     monitoring: bool,
+    rolling: bool,
     measuring: bool,
 }
 
@@ -121,8 +129,10 @@ impl Collector {
                 notes: Vec::new(),
                 last_sent_ns: 0,
                 monitoring: false,
+                rolling: false,
                 measuring: false,
             }),
+            annotations: Mutex::new(Annotations::NONE),
         }
     }
 
@@ -130,6 +140,7 @@ impl Collector {
     pub fn start(&self, session: &Session) {
         let mut shared = lock(&self.shared);
         (shared.frame_start_ns, shared.monitoring) = (now_ns(), session.config().monitor);
+        shared.rolling = session.config().on_hitch.is_some();
     }
 
     /// Says how GPU intervals are found. Until this is called, the GPU is reported as unknown.
@@ -171,6 +182,7 @@ impl Collector {
     /// `command` is any small number that stands for `name`, such as its catalog id. Returns the time now.
     pub fn leave(&self, entered: Entered, command: u32, name: &'static str, kind: SpanKind) -> u64 {
         let (start_ns, end_ns, thread) = (entered.start_ns, now_ns(), thread_number());
+        self.annotate(thread, start_ns..end_ns, kind);
         let mut clock = ThreadClock { left_ns: end_ns, ..CLOCK.get() };
         if end_ns - clock.read_ns >= CPU_CLOCK_PERIOD_NS {
             (clock.read_ns, clock.cpu_ns) = (end_ns, thread_cpu_ns());
@@ -234,6 +246,12 @@ impl Collector {
         let (frames, crowded) = (&shared.frames, shared.gpu.len() > MAX_ENTRIES / 2);
         let stale = if shared.monitoring {
             frames.len().saturating_sub(MAX_ENTRIES)
+        } else if shared.rolling {
+            let is_full = crowded || self.lanes.iter().any(|lane| lock(lane).spans.len() > MAX_ENTRIES / 2);
+            let older = |ns: u64| frames.partition_point(|ended| ended.frame.end_ns + ns < end_ns);
+            let is_due = is_full || frames.len() > *ROLLING_FRAMES.end() || older(ROLLING_NS * 4 / 3) > 0;
+            let stale = if is_due { older(ROLLING_NS).max(frames.len() / 4) } else { 0 };
+            stale.min(frames.len().saturating_sub(*ROLLING_FRAMES.start()))
         } else {
             let old = frames.partition_point(|ended| crowded || ended.frame.end_ns + KEPT_NS < end_ns);
             old.min(frames.len().saturating_sub(*KEPT_FRAMES.start()))
@@ -257,6 +275,10 @@ impl Collector {
     ///
     /// `settled_ns` is when the oldest GPU work whose interval is still unknown was issued, or `u64::MAX`.
     pub fn take(&self, settled_ns: u64) -> Option<Timeline> {
+        self.take_with_callers(settled_ns).map(|(timeline, _)| timeline)
+    }
+
+    fn take_with_callers(&self, settled_ns: u64) -> Option<(Timeline, Vec<RawStack>)> {
         let mut shared = lock(&self.shared);
         let count = shared.frames.partition_point(|ended| ended.frame.end_ns <= settled_ns);
         let ended: Vec<Ended> = shared.frames.drain(..count).collect();
@@ -269,7 +291,9 @@ impl Collector {
             calls: sum_totals(&ended),
             overhead_ns: ended.iter().map(|ended| ended.overhead_ns).sum(),
             notes: shared.notes.clone(),
+            ..Timeline::default()
         };
+        let callers = lock(&self.annotations).add_to(&mut timeline, start_ns..end_ns);
         let mut overflowed = shared.gpu.len() >= MAX_ENTRIES;
         for mut lane in self.lanes.iter().map(lock) {
             let inside = lane.spans.iter().filter(|span| span.start_ns < end_ns && span.end_ns > start_ns);
@@ -281,7 +305,7 @@ impl Collector {
             timeline.notes.push(Note::new(NoteKind::Approximate, "live timeline", detail));
         }
         self.forget_before(&mut shared, end_ns);
-        Some(timeline)
+        Some((timeline, callers))
     }
 
     /// Stores the measured frames, if there are any, in a capture.
@@ -291,14 +315,15 @@ impl Collector {
 
     /// The same for the settled frames alone (see [`Collector::take`]). Returns whether there were any.
     pub fn attach_settled(&self, recording: &mut Recording, settled_ns: u64) -> bool {
-        let mut timeline = self.take(settled_ns);
+        let mut taken = self.take_with_callers(settled_ns);
         // As a note of the capture's own, it is shown at once.
         if lock(&self.shared).lacks_query_results {
-            timeline.iter_mut().for_each(|timeline| timeline.notes.retain(|note| *note != no_query_results()));
+            taken.iter_mut().for_each(|(timeline, _)| timeline.notes.retain(|note| *note != no_query_results()));
             recording.note(no_query_results());
         }
-        let json = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok());
-        json.map(|json| recording.attach(ATTACHMENT, &json)).is_some()
+        let Some((timeline, callers)) = taken else { return false };
+        recording.attach(ATTACHMENT, &wire::measurement(&Timeline { hitch: recording.hitch, ..timeline }, &callers));
+        true
     }
 
     /// Sends the settled frames (see [`Collector::take`]) to `retake monitor`: the first at once, then ten times a
@@ -313,9 +338,10 @@ impl Collector {
     /// Sends the settled frames now. Does nothing outside `monitor`.
     pub fn send(&self, session: &Session, settled_ns: u64) {
         let start_ns = now_ns();
-        let timeline = session.config().monitor.then(|| self.take(settled_ns)).flatten();
-        if let Some(json) = timeline.and_then(|timeline| serde_json::to_vec(&timeline).ok()) {
-            session.send(&Message::Measured, &json);
+        if let Some((timeline, callers)) =
+            session.config().monitor.then(|| self.take_with_callers(settled_ns)).flatten()
+        {
+            session.send(&Message::Measured, &wire::measurement(&timeline, &callers));
             let mut shared = lock(&self.shared);
             shared.last_sent_ns = now_ns();
             shared.overhead_ns += shared.last_sent_ns - start_ns;
@@ -328,6 +354,7 @@ impl Collector {
 
     fn forget_before(&self, shared: &mut Shared, time_ns: u64) {
         shared.gpu.retain(|busy| busy.end_ns > time_ns);
+        lock(&self.annotations).forget_before(time_ns);
         self.lanes.iter().for_each(|lane| lock(lane).spans.retain(|span| span.end_ns > time_ns));
     }
 }
@@ -378,62 +405,4 @@ pub fn thread_cpu_ns() -> u64 {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn play(collector: &Collector, frames: std::ops::Range<u64>, measured: bool) {
-        for number in frames {
-            let entered = collector.enter();
-            collector.leave(entered, 7, "swap", SpanKind::Present);
-            collector.end_frame(number, measured);
-        }
-    }
-
-    #[test]
-    fn only_the_latest_unbroken_run_of_frames_is_kept() {
-        let collector = Collector::new();
-        play(&collector, 0..100, true);
-        let timeline = collector.take(u64::MAX).unwrap();
-        assert!(KEPT_FRAMES.contains(&timeline.frames.len()));
-        assert_eq!(timeline.calls[0].count, 100 - timeline.frames[0].number);
-        play(&collector, 100..105, true);
-        play(&collector, 105..106, false);
-        play(&collector, 106..108, true);
-        let timeline = collector.take(u64::MAX).unwrap();
-        assert_eq!(timeline.frames.iter().map(|frame| frame.number).collect::<Vec<_>>(), [106, 107]);
-        assert_eq!(timeline.spans.iter().filter(|span| span.kind == SpanKind::Present).count(), 2);
-    }
-
-    #[test]
-    fn frames_wait_for_their_gpu_intervals() {
-        let collector = Collector::new();
-        play(&collector, 0..3, true);
-        let issued_ns = now_ns();
-        play(&collector, 3..5, true);
-        assert_eq!(collector.take(issued_ns).unwrap().frames.last().unwrap().number, 2);
-        collector.gpu(0, issued_ns, now_ns());
-        let rest = collector.take(u64::MAX).unwrap();
-        assert_eq!((rest.frames.len(), rest.gpu.len()), (2, 1));
-    }
-
-    #[test]
-    fn a_sleep_between_calls_is_found() {
-        let collector = Collector::new();
-        play(&collector, 0..2, true);
-        std::thread::sleep(std::time::Duration::from_millis(5));
-        play(&collector, 2..3, true);
-        let spans = collector.take(u64::MAX).unwrap().spans;
-        assert!(spans.iter().any(|span| span.kind == SpanKind::Sleep && span.end_ns - span.start_ns > 4_000_000));
-    }
-
-    #[test]
-    fn an_endless_frame_takes_bounded_memory_and_says_so() {
-        let collector = Collector::new();
-        play(&collector, 0..1, true);
-        (0..2 * MAX_ENTRIES as u64).for_each(|step| collector.gpu(0, step * 10_000, step * 10_000 + 1));
-        play(&collector, 1..2, true);
-        let timeline = collector.take(u64::MAX).unwrap();
-        assert!(timeline.gpu.len() <= MAX_ENTRIES);
-        assert_eq!(timeline.notes.len(), 1);
-    }
-}
+mod tests;

@@ -35,6 +35,12 @@ pub struct Config {
     /// The launcher's own process id.
     #[serde(default)]
     pub launcher: u32,
+    /// Measure every frame, keep the last few seconds, and capture the frame after a slow one.
+    #[serde(default)]
+    pub on_hitch: Option<crate::OnHitch>,
+    /// Store where each captured draw was called from.
+    #[serde(default)]
+    pub draw_stacks: bool,
 }
 
 /// What must stand at the head of an environment variable, which is usually a list of paths with colons.

@@ -22,6 +22,7 @@ struct Counters {
     /// The command in flight plus one, or 0.
     in_flight: AtomicU32,
     presents: AtomicU32,
+    measuring: AtomicU32,
 }
 
 pub struct Page(MmapRaw);
@@ -69,6 +70,14 @@ impl Page {
 
     pub(crate) fn set_presents(&self) {
         self.counters().presents.store(1, Relaxed);
+    }
+
+    pub fn is_measuring(&self) -> bool {
+        self.counters().measuring.load(Relaxed) != 0
+    }
+
+    pub(crate) fn set_measuring(&self, is_measuring: bool) {
+        self.counters().measuring.store(is_measuring.into(), Relaxed);
     }
 
     /// The catalog id of the recorded command that has not returned.

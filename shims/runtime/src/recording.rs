@@ -3,7 +3,7 @@
 use crate::page::OUTBOX_BYTES;
 use crate::spool::Spool;
 use crate::wire::{self, Message};
-use crate::{Boundary, Page};
+use crate::{Boundary, Page, RawStack};
 use retake_format::{Call, Note, Picture, Section, Value};
 use std::collections::BTreeSet;
 use std::os::unix::net::UnixStream;
@@ -21,6 +21,9 @@ pub struct Recording {
     record: Vec<u8>,
     notes: BTreeSet<Note>,
     pid: u32,
+    /// The frame that set it off.
+    pub(crate) hitch: Option<u64>,
+    pub(crate) wants_stacks: bool,
 }
 
 impl Recording {
@@ -36,6 +39,8 @@ impl Recording {
             record,
             notes: BTreeSet::new(),
             pid: std::process::id(),
+            hitch: None,
+            wants_stacks: false,
         }
     }
 
@@ -56,6 +61,18 @@ impl Recording {
         if !data.is_empty() {
             self.post(data);
         }
+    }
+
+    /// Whether each draw is to be followed by its [`Self::caller`].
+    pub fn wants_stacks(&self) -> bool {
+        self.wants_stacks
+    }
+
+    /// Says where the last call was made.
+    pub fn caller(&mut self, stack: &RawStack) {
+        let mut payload = Vec::new();
+        stack.put(&mut payload);
+        self.message(&Message::Caller, &payload);
     }
 
     /// Names the command that is about to go to the driver, or `None` once it has returned.

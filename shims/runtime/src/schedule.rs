@@ -40,6 +40,9 @@ pub struct Schedule {
     /// `Config::frame` was begun before its turn.
     began_early: bool,
     backed_off_until: u64,
+    hitches: crate::hitch::Watch,
+    /// The frame whose capture is to come.
+    hitch: Option<u64>,
 }
 
 impl Schedule {
@@ -69,13 +72,25 @@ impl Schedule {
         let near = frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES);
         // One hitch in a fast game is no reason to slow the frames after it.
         let slow = self.slow_frames + u64::from(paused) >= 2.min(self.frame + 1) && self.frame >= self.backed_off_until;
-        if config.monitor || requested || near || slow {
+        if config.monitor || config.on_hitch.is_some() || requested || near || slow {
             self.measured_since.get_or_insert((self.frame, now_ns));
             Phase::Measuring
         } else {
             self.measured_since = None;
             Phase::Idle
         }
+    }
+
+    /// Call just before [`Self::end_frame`].
+    pub fn look_for_hitch(&mut self, config: &Config, now_ns: u64) {
+        let Some((rule, last_end_ns)) = config.on_hitch.zip(self.last_end_ns) else { return };
+        if self.hitches.frame_ended(rule, now_ns.saturating_sub(last_end_ns), self.frames_to_record > 0) {
+            (self.hitch, self.slipped) = (Some(self.frame), true);
+        }
+    }
+
+    pub fn take_hitch(&mut self) -> Option<u64> {
+        self.hitch.take()
     }
 
     /// Returns whether this frame was the last of a capture.

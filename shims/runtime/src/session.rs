@@ -46,6 +46,7 @@ impl Session {
         if config.standing_request().exists() {
             page.request_capture();
         }
+        page.set_measuring(config.monitor || config.on_hitch.is_some());
         let client = Client { pid, program, layer, page: path };
         let (schedule, windows, keyboards) = Default::default();
         let own_requests = find_request_counter().map(|counter| (counter, 0));
@@ -72,7 +73,9 @@ impl Session {
         {
             self.schedule.record_next();
         }
-        self.schedule.begin_frame(&self.config, self.page.requests(), now_ns())
+        let phase = self.schedule.begin_frame(&self.config, self.page.requests(), now_ns());
+        self.page.set_measuring(phase == Phase::Measuring);
+        phase
     }
 
     /// Call after [`Collector::end_frame`](crate::Collector::end_frame), so that a game is not slowed unasked.
@@ -106,6 +109,7 @@ impl Session {
     /// Call at each boundary. Returns whether the recording in progress is now complete.
     pub fn end_frame(&mut self) -> bool {
         assert!(self.panic_frame != Some(self.frame()), "{PANIC_VARIABLE} is set");
+        self.schedule.look_for_hitch(&self.config, now_ns());
         let complete = self.schedule.end_frame(now_ns());
         self.page.set_frames(self.schedule.frame());
         complete
@@ -119,6 +123,7 @@ impl Session {
         };
         let begin = Message::Begin { client: self.client.clone(), api, driver, first_frame: self.frame() };
         let mut recording = Recording::begin(socket, Arc::clone(&self.page), &begin);
+        (recording.hitch, recording.wants_stacks) = (self.schedule.take_hitch(), self.config.draw_stacks);
         // Some programs write their arguments after their name.
         if let Some(name) = invoked_as().filter(|name| name.split(' ').next() != Some(&self.client.program)) {
             recording.attach(retake_format::Description::INVOKED_AS, name.as_bytes());

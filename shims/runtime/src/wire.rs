@@ -5,8 +5,9 @@
 //! None stays open between captures: games close descriptors that
 //! they do not know.
 
-use crate::Layer;
+use crate::{Layer, RawStack};
 use retake_format::codec::{Decoder, encode_call};
+use retake_format::live::Timeline;
 use retake_format::{Api, Call, Driver, Note, Section, Value};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read};
@@ -53,7 +54,7 @@ pub enum Message {
     Window(Window),
     /// Something that the user should see now.
     Say(String),
-    /// The payload is a measurement of frames, as JSON.
+    /// The payload is a [`measurement`] of frames.
     Measured,
 
     Begin {
@@ -67,6 +68,8 @@ pub enum Message {
     Attach {
         name: String,
     },
+    /// The payload is the [`RawStack`] of the last call.
+    Caller,
     /// With a size, the payload is the presented picture.
     EndFrame {
         number: u64,
@@ -112,6 +115,19 @@ pub(crate) fn put_message(message: &Message, payload: &[u8], out: &mut Vec<u8>) 
         out.push(0);
         out.extend_from_slice(payload);
     });
+}
+
+/// A timeline with the stacks of its slow calls.
+pub(crate) fn measurement(timeline: &Timeline, callers: &[RawStack]) -> Vec<u8> {
+    let mut payload = serde_json::to_vec(timeline).expect("a timeline is numbers and text");
+    payload.push(0);
+    callers.iter().for_each(|stack| stack.put(&mut payload));
+    payload
+}
+
+pub fn read_measurement(payload: &[u8]) -> serde_json::Result<(Timeline, Vec<RawStack>)> {
+    let (json, stacks) = payload.split_at(payload.iter().position(|byte| *byte == 0).unwrap_or(payload.len()));
+    Ok((serde_json::from_slice(json)?, RawStack::read_all(stacks.get(1..).unwrap_or_default()).collect()))
 }
 
 /// The next record. A connection that ends, even inside a record, gives `None`.

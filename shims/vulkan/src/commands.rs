@@ -11,7 +11,7 @@ use crate::{live, lock, readiness, slice};
 use ash::vk;
 use retake_format::Call;
 use retake_runtime::guard::shielded;
-use retake_runtime::thread_number;
+use retake_runtime::{RawStack, thread_number};
 use retake_vulkan_schema::rays::writes_structures;
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Operation, Reader, cmd, operation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -64,9 +64,11 @@ pub struct Log {
     pub unknown: Vec<u32>,
     /// The commands in it that the tables lack.
     pub untracked: Vec<&'static str>,
+    /// Of each draw and dispatch, if they are wanted.
+    pub stacks: Vec<RawStack>,
 }
 
-const fn is_work(command: u32) -> bool {
+pub const fn is_work(command: u32) -> bool {
     matches!(operation(command), Operation::Draw | Operation::Dispatch)
 }
 
@@ -142,7 +144,7 @@ impl CommandBuffer {
         &self,
         args: [u64; SLOTS],
     ) -> Option<Function> {
-        if const { has_lasting_effect(COMMAND) || writes_structures(COMMAND) } || live::is_measuring() {
+        if const { has_lasting_effect(COMMAND) || writes_structures(COMMAND) } || live::sees_every_command() {
             return None;
         }
         // SAFETY: the calling thread has the buffer to itself.
@@ -186,6 +188,9 @@ impl CommandBuffer {
         log.has_work |= is_work(like);
         match log.is_complete.then(|| calls(&self.device().objects())) {
             Some(Some(calls)) => {
+                log.stacks.extend(
+                    calls.iter().filter(|it| live::takes_stacks() && is_work(it.command)).map(|_| RawStack::of_draw()),
+                );
                 log.words.extend(calls.iter().map(|_| NEXT_CALL));
                 log.calls.extend(calls);
             }
@@ -232,6 +237,7 @@ impl Log {
 
     unsafe fn add(&mut self, device: &Device, command: u32, args: &[u64]) {
         self.has_work |= is_work(command);
+        self.stacks.extend((self.is_complete && is_work(command) && live::takes_stacks()).then(RawStack::of_draw));
         // SAFETY: the arguments are valid for the command.
         unsafe { crate::structure_writes::add(&mut self.effects, device, command, args) };
         // SAFETY: the arguments are valid for the command.
@@ -297,6 +303,7 @@ pub unsafe fn record(command: u32, args: &[u64]) -> u64 {
     // SAFETY: the calling thread has the buffer to itself, and the arguments are valid.
     unsafe {
         shielded(|| (*buffer.log.get()).add(buffer.device(), command, args));
+        live::follow_labels(command, args);
         live::timed(command, || buffer.device().forward(command, args))
     }
 }
@@ -335,6 +342,7 @@ pub unsafe fn before(device: &Device, command: u32, args: &[u64]) {
             log.layouts.clear();
             log.unknown.clear();
             log.untracked.clear();
+            log.stacks.clear();
         }
         _ => {}
     }

@@ -91,6 +91,9 @@ pub fn device_made(program: &str) {
         guard::install();
         capturer.windows.drain(..).for_each(|window| session.announce_window(window));
         COLLECTOR.start(&session);
+        if session.config().draw_stacks {
+            live::begin_taking_stacks();
+        }
         live::set_measuring(true);
         capturer.session = Some(session);
         // SAFETY: the library is never unloaded.

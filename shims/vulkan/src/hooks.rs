@@ -87,6 +87,7 @@ unsafe fn tracked(device: &std::sync::Arc<Device>, command: u32, args: &[u64]) -
     // SAFETY: the arguments are valid for the command, and its outputs are read only if it succeeded.
     unsafe {
         commands::before(device, command, args);
+        live::follow_labels(command, args);
         frames::before_host_call(device, command, args);
         shielded(|| tracking::before(&device.objects, command, args));
         let uses_queue = command == cmd::vkDeviceWaitIdle || COMMANDS[command as usize].name.starts_with("vkQueue");

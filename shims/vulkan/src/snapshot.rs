@@ -189,7 +189,14 @@ impl Recorder {
                 calls.push(Call { thread: log.thread, ..call });
             }
         }
-        calls.iter().for_each(|call| self.recording.call(Section::Frames, call));
+        let mut stacks = log.stacks.iter();
+        for call in &calls {
+            self.recording.call(Section::Frames, call);
+            crate::commands::is_work(call.command)
+                .then(|| stacks.next())
+                .flatten()
+                .inspect(|stack| self.recording.caller(stack));
+        }
         Ok(())
     }
 

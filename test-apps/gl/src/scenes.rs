@@ -58,6 +58,7 @@ mod rigid_modelview;
 mod shared_contexts;
 mod single_buffered;
 mod slow_caller;
+mod stalls;
 mod storage_updates;
 mod subroutines;
 mod texture_environment;

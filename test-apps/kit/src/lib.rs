@@ -6,6 +6,7 @@ mod log;
 pub mod picture;
 pub mod planted;
 mod run;
+pub mod stalls;
 mod window;
 
 pub use log::Log;

@@ -31,6 +31,8 @@ pub struct Plan {
     /// Time each draw alone, print the times as JSON and draw no frames.
     #[arg(long)]
     truth: bool,
+    #[command(flatten)]
+    pub stalls: crate::stalls::Stalls,
 }
 
 /// A draw's cost when it is drawn alone.

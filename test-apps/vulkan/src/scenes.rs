@@ -52,6 +52,7 @@ mod several_queues;
 mod shared_memory;
 mod sparse_buffers;
 mod sparse_images;
+mod stalls;
 mod structure_updates;
 mod subpasses;
 mod swapchain_recreation;

@@ -1,14 +1,20 @@
 //! Where the GPU idled in a live timeline, and what the program was doing meanwhile.
 //!
 //! Busy is the union of the intervals of all queues. A gap is blamed on the thread whose work ended it, since other
-//! threads may wait all day without holding anything up. Only while that thread sleeps are the others asked.
+//! threads may wait all day without holding anything up. While that thread waits for another, the blame passes on to that one.
 
-use retake_format::live::{Span, SpanKind, Timeline};
-use serde::Serialize;
+mod index;
+pub(crate) mod threads;
+
+pub(crate) use index::{Index, Part};
+
+use crate::functions::{FunctionTime, Tally};
+use retake_format::live::{SpanKind, Timeline};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     OwnCode,
@@ -18,6 +24,9 @@ pub enum Cause {
     Upload,
     Present,
     Driver,
+    /// The thread could run, and had no core.
+    NoCore,
+    Io,
 }
 
 impl Cause {
@@ -36,7 +45,9 @@ impl Cause {
     pub fn describe(self, call: &str) -> String {
         let what = match self {
             Self::OwnCode => return "the program's own code and short API calls".to_owned(),
-            Self::Sleep => return "sleep (a frame limiter, I/O or another thread)".to_owned(),
+            Self::Sleep => return "sleep (a frame limiter, or a wait for something else)".to_owned(),
+            Self::NoCore => return "waiting for a CPU core, while other threads or programs have them all".to_owned(),
+            Self::Io => return "blocked on I/O (a disk, a pipe or a socket)".to_owned(),
             Self::Wait => "a wait or read-back",
             Self::Compile => "shader or pipeline compilation",
             Self::Upload => "an upload",
@@ -55,6 +66,13 @@ pub fn main_cause(blame: &Blame) -> Option<(Cause, &str, u64)> {
     blame.iter().max_by_key(|(_, ns)| **ns).map(|((cause, call), ns)| (*cause, call.as_str(), *ns))
 }
 
+/// The cause with the most time over all of its calls, with its longest call and that time.
+pub(crate) fn main_kind(blame: &Blame) -> Option<(Cause, &str, u64)> {
+    let total = |wanted: Cause| blame.iter().filter(|((cause, _), _)| *cause == wanted).map(|(_, ns)| ns).sum::<u64>();
+    let ((cause, call), _) = blame.iter().max_by_key(|((cause, _), ns)| (total(*cause), **ns))?;
+    Some((*cause, call, total(*cause)))
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Gap {
     pub start_ns: u64,
@@ -62,6 +80,9 @@ pub struct Gap {
     /// What took most of it.
     pub cause: Cause,
     pub text: String,
+    /// The program's, on the thread that is to blame.
+    pub functions: Vec<FunctionTime>,
+    pub driver_functions: Vec<FunctionTime>,
 }
 
 /// Every gap within the frames, in order.
@@ -69,97 +90,16 @@ pub fn gaps(timeline: &Timeline) -> Vec<Gap> {
     let (Some(first), Some(last)) = (timeline.frames.first(), timeline.frames.last()) else { return Vec::new() };
     let index = Index::new(timeline);
     let explain = |gap: Range<u64>| {
-        let mut blame = Blame::new();
-        index.blame(gap.clone(), &mut blame);
+        let (mut blame, mut tally) = (Blame::new(), Tally::default());
+        index.share_out(gap.clone(), &mut |part| {
+            add(&mut blame, part.cause, part.call, part.time.end - part.time.start);
+            tally.add(index.cpu, &part);
+        });
+        let [functions, driver_functions] = tally.ranked(1);
         let (cause, call, _) = main_cause(&blame).unwrap_or((Cause::OwnCode, "", 0));
-        Gap { start_ns: gap.start, end_ns: gap.end, cause, text: cause.describe(call) }
+        Gap { start_ns: gap.start, end_ns: gap.end, cause, text: cause.describe(call), functions, driver_functions }
     };
     index.idle(first.start_ns..last.end_ns).into_iter().map(explain).collect()
-}
-
-/// A timeline sorted for looking up.
-pub(crate) struct Index<'a> {
-    /// `None` if the GPU was not measured.
-    busy: Option<Vec<Range<u64>>>,
-    /// In order, without those nested in others.
-    threads: BTreeMap<u32, Vec<&'a Span>>,
-    /// When each call that gives the GPU work began, and on which thread.
-    feeds: Vec<(u64, u32)>,
-}
-
-impl<'a> Index<'a> {
-    pub fn new(timeline: &'a Timeline) -> Self {
-        let mut busy: Vec<_> =
-            timeline.gpu.iter().map(|busy| busy.start_ns..busy.end_ns).filter(|busy| !busy.is_empty()).collect();
-        busy.sort_unstable_by_key(|busy| busy.start);
-        busy.dedup_by(|next, kept| {
-            let joins = next.start <= kept.end;
-            kept.end = if joins { kept.end.max(next.end) } else { kept.end };
-            joins
-        });
-        let mut spans: Vec<&Span> = timeline.spans.iter().collect();
-        spans.sort_unstable_by_key(|span| span.start_ns);
-        let (mut threads, mut feeds) = (BTreeMap::<u32, Vec<&Span>>::new(), Vec::new());
-        for span in spans {
-            if matches!(span.kind, SpanKind::Submit | SpanKind::Draw | SpanKind::Present) {
-                feeds.push((span.start_ns, span.thread));
-            }
-            let thread = threads.entry(span.thread).or_default();
-            if thread.last().is_none_or(|last| last.end_ns < span.end_ns) {
-                thread.push(span);
-            }
-        }
-        Self { busy: timeline.gpu_method.is_some().then_some(busy), threads, feeds }
-    }
-
-    pub fn idle(&self, window: Range<u64>) -> Vec<Range<u64>> {
-        let Some(busy) = &self.busy else { return Vec::new() };
-        let (mut gaps, mut at) = (Vec::new(), window.start);
-        let from = busy.partition_point(|busy| busy.end <= window.start);
-        for busy in busy[from..].iter().take_while(|busy| busy.start < window.end) {
-            gaps.push(at..busy.start);
-            at = busy.end;
-        }
-        gaps.push(at..window.end);
-        gaps.retain(|gap| !gap.is_empty());
-        gaps
-    }
-
-    /// Shares out all of `gap`.
-    pub fn blame(&self, gap: Range<u64>, blame: &mut Blame) {
-        let feed = self.feeds.partition_point(|(start_ns, _)| *start_ns <= gap.end).saturating_sub(1);
-        let owner = self.feeds.get(feed).map(|(_, thread)| *thread).or(self.threads.keys().next().copied());
-        let mut left_ns = gap.end.saturating_sub(gap.start);
-        for (span, part) in owner.into_iter().flat_map(|owner| self.within(owner, gap.clone())) {
-            let mut ns = (part.end - part.start).min(left_ns);
-            left_ns -= ns;
-            if let Some((other, other_ns)) = self.waited_for(span, part) {
-                add(blame, Cause::of(other.kind), &other.call, other_ns.min(ns));
-                ns -= other_ns.min(ns);
-            }
-            add(blame, Cause::of(span.kind), &span.call, ns);
-        }
-        add(blame, Cause::OwnCode, "", left_ns);
-    }
-
-    /// The longest call of another thread's that explains a sleep.
-    fn waited_for(&self, sleep: &Span, part: Range<u64>) -> Option<(&'a Span, u64)> {
-        let others = self.threads.keys().filter(|thread| sleep.kind == SpanKind::Sleep && **thread != sleep.thread);
-        others
-            .flat_map(|thread| self.within(*thread, part.clone()))
-            .filter(|(span, _)| matches!(span.kind, SpanKind::Present | SpanKind::Compile | SpanKind::Upload))
-            .map(|(span, part)| (span, part.end - part.start))
-            .max_by_key(|(_, ns)| *ns)
-    }
-
-    fn within(&self, thread: u32, window: Range<u64>) -> impl Iterator<Item = (&'a Span, Range<u64>)> {
-        let spans = &self.threads[&thread];
-        spans[spans.partition_point(|span| span.end_ns <= window.start)..]
-            .iter()
-            .take_while(move |span| span.start_ns < window.end)
-            .map(move |span| (*span, span.start_ns.max(window.start)..span.end_ns.min(window.end)))
-            .filter(|(_, part)| !part.is_empty())
-    }
 }
 
 pub(crate) fn add(blame: &mut Blame, cause: Cause, call: &str, ns: u64) {

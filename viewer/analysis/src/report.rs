@@ -24,6 +24,9 @@ pub struct Profile {
     pub timeline: Option<Timeline>,
     pub system: Vec<SystemLoad>,
     pub measurements: Option<Measurements>,
+    /// From `monitor`, which makes no capture and so no measurements.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<crate::run::Run>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +143,7 @@ impl EventReport {
 
 impl Report {
     pub fn of(profile: &Profile) -> Self {
-        let live = profile.timeline.as_ref().and_then(Live::of);
+        let live = profile.timeline.as_ref().and_then(Live::of).or_else(|| Some(profile.run.as_ref()?.live.clone()));
         let live = live.map(|live| Live { system: profile.system.clone(), ..live });
         let mut replay = profile.measurements.as_ref().map(Replay::of);
         let mut notes = profile.capture.notes.clone();

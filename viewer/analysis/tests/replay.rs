@@ -179,7 +179,8 @@ fn notes(measured: Measurements, subject: &str) -> Vec<String> {
         notes,
         incomplete: None,
     };
-    let profile = Profile { capture, frames: 1, timeline: None, system: Vec::new(), measurements: Some(measured) };
+    let profile =
+        Profile { capture, frames: 1, timeline: None, system: Vec::new(), measurements: Some(measured), run: None };
     Report::of(&profile).notes.into_iter().filter(|note| note.subject == subject).map(|note| note.detail).collect()
 }
 

@@ -52,7 +52,7 @@ fn profile(draws: usize) -> Profile {
     let api = Api::OpenGl;
     let capture =
         Description { api, driver, program, retake_version, captured_at: 0, boundary, notes, incomplete: None };
-    Profile { capture, frames: 1, timeline: None, system: Vec::new(), measurements: Some(measured) }
+    Profile { capture, frames: 1, timeline: None, system: Vec::new(), measurements: Some(measured), run: None }
 }
 
 fn frame(context: &egui::Context, viewer: &mut Viewer, events: Vec<egui::Event>) -> Duration {

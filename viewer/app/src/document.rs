@@ -3,9 +3,11 @@
 use crate::task::{Task, Workers};
 use crate::{Host, Outcome};
 use retake_analysis::{Profile, Replay, Report};
+use retake_format::live::DrawStacks;
 use retake_format::{Capture, Outline, Picture};
 use retake_replay::Measurements;
 use retake_report::lanes::{self, Lane};
+use retake_report::moments::Moments;
 use retake_report::saved;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +30,7 @@ pub struct Document {
 pub struct OpenCapture {
     pub path: PathBuf,
     pub capture: Arc<Capture>,
+    pub draw_stacks: Arc<DrawStacks>,
 }
 
 pub struct Analysis {
@@ -40,7 +43,7 @@ pub struct Analysis {
     pub costliest: Vec<usize>,
     /// The position of each event's call.
     pub calls: Vec<usize>,
-    pub live_lanes: Vec<Lane>,
+    pub moments: Moments,
     pub replay_lanes: Vec<Lane>,
 }
 
@@ -51,12 +54,11 @@ impl Analysis {
         let untimed = Measurements { outline, ..Default::default() };
         let replay = report.replay.take().unwrap_or_else(|| Replay::of(&untimed));
         let events = &profile.measurements.as_ref().unwrap_or(&untimed).outline.events;
-        let live = profile.timeline.as_ref().and_then(|live| Some(lanes::live(live, live.frames.first()?.start_ns)));
         Self {
             draws: replay.events.iter().filter(|event| event.index.is_some()).map(|draw| draw.event).collect(),
             costliest: replay.costliest_draws().iter().map(|draw| draw.event).collect(),
             calls: events.iter().map(|event| event.call).collect(),
-            live_lanes: live.unwrap_or_default(),
+            moments: Moments::of(&profile, &report),
             replay_lanes: lanes::replayed(&replay),
             profile,
             report,
@@ -73,8 +75,14 @@ impl Document {
     /// Opens a capture or a saved profile, and with it the other of the two, if that has the same name.
     pub fn open(host: &dyn Host, path: &Path) -> Outcome<Self> {
         let named = |error: &dyn std::fmt::Display| format!("{}: {error}", path.display());
-        let source =
-            |path: PathBuf| Capture::open(&path).map(|capture| OpenCapture { path, capture: Arc::new(capture) });
+        let source = |path: PathBuf| {
+            let capture = Capture::open(&path)?;
+            Ok::<_, retake_format::Error>(OpenCapture {
+                path,
+                draw_stacks: saved::draw_stacks(&capture)?.into(),
+                capture: capture.into(),
+            })
+        };
         let (source, profile) = match saved::read(path).map_err(|error| named(&error))? {
             Some(profile) => {
                 let beside = source(path.with_extension("rtk")).ok();

@@ -11,6 +11,7 @@ mod events;
 mod figures;
 mod heat;
 mod mesh;
+mod moments;
 mod overview;
 mod picture;
 mod pixel;
@@ -73,7 +74,8 @@ pub struct Views {
     /// The last digit that was pressed, as a position in [`DIGITS`].
     digit: usize,
     presented: Option<ImageView>,
-    axes: [timeline::Axis; 2],
+    replay_axis: timeline::Axis,
+    moment: moments::Chosen,
     workspace: Workspace,
 }
 
@@ -171,7 +173,7 @@ impl Views {
         let is_held = self.chosen || (self.tab == Tab::Workspace && document.measuring.is_none());
         let kept = self.selected.filter(|event| is_held && *event < document.analysis.replay.events.len());
         self.selected = kept.or(document.analysis.costliest.first().copied());
-        self.axes[1] = timeline::Axis::default();
+        self.replay_axis = timeline::Axis::default();
         self.workspace.panes.refresh();
     }
 
@@ -223,7 +225,7 @@ impl Views {
         let mut shared = Shared { document, workers, selected: self.selected, dialog: None, requests: Vec::new() };
         self.workspace.panes.selection.follow(self.selected);
         let (frame, presented) = (Frame::central_panel(ui.style()), self.presented.as_mut());
-        if self.tab == Tab::Timeline {
+        if self.tab == Tab::Timeline && self.selected.is_some() {
             let panes = &mut self.workspace.panes;
             let figures = |ui: &mut Ui| figures::show(ui, &mut shared, &mut panes.selection, true);
             let panel = Panel::right("selected").frame(frame).default_size(370.0).size_range(280.0..=640.0);
@@ -231,8 +233,13 @@ impl Views {
         }
         let frame = if self.tab == Tab::Workspace { frame.inner_margin(0) } else { frame };
         CentralPanel::default().frame(frame).show(ui, |ui| match self.tab {
-            Tab::Overview => overview::show(ui, &mut shared, presented, &mut self.axes[1]),
-            Tab::Timeline => timeline::show(ui, &mut shared, &mut self.axes),
+            Tab::Overview => {
+                if overview::show(ui, &mut shared, presented, &mut self.replay_axis, &mut self.moment) {
+                    self.tab = Tab::Timeline;
+                    ui.ctx().request_repaint();
+                }
+            }
+            Tab::Timeline => timeline::show(ui, &mut shared, &mut self.moment, &mut self.replay_axis),
             Tab::Workspace => self.workspace.show(ui, &mut shared, presented),
             Tab::Compare => compare::show(ui, &mut shared, self.comparison.as_mut(), presented),
         });

@@ -21,6 +21,8 @@ pub struct Document<'a> {
     #[serde(flatten)]
     pub bound: Bound<'a>,
     pub mesh: Option<Mesh<'a>>,
+    /// The program's functions that made the call, the innermost first, if the capture has them.
+    pub stack: Vec<retake_format::live::Function>,
 }
 
 #[derive(Serialize)]
@@ -170,6 +172,10 @@ impl Document<'_> {
             }
             rows.iter().for_each(|(name, value)| page.paragraph(&format!("  {:<30} ", label(name, 60)), value));
         };
+        section(
+            "Called from",
+            self.stack.iter().map(|it| (it.module.clone(), retake_analysis::functions::title_of(it))).collect(),
+        );
         let shader =
             |it: &Shader| (it.stage.into(), it.name.map_or(it.id.clone(), |name| format!("{name} ({})", it.id)));
         section("Shaders", bound.shaders.iter().map(shader).collect());

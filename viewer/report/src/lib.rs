@@ -7,10 +7,12 @@
 pub mod calls;
 mod counters;
 pub mod csv;
+pub mod flame;
 pub mod html;
 pub mod inspect;
 pub mod json;
 pub mod lanes;
+pub mod moments;
 pub mod palette;
 pub mod perfetto;
 pub mod pixel;

@@ -5,6 +5,9 @@ use retake_analysis::gaps::Cause;
 
 pub const BUSY: [u8; 3] = [0x4c, 0xb7, 0x82];
 pub const IDLE: [u8; 3] = [0xf0, 0x71, 0x67];
+pub const OWN_CODE: [u8; 3] = [0xf2, 0xb8, 0x80];
+pub const DRIVER: [u8; 3] = [0x6c, 0xc0, 0xd8];
+pub const LABEL: [u8; 3] = [0xb8, 0xd8, 0xa0];
 const NEUTRAL: [u8; 3] = [0x9a, 0xa3, 0xb0];
 
 /// `None` is an event that was not examined.
@@ -28,7 +31,10 @@ pub fn cause(cause: Cause) -> [u8; 3] {
         Cause::Compile => [0xf0, 0x86, 0xb8],
         Cause::Upload => [0xdc, 0xc4, 0x4a],
         Cause::Wait => [0xf5, 0x9a, 0x42],
-        Cause::Driver => [0x6c, 0xc0, 0xd8],
-        Cause::Sleep | Cause::OwnCode => NEUTRAL,
+        Cause::Driver => DRIVER,
+        Cause::OwnCode => OWN_CODE,
+        Cause::NoCore => [0xb3, 0x8c, 0xf2],
+        Cause::Io => [0x45, 0xc4, 0xc0],
+        Cause::Sleep => NEUTRAL,
     }
 }

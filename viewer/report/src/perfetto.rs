@@ -1,6 +1,7 @@
 //! A trace for Perfetto's UI, in the Trace Event JSON format. It is written as it comes, so it may be any length.
 
 use crate::lanes::{self, Lane};
+use retake_analysis::functions::Flame;
 use retake_analysis::{Profile, Report};
 use retake_format::live::Timeline;
 use serde_json::{Value, json};
@@ -26,7 +27,34 @@ impl<W: Write> Trace<W> {
     pub fn live(&mut self, process: u32, program: &str, timeline: &Timeline) -> io::Result<()> {
         let Some(first) = timeline.frames.first() else { return Ok(()) };
         let lanes = lanes::live(timeline, *self.origin_ns.get_or_insert(first.start_ns));
-        self.lanes(process, &format!("{program} (live)"), &lanes, 0)
+        let (name, origin_ns) = (format!("{program} (live)"), self.origin_ns.unwrap_or(0));
+        self.lanes(process, &name, &lanes, 0)?;
+        let end_ns = timeline.frames.last().map_or(0, |last| last.end_ns);
+        for (cpu, thread) in timeline.cpu.iter().flat_map(|cpu| cpu.threads.iter().map(move |thread| (cpu, thread))) {
+            // A sample lasts until the next, unless the thread stopped between them.
+            let nexts = thread.samples.iter().skip(1).map(|(at_ns, _)| *at_ns).chain([end_ns]);
+            let stacks = thread.samples.iter().zip(nexts).map(|(&(at_ns, stack), next_ns)| {
+                let is_near = next_ns.saturating_sub(at_ns) / 2 <= cpu.period_ns;
+                let until_ns = if is_near { next_ns } else { at_ns.saturating_add(cpu.period_ns) };
+                (
+                    Flame::names(cpu, thread, stack).split_off(1),
+                    at_ns.saturating_sub(origin_ns)..until_ns.saturating_sub(origin_ns),
+                )
+            });
+            let mut bars: Vec<_> =
+                crate::flame::levels(stacks.filter(|(_, time)| !time.is_empty()), usize::MAX).concat();
+            // Callers first, which is how slices nest.
+            bars.sort_by_key(|bar| bar.start_ns);
+            if !bars.is_empty() {
+                self.lanes(
+                    process,
+                    &name,
+                    &[Lane { name: format!("{} {}: samples", thread.name, thread.id), bars }],
+                    0,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<W> {
@@ -66,6 +94,10 @@ pub fn write(profile: &Profile, report: &Report, out: impl Write) -> io::Result<
         trace.live(1, &profile.capture.program, timeline)?;
         live_ns = timeline.frames.last().map_or(0, |last| last.end_ns.saturating_sub(trace.origin_ns.unwrap_or(0)));
     }
+    let mut spikes = Vec::from_iter(profile.run.iter().flat_map(|run| &run.log.spikes));
+    spikes.sort_by_key(|spike| spike.frames.first().map(|frame| frame.start_ns));
+    spikes.dedup_by_key(|spike| spike.frames.first().copied());
+    spikes.into_iter().try_for_each(|spike| trace.live(1, &profile.capture.program, spike))?;
     if let Some(replay) = &report.replay {
         trace.lanes(REPLAY_PROCESS, "Replay (each event timed alone)", &lanes::replayed(replay), live_ns)?;
     }

@@ -79,7 +79,20 @@ pub fn unmeasured(capture: &Capture) -> Result<Profile, retake_format::Error> {
     let mut description = capture.description().clone();
     let timeline = attachment(capture, live::ATTACHMENT, &mut description.notes)?;
     let system = attachment(capture, SystemLoad::ATTACHMENT, &mut description.notes)?.unwrap_or_default();
-    Ok(Profile { capture: description, frames: capture.frames().len(), timeline, system, measurements: None })
+    Ok(Profile {
+        capture: description,
+        frames: capture.frames().len(),
+        timeline,
+        system,
+        measurements: None,
+        run: None,
+    })
+}
+
+/// Empty unless the capture was made with `--stacks`.
+pub fn draw_stacks(capture: &Capture) -> Result<live::DrawStacks, retake_format::Error> {
+    let parsed = capture.attachment(live::DrawStacks::ATTACHMENT)?.map(serde_json::from_slice).transpose();
+    Ok(parsed.map_err(io::Error::from)?.unwrap_or_default())
 }
 
 fn attachment<T: DeserializeOwned>(

@@ -40,6 +40,7 @@ impl Page {
                 cause.text
             ));
         }
+        crate::moments::costliest_code(live, causes).iter().for_each(|line| self.paragraph("  ", line));
         live.system.iter().for_each(|load| self.paragraph("  ", &load.describe()));
     }
 
@@ -139,12 +140,22 @@ fn limiter(draw: &EventReport) -> String {
 /// With at most `rows` draws, and half as many passes and notes.
 pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
     let (mut page, capture) = (Page::default(), &profile.capture);
+    if let Some(run) = &profile.run {
+        return monitor(&capture.program, &run.live, rows);
+    }
     let driver = profile.measurements.as_ref().map_or(&capture.driver, |measured| &measured.driver);
     page.line(format!("{}: {} on {}", capture.program, capture.api, driver.device));
     report.replay.iter().filter_map(|replay| replay.picture.warning()).for_each(|warning| page.paragraph("", &warning));
     page.line("");
     match &report.live {
-        Some(live) => page.live(live, 3),
+        Some(live) => {
+            if let Some((text, hitch)) = live.trigger() {
+                page.paragraph("", &text);
+                hitch.details().iter().for_each(|line| page.paragraph("  ", line));
+                page.line("");
+            }
+            page.live(live, 3);
+        }
         None => page.line(NO_LIVE),
     }
     page.line("");
@@ -182,11 +193,11 @@ pub fn monitor(program: &str, live: &Live, rows: usize) -> String {
     page.line(format!("{program}: {}", status(live)));
     page.line("");
     page.live(live, 5);
-    let [p50, p95, p99, max] = [live.frame_ns.p50, live.frame_ns.p95, live.frame_ns.p99, live.frame_ns.max].map(time);
     page.line("");
-    page.line(format!("Frame time: median {p50}, 95% {p95}, 99% {p99}, longest {max}; hitches: {}", live.hitch_count));
-    for hitch in live.hitches.iter().take(rows.div_ceil(2)) {
-        page.line(format!("  frame {:<7} {:>8}  {}", hitch.frame, time(hitch.ns), hitch.cause));
+    page.paragraph("", &live.frame_times());
+    for hitch in &live.hitches {
+        page.paragraph(&format!("  frame {:<7} {:>8}  ", hitch.frame, time(hitch.ns)), &hitch.cause);
+        hitch.details().iter().for_each(|line| page.paragraph(&" ".repeat(28), line));
     }
     page.line("");
     page.line(format!(

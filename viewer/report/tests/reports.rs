@@ -35,7 +35,14 @@ fn profile() -> Profile {
         notes: Vec::new(),
         incomplete: None,
     };
-    Profile { capture, frames: 1, timeline: Some(timeline), system: Vec::new(), measurements: Some(measured) }
+    Profile {
+        capture,
+        frames: 1,
+        timeline: Some(timeline),
+        system: Vec::new(),
+        measurements: Some(measured),
+        run: None,
+    }
 }
 
 fn written(write: impl FnOnce(&Profile, &Report, &mut Vec<u8>) -> std::io::Result<()>) -> String {

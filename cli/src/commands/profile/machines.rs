@@ -34,7 +34,9 @@ struct Document<'a> {
 /// A machine that fails is reported, and costs none of the others' results.
 pub(super) fn execute(plan: Plan, outputs: &Outputs, json: bool, top: usize) -> anyhow::Result<ExitCode> {
     let Plan { files, opened, hosts, .. } = &plan;
-    if let Some((path, _)) = files.iter().zip(opened).find(|(_, profile)| profile.measurements.is_some()) {
+    if let Some((path, _)) =
+        files.iter().zip(opened).find(|(_, profile)| profile.measurements.is_some() || profile.run.is_some())
+    {
         return Err(bad_input(format!("{} is a saved profile, and --on needs a capture", path.display())));
     }
     let outputs: Vec<_> =

@@ -31,7 +31,7 @@ impl Settings {
         opened: Profile,
         bar: &ProgressBar,
     ) -> anyhow::Result<Measured> {
-        if opened.measurements.is_some() {
+        if opened.measurements.is_some() || opened.run.is_some() {
             return Ok(Measured { report: Report::of(&opened), profile: opened, pictures: Pictures::default() });
         }
         let named = || path.display().to_string();

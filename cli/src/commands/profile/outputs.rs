@@ -1,12 +1,12 @@
 //! The files that `profile` writes.
 
 use super::measure::Measured;
-use crate::files;
+use crate::files::{self, write_with as write};
 use crate::status::bad_input;
 use anyhow::Context;
-use retake_host::{folder_of, with_suffix};
-use retake_report::{csv, html, perfetto, saved};
-use std::path::{Path, PathBuf};
+use retake_host::with_suffix;
+use retake_report::{csv, flame, html, perfetto, saved};
+use std::path::PathBuf;
 
 #[derive(Clone, clap::Args)]
 pub struct Outputs {
@@ -22,26 +22,27 @@ pub struct Outputs {
     /// Write a trace for Perfetto's UI
     #[arg(long, value_name = "FILE")]
     perfetto: Option<PathBuf>,
+    /// Write a flame graph of where the running program's CPU time went
+    #[arg(long, value_name = "SVG")]
+    flamegraph: Option<PathBuf>,
 }
 
 impl Outputs {
     pub fn check(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
-        let place = |path: &Path| {
-            let unmade = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-            path.canonicalize().ok().or_else(unmade)
-        };
-        let mut taken: Vec<_> = inputs.iter().map(|path| place(path)).collect();
-        for path in [&self.save, &self.csv, &self.html, &self.perfetto].into_iter().flatten() {
-            if inputs.len() > 1 {
-                return Err(bad_input("--save, --csv, --html and --perfetto each take one FILE's report"));
-            }
-            files::check_output(path)?;
-            if taken.contains(&place(path)) {
-                return Err(bad_input(format!("cannot write {}: it is named twice", path.display())));
-            }
-            taken.push(place(path));
+        let reports = || [&self.csv, &self.html, &self.perfetto, &self.flamegraph].into_iter().flatten();
+        if inputs.len() > 1 && self.save.iter().chain(reports()).next().is_some() {
+            return Err(bad_input("--save, --csv, --html, --flamegraph and --perfetto each take one FILE's report"));
         }
-        Ok(())
+        files::check_outputs(self.save.iter().chain(reports()), inputs)?;
+        files::check_not_profiles(reports())
+    }
+
+    /// Whether one of them goes to standard output, which the report then leaves alone.
+    pub fn takes_stdout(&self) -> bool {
+        [&self.save, &self.csv, &self.html, &self.perfetto, &self.flamegraph]
+            .into_iter()
+            .flatten()
+            .any(|path| path.as_os_str() == "-")
     }
 
     pub fn shows_pictures(&self) -> bool {
@@ -50,9 +51,10 @@ impl Outputs {
 
     /// With `suffix` before each file's extension.
     pub fn with_suffix(&self, suffix: &str) -> Self {
-        let [save, csv, html, perfetto] =
-            [&self.save, &self.csv, &self.html, &self.perfetto].map(|path| Some(with_suffix(path.as_ref()?, suffix)));
-        Self { save, csv, html, perfetto }
+        let [save, csv, html, perfetto, flamegraph] =
+            [&self.save, &self.csv, &self.html, &self.perfetto, &self.flamegraph]
+                .map(|path| Some(with_suffix(path.as_ref()?, suffix)));
+        Self { save, csv, html, perfetto, flamegraph }
     }
 
     pub fn write(&self, Measured { profile, report, pictures }: &Measured) -> anyhow::Result<()> {
@@ -61,13 +63,15 @@ impl Outputs {
             Ok(csv::write(report.replay.as_ref().context("nothing was measured")?, out)?)
         })?;
         write(self.perfetto.as_deref(), |out| Ok(perfetto::write(profile, report, out)?))?;
-        write(self.html.as_deref(), |out| Ok(html::write(profile, report, pictures, out)?))
+        write(self.html.as_deref(), |out| Ok(html::write(profile, report, pictures, out)?))?;
+        write(self.flamegraph.as_deref(), |out| {
+            let mut stacks = profile.run.as_ref().map(|run| run.log.flame.clone()).unwrap_or_default();
+            profile.timeline.iter().flat_map(|timeline| &timeline.cpu).for_each(|cpu| stacks.add(cpu, 0..u64::MAX));
+            Ok(flame::write_svg(
+                Some(&stacks).filter(|it| !it.0.is_empty()).context(files::NO_SAMPLES)?,
+                &profile.capture.program,
+                out,
+            )?)
+        })
     }
-}
-
-fn write(path: Option<&Path>, make: impl FnOnce(&mut Vec<u8>) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let mut bytes = Vec::new();
-    make(&mut bytes)?;
-    files::write(path, &bytes)
 }

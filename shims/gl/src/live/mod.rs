@@ -81,11 +81,28 @@ pub fn enter() -> Option<Entered> {
 /// Makes a call of the program's, and times it if this frame is measured.
 pub fn timed<T>(command: &'static Command, words: &Words, call: impl FnOnce() -> T) -> T {
     let Some(entered) = enter() else { return call() };
+    follow_groups(command, words);
     let cpu_ns = swaps::before_call(command, kind(command), words);
     let result = call();
     let waited = cpu_ns.is_some_and(|cpu_ns| swaps::waited_for_display(now_ns() - entered.start_ns, cpu_ns));
     leave(entered, command, if waited { SpanKind::Present } else { kind(command) });
     result
+}
+
+fn follow_groups(command: &Command, words: &Words) {
+    let (length, text) = match command.canonical {
+        id::glPushDebugGroup => (words[2] as i32, words[3]),
+        // Here 0 says that the text is terminated.
+        id::glPushGroupMarkerEXT => (Some(words[0] as i32).filter(|it| *it != 0).unwrap_or(-1), words[1]),
+        id::glPopDebugGroup | id::glPopGroupMarkerEXT => return COLLECTOR.end_label(),
+        _ => return,
+    };
+    // SAFETY: the program's own text, which is terminated if it has no length.
+    COLLECTOR.begin_label(match usize::try_from(length) {
+        _ if text == 0 => &[],
+        Ok(length) => unsafe { std::slice::from_raw_parts(text as *const u8, length) },
+        Err(_) => unsafe { std::ffi::CStr::from_ptr(text as _) }.to_bytes(),
+    });
 }
 
 fn leave(entered: Entered, command: &'static Command, kind: SpanKind) {

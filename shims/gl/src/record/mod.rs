@@ -94,7 +94,16 @@ impl Recorder<'_> {
             let bind = Call { thread: call.thread, ..call!(retakeMakeCurrent(bound[0], bound[1], bound[2])) };
             self.capture.recording.call(section, &bind);
         }
-        self.capture.recording.call(section, call);
+        let recording = &mut self.capture.recording;
+        recording.call(section, call);
+        if recording.wants_stacks()
+            && section == Section::Frames
+            && retake_gl_schema::COMMANDS
+                .get(call.command as usize)
+                .is_some_and(|it| it.role.is_work() || it.role == retake_gl_schema::Role::End)
+        {
+            recording.caller(&retake_runtime::RawStack::of_draw());
+        }
     }
 
     /// Adds a made-up call to the frame.

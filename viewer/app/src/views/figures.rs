@@ -51,6 +51,16 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, selection: &mut Selection, with_pi
             ui.weak("Rough: only the costliest draws are traced, and get peaks of their own.");
         }
     });
+    let stacks = shared
+        .document
+        .source
+        .iter()
+        .map(|source| source.draw_stacks.of_call(shared.document.analysis.calls[event.event]));
+    for stack in stacks.filter(|stack| !stack.is_empty()) {
+        card(ui, "Called from", |ui| {
+            stack.iter().for_each(|it| _ = ui.label(label(&retake_analysis::functions::title_of(it), 200)))
+        });
+    }
     super::counters::show(ui, &replay.counters, event.event);
 }
 

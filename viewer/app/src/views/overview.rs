@@ -16,7 +16,15 @@ const DRAWS: usize = 5;
 const NOTES: usize = 100;
 const HEADINGS: [Heading; 5] = [("Draw", 0.0), ("In", 0.0), ("Time", -66.0), ("Share", -50.0), ("Limiter", 76.0)];
 
-pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, axis: &mut Axis) {
+/// Returns whether a slow frame was chosen.
+pub fn show(
+    ui: &mut Ui,
+    shared: &mut Shared,
+    picture: Option<&mut ImageView>,
+    axis: &mut Axis,
+    moment: &mut super::moments::Chosen,
+) -> bool {
+    let mut is_chosen = false;
     let analysis = &shared.document.analysis;
     let (grave, others): (Vec<_>, Vec<_>) =
         analysis.report.notes.iter().partition(|note| note.kind == NoteKind::Unsupported);
@@ -24,9 +32,19 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
         if !grave.is_empty() {
             card(ui, "Pictures and times may be wrong", |ui| notes(ui, &grave));
         }
+        if let Some(live) =
+            analysis.report.live.as_ref().filter(|live| live.hitch_frame.is_some() || analysis.profile.run.is_some())
+        {
+            card(ui, "Frame times", |ui| {
+                ui.label(live.trigger().map_or_else(|| live.frame_times(), |(text, _)| text));
+                is_chosen = moment.graph(ui, &analysis.moments);
+            });
+        }
         ui.columns_const(|[left, right]| {
             card(left, "Running program, measured", |ui| verdict(ui, analysis.report.live.as_ref()));
-            card(left, "Replayed frame, measured", |ui| frame(ui, analysis));
+            if analysis.profile.run.is_none() {
+                card(left, "Replayed frame, measured", |ui| frame(ui, analysis));
+            }
             if analysis.is_measured() {
                 left.columns_const(|[left, right]| {
                     let totals = &analysis.replay.totals;
@@ -54,6 +72,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, picture: Option<&mut ImageView>, a
             card(ui, "Notes", |ui| notes(ui, &others));
         }
     });
+    is_chosen
 }
 
 fn verdict(ui: &mut Ui, live: Option<&Live>) {
@@ -71,6 +90,9 @@ fn verdict(ui: &mut Ui, live: Option<&Live>) {
     for cause in live.idle_causes.iter().take(3).filter(|cause| cause.percent_of_idle >= 1.0) {
         ui.label(format!("{} idle a frame: {}", time(cause.ns_per_frame), cause.text));
     }
+    retake_report::moments::costliest_code(live, 3)
+        .iter()
+        .for_each(|line| _ = ui.label(retake_analysis::text::label(line.trim_start(), 300)));
     live.system.iter().for_each(|load| _ = ui.label(load.describe()));
     ui.weak(format!("Over {}. Retake's own cost: {} a frame.", plural(live.frames, "frame"), time(live.overhead_ns)));
 }

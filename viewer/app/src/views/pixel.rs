@@ -34,7 +34,10 @@ impl Followed {
     pub fn poll(&mut self, shared: &mut Shared) {
         let Some(history) = self.history.poll() else { return };
         let Some(end) = self.end.take() else { return };
-        let written = history.touches.iter().rfind(|touch| touch.event < end && touch.fate == Fate::Written);
+        let written = history.touches.iter().filter(|touch| touch.event < end && touch.fate == Fate::Written);
+        // A wholly transparent draw is not what the user sees.
+        let written =
+            written.clone().rfind(|touch| touch.before.value != touch.after.value).or(written.clone().next_back());
         written.into_iter().for_each(|touch| shared.select(touch.event, false));
     }
 }

@@ -45,7 +45,7 @@ impl Shaders {
         let shader = shaders.iter().find(|it| Some(&it.stage) == self.stage.as_ref()).unwrap_or(last);
         let first = || Draft { variants: vec![Variant::new(shared, shader, Form::all_of(shader)[0], 0)], chosen: 0 };
         let draft = self.drafts.entry((shader.id, shader.stage.clone())).or_insert_with(first);
-        let mut goal = None;
+        let (mut goal, mut is_tried) = (None, false);
         ui.horizontal_wrapped(|ui| {
             for other in shaders {
                 if ui.selectable_label(std::ptr::eq(other, shader), &other.stage).clicked() {
@@ -61,7 +61,7 @@ impl Shaders {
             return;
         }
         ui.horizontal_wrapped(|ui| {
-            actions(ui, shared, variant);
+            is_tried = actions(ui, shared, variant);
             let is_changed = widgets::search(ui, &mut self.search, "Find", wants_search);
             let count = editor::matches(&variant.text, &self.search).len();
             let is_next = count > 0
@@ -88,6 +88,10 @@ impl Shaders {
         }
         let id = Id::unique(("shader", shader.id, &shader.stage, draft.chosen));
         editor::show(ui, id, &mut variant.text, &self.search, &variant.errors, goal);
+        // Only now has the editor taken what was typed just before the key.
+        if is_tried {
+            variant.try_it(shared);
+        }
     }
 }
 
@@ -109,12 +113,14 @@ impl Draft {
     }
 }
 
-fn actions(ui: &mut Ui, shared: &mut Shared, variant: &mut Variant) {
-    let Some(stage) = variant.shader.kind else { return widgets::remark(ui, "This kind of shader cannot be changed.") };
+/// Returns whether the variant is to be tried.
+fn actions(ui: &mut Ui, shared: &mut Shared, variant: &mut Variant) -> bool {
+    let Some(stage) = variant.shader.kind else {
+        widgets::remark(ui, "This kind of shader cannot be changed.");
+        return false;
+    };
     let is_pressed = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
-    if ui.button("Try it").on_hover_text("Ctrl+Enter").clicked() || is_pressed {
-        variant.try_it(shared);
-    }
+    let is_tried = ui.button("Try it").on_hover_text("Ctrl+Enter").clicked() || is_pressed;
     if ui.add_enabled(variant.is_edited(), Button::new("Revert")).on_hover_text("Ctrl+Z undoes this too").clicked() {
         variant.revert();
     }
@@ -130,4 +136,5 @@ fn actions(ui: &mut Ui, shared: &mut Shared, variant: &mut Variant) {
     {
         variant.open_outside(stage);
     }
+    is_tried
 }

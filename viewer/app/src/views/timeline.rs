@@ -11,11 +11,11 @@ use retake_analysis::text::{label, time};
 use retake_report::lanes::{Bar, Lane};
 use retake_report::palette;
 
-const LANE_HEIGHT: f32 = 28.0;
-const NAME_WIDTH: f32 = 104.0;
+const LANE_HEIGHT: f32 = 24.0;
+const NAME_WIDTH: f32 = 124.0;
 const SHORTEST_VIEW_NS: f64 = 200.0;
 /// The live axis opens on this many frames.
-const FIRST_FRAMES: usize = 4;
+const FIRST_FRAMES: usize = 5;
 
 /// The stretch of time in sight; everything, while its length is 0.
 #[derive(Clone, Copy, Default)]
@@ -24,20 +24,13 @@ pub struct Axis {
     length_ns: f64,
 }
 
-pub fn show(ui: &mut Ui, shared: &mut Shared, [live_axis, replay_axis]: &mut [Axis; 2]) {
+pub fn show(ui: &mut Ui, shared: &mut Shared, moment: &mut super::moments::Chosen, replay_axis: &mut Axis) {
     let analysis = &shared.document.analysis;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        card(ui, "Live: the running program, just before the capture", |ui| {
-            let Some(frames) = analysis.live_lanes.first().map(|lane| &lane.bars) else {
-                return widgets::remark(ui, "No frame was measured before this one.");
-            };
-            if let Some([first, .., last]) = frames.last_chunk::<FIRST_FRAMES>().filter(|_| live_axis.length_ns == 0.0)
-            {
-                *live_axis = Axis { start_ns: first.start_ns as f64, length_ns: (last.end_ns - first.start_ns) as f64 };
-            }
-            lanes(ui, &analysis.live_lanes, live_axis, shared);
-            analysis.report.live.iter().for_each(|live| idle_causes(ui, live));
-        });
+        moment.show(ui, shared);
+        if analysis.profile.run.is_some() {
+            return;
+        }
         card(ui, "Replay: each event timed alone, laid end to end", |ui| {
             if !analysis.is_measured() {
                 return widgets::remark(ui, "Not yet measured.");
@@ -54,7 +47,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, [live_axis, replay_axis]: &mut [Ax
 }
 
 /// In the colours of the threads' lanes.
-fn idle_causes(ui: &mut Ui, live: &Live) {
+pub fn idle_causes(ui: &mut Ui, live: &Live) {
     ui.label(&live.summary);
     for cause in live.idle_causes.iter().filter(|cause| cause.percent_of_idle >= 1.0) {
         ui.horizontal(|ui| {
@@ -92,7 +85,13 @@ pub fn lanes(ui: &mut Ui, lanes: &[Lane], axis: &mut Axis, shared: &mut Shared) 
         let top = area.top() + row as f32 * LANE_HEIGHT;
         let strip = Rect::from_x_y_ranges(area.x_range(), top + 2.0..=top + LANE_HEIGHT - 2.0);
         let name_at = pos2(response.rect.left(), strip.center().y);
-        painter.text(name_at, Align2::LEFT_CENTER, &lane.name, FontId::proportional(13.0), visuals.text_color());
+        painter.text(
+            name_at,
+            Align2::LEFT_CENTER,
+            label(&lane.name, 18),
+            FontId::proportional(13.0),
+            visuals.text_color(),
+        );
         bars(&inside, &lane.bars, axis, strip);
         let selected = lane.bars.binary_search_by_key(&shared.selected, |bar| bar.event).ok();
         if let Some(bar) = selected.map(|at| &lane.bars[at]).filter(|bar| bar.event.is_some()) {
@@ -152,6 +151,13 @@ fn round_step(least: f64) -> f64 {
 }
 
 impl Axis {
+    /// Unless it has been moved.
+    pub fn open_on_last(&mut self, frames: &[Bar]) {
+        if let Some([first, .., last]) = frames.last_chunk::<FIRST_FRAMES>().filter(|_| self.length_ns == 0.0) {
+            *self = Self { start_ns: first.start_ns as f64, length_ns: (last.end_ns - first.start_ns) as f64 };
+        }
+    }
+
     fn ns_per_point(&self, area: Rect) -> f64 {
         self.length_ns / f64::from(area.width().max(1.0))
     }
@@ -175,8 +181,8 @@ impl Axis {
         if self.length_ns == 0.0 || response.double_clicked() {
             self.length_ns = whole_ns;
         }
-        if let Some(pointer) = response.hover_pos() {
-            // Taken, so that the page does not scroll as well.
+        if let Some(pointer) = response.hover_pos().filter(|pointer| area.contains(*pointer)) {
+            // Taken, so that the page does not scroll as well. Over the lanes' names, it does.
             let (scroll, pinch) =
                 ui.input_mut(|input| (std::mem::take(&mut input.smooth_scroll_delta), input.zoom_delta()));
             let pivot_ns = self.ns(area, pointer.x);
