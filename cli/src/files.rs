@@ -14,6 +14,14 @@ pub fn open_capture(path: &Path) -> anyhow::Result<Capture> {
     checked.with_context(|| path.display().to_string())
 }
 
+/// The last picture that a capture holds.
+pub fn presented(path: &Path) -> anyhow::Result<Option<Picture>> {
+    let last = |capture: Capture| {
+        capture.frames().iter().rev().find_map(|frame| capture.picture(frame).transpose()).transpose()
+    };
+    Capture::open(path).and_then(last).with_context(|| path.display().to_string())
+}
+
 pub const NO_SAMPLES: &str = "there is no flame graph, because no stack was sampled; the report's notes say why";
 
 /// `-` is standard output.

@@ -9,7 +9,8 @@ mod survey;
 pub use survey::{Filter, Sampled, Survey, SurveyedStage, Texture};
 
 use crate::listing::{Loop, ShaderOp, Stage};
-use crate::peaks::Prober;
+use crate::peaks::{Habits, Prober};
+use crate::player::Timed;
 use crate::probes::Probe;
 use crate::{Error, MeasureRequest, Measurements, Progress};
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,7 @@ use std::time::Duration;
 pub const ACTIVITIES: [&str; 3] =
     ["tracing shaders", "measuring the device's peaks", "measuring the peaks of textures"];
 
+const MOST_COUNTED: usize = 2000;
 /// So many of the costliest events are always counted. Then so many more are, for as long as there is time.
 const ALWAYS: usize = 12;
 const IF_TIME_ALLOWS: usize = 52;
@@ -107,6 +109,29 @@ pub(crate) fn of_costliest(
     }
     all.retain(|_, demands| demands.items.iter().any(|demand| demand.peak.is_some()));
     Ok(all)
+}
+
+/// The amounts alone, with no clock: of every draw, or in a large frame of those with the most invocations.
+pub(crate) fn without_peaks(
+    player: &mut dyn Timed,
+    measured: &Measurements,
+) -> Result<BTreeMap<usize, Demands>, Error> {
+    let mut events = Vec::from_iter(
+        (0..measured.work.len())
+            .filter(|it| measured.outline.events[*it].kind.is_draw() && !measured.work[*it].is_trace()),
+    );
+    let size = |work: &crate::Work| {
+        [work.vertices, work.fragments.or(work.samples_passed), work.invocations].into_iter().max()
+    };
+    events.sort_by_key(|event| std::cmp::Reverse(size(&measured.work[*event])));
+    events.truncate(MOST_COUNTED);
+    events.sort_unstable();
+    let surveys = if events.is_empty() { BTreeMap::new() } else { player.survey(&events)? };
+    let habits = Habits { overlaps: true, edge_waste: 0.0 };
+    Ok(surveys
+        .iter()
+        .map(|(event, survey)| (*event, count::count(&measured.work[*event], Some(survey), habits).0))
+        .collect())
 }
 
 fn costliest(measured: &Measurements) -> Vec<usize> {

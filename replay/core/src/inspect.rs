@@ -254,6 +254,16 @@ mod as_bytes {
 }
 
 impl Texels {
+    /// With these values as black and as white.
+    pub fn picture(&self, [low, high]: [f32; 2]) -> Picture {
+        let byte = |value: &f32| ((value - low) / (high - low) * 255.0 + 0.5) as u8;
+        Picture {
+            width: self.width,
+            height: self.height,
+            rgb: self.rgba.iter().flat_map(|texel| texel[..3].iter().map(byte)).collect(),
+        }
+    }
+
     /// The values to show as black and as white, if from 0 to 1 it would be too dark, too bright or too flat to be seen.
     pub fn visible_range(&self) -> Option<[f32; 2]> {
         let sampled = self.rgba.iter().step_by(self.rgba.len() / 20_000 * 2 + 1).flat_map(|texel| &texel[..3]);

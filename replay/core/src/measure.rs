@@ -10,15 +10,19 @@ use retake_format::{Note, NoteKind};
 use std::cell::RefCell;
 use std::time::Duration;
 
+const BRIEF_REPEATS: usize = 4;
+
 /// Everything but the picture check, on a player that has been warmed up.
 pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Progress) -> Result<Measurements, Error> {
-    let tested = self_test::run(player, progress)?;
+    let known = request.method.as_ref().and_then(|method| self_test::again(player, method));
+    let tested = known.map_or_else(|| self_test::run(player, progress), Ok)?;
     let (timer, method) = (tested.timer, tested.method.clone());
     tracing::info!(?method, "chose a timer");
     let mut measured =
         Measurements { driver: player.driver(), outline: player.outline().clone(), method, ..Default::default() };
     let mut reference = Reference::new(player, &tested)?;
-    let pass_time = time(player, timer, &mut reference, &mut measured, progress)?;
+    let most = if request.only_times || request.is_brief { BRIEF_REPEATS } else { usize::MAX };
+    let pass_time = time(player, (timer, most), &mut reference, &mut measured, progress)?;
     // A device with no name cannot be told from another.
     let memory = cache::path(player.api(), &measured.driver).filter(|_| !measured.driver.device.is_empty());
     let memory = memory.map(|peaks| peaks.with_extension("reference"));
@@ -34,6 +38,9 @@ pub fn measure(player: &mut dyn Timed, request: &MeasureRequest, progress: &Prog
         player.count_work()?.into_iter().map(|event| (event.work, event.is_repeatable)).unzip();
     short_draws::retime(player, (&tested, &mut reference), &mut measured, (&repeatable, pass_time), progress)?;
 
+    if request.is_brief {
+        return Ok(with_notes(player, measured));
+    }
     // Only what has a time is examined.
     let focus = request.only_draw.map(|draw| event_of_draw(&measured.outline, draw)).transpose()?;
     let others = measured.events.iter_mut().enumerate().filter(|(event, _)| focus.is_some_and(|it| it != *event));
@@ -93,13 +100,13 @@ pub(crate) fn doubts(method: &Method) -> impl Iterator<Item = Note> {
 /// Fills in the times, and returns how long the quickest pass over the whole frame took by the wall clock.
 fn time(
     player: &mut dyn Timed,
-    timer: Timer,
+    (timer, most_repeats): (Timer, usize),
     reference: &mut Reference,
     measured: &mut Measurements,
     progress: &Progress,
 ) -> Result<Duration, Error> {
     let (start, mut frames, mut passes, mut quickest) = (player.now(), Vec::new(), Vec::new(), Duration::MAX);
-    while wants_another_pass(frames.len(), player.now() - start) {
+    while frames.len() < most_repeats && wants_another_pass(frames.len(), player.now() - start) {
         progress.step("timing draws", frames.len(), frames.len().max(4) + 1)?;
         // Taking turns gives the frame and its draws the same share of whatever else the machine is doing.
         let before = player.now();

@@ -65,6 +65,9 @@ pub struct Method {
     /// How much slower than at its best the device ran a reference workload meanwhile. Each spread allows for it.
     #[serde(default)]
     pub slowdown_percent: Option<f64>,
+    /// The size of that workload.
+    #[serde(default)]
+    pub reference_instances: u32,
 }
 
 impl Method {

@@ -39,6 +39,12 @@ pub struct MeasureRequest {
     /// Examine this draw, however cheap it is, and give no other event a time.
     #[serde(default)]
     pub only_draw: Option<usize>,
+    /// For one of many runs that are compared: few repeats, and no experiments, peaks or speed of light.
+    #[serde(default)]
+    pub is_brief: bool,
+    /// What an earlier self-test on this device chose.
+    #[serde(default)]
+    pub method: Option<crate::Method>,
 }
 
 /// The position of the first of `names` that holds `wanted`, in any case. List the best device first.

@@ -64,7 +64,19 @@ pub fn run(player: &mut dyn Timed, progress: &Progress) -> Result<Tested, Error>
         }
         Ok(error)
     })?;
-    Ok(Tested { timer, method: best[timer.0].take().ok_or_else(no_clock)?, pixel_instances: sizes[0] })
+    let method = Method { reference_instances: sizes[0], ..best[timer.0].take().ok_or_else(no_clock)? };
+    Ok(Tested { timer, method, pixel_instances: sizes[0] })
+}
+
+/// With no test, if the device has the method and it passed one before.
+pub fn again(player: &dyn Timed, method: &Method) -> Option<Tested> {
+    let timer = Timer(player.timers().iter().position(|name| *name == method.name)?);
+    let is_sound = method.reference_instances > 0 && badness(method) <= TOLERANCE;
+    is_sound.then(|| Tested {
+        timer,
+        method: Method { copied_draws: 0, ..method.clone() },
+        pixel_instances: method.reference_instances,
+    })
 }
 
 /// Its error as a fraction; but however wrong about short draws, a timer is better than one that is wrong about long ones.

@@ -6,7 +6,7 @@ use crate::inspect::{Canvas, Coverage, History, Mesh, Pixel, Query, Texels, Usag
 use crate::picture::Comparison;
 use crate::self_test::{self, Tested};
 use crate::{
-    Error, Inspection, Look, MeasureRequest, Measurements, OnPass, PictureCheck, Player, Progress, Replayed,
+    Error, Inspection, Look, MeasureRequest, Measurements, OnPass, PictureCheck, Player, Progress, Replayed, demands,
     event_of_draw, measure, names,
 };
 use retake_format::{Capture, EventKind, Picture};
@@ -69,7 +69,28 @@ impl<'a> Session<'a> {
         self.player.check_queries()?;
         let measured = measure::measure(self.player, request, self.progress);
         self.player.keep_busy(None);
-        let mut measured = measured?;
+        let measured = self.named(measured?)?;
+        self.progress.step("checking the picture", 0, 0)?;
+        if let Some(presented) = self.player.present_as_timed()? {
+            self.comparison.add(self.capture, &presented, true)?;
+        }
+        Ok(Measurements { picture: self.picture(), ..measured })
+    }
+
+    /// The work of each event, with no times.
+    pub fn count(&mut self) -> Result<Measurements, Error> {
+        self.check_picture()?;
+        self.player.check_queries()?;
+        self.progress.step("counting work", 0, 0)?;
+        let (driver, outline, picture) = (self.player.driver(), self.player.outline().clone(), self.picture());
+        let work = self.player.count_work()?.into_iter().map(|event| event.work).collect();
+        let counted = Measurements { driver, outline, picture, work, ..Default::default() };
+        self.progress.step(demands::ACTIVITIES[0], 0, 0)?;
+        let demands = demands::without_peaks(self.player, &counted)?;
+        self.named(Measurements { demands, notes: self.player.notes(), ..counted })
+    }
+
+    fn named(&mut self, mut measured: Measurements) -> Result<Measurements, Error> {
         match self.usage() {
             Ok(usage) => {
                 names::name_passes(&mut measured.outline, usage, &measured.work);
@@ -78,11 +99,7 @@ impl<'a> Session<'a> {
             Err(Error::Request(why)) => tracing::debug!(why, "the passes keep their numbers"),
             Err(error) => return Err(error),
         }
-        self.progress.step("checking the picture", 0, 0)?;
-        if let Some(presented) = self.player.present_as_timed()? {
-            self.comparison.add(self.capture, &presented, true)?;
-        }
-        Ok(Measurements { picture: self.picture(), ..measured })
+        Ok(measured)
     }
 
     /// Around each of these events, which rise. `fallback` is tried if the API has no counters.

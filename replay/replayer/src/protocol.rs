@@ -114,6 +114,9 @@ pub enum Question {
     Try(Vec<Edit>),
     /// The experiments and the speed of light of this one draw. Its reply is `Measure`.
     Examine(usize),
+    /// The replies to these two are `Measure` too.
+    TimeBriefly(Option<retake_replay::Method>),
+    Count,
 }
 
 impl Question {
@@ -125,6 +128,8 @@ impl Question {
             | Self::Measure(_)
             | Self::Counters(_)
             | Self::Time
+            | Self::TimeBriefly(_)
+            | Self::Count
             | Self::WatchedReads
             | Self::Try(_)
             | Self::Shaders(_) => &[],

@@ -11,7 +11,7 @@ use retake_replay::counters::{self, Counters};
 use retake_replay::edits::{Edit, Refusal, Tried};
 use retake_replay::inspect::Query;
 use retake_replay::shaders::{COMPILING, Compilation};
-use retake_replay::{Activity, Inspection, Look, Measurements};
+use retake_replay::{Activity, Inspection, Look, Measurements, Method};
 use retake_replay::{demands, experiments};
 use std::fs::File;
 use std::ops::ControlFlow;
@@ -92,6 +92,16 @@ impl Replayer {
             return Err(Error::Failed(format!("the clock of {device} stands still, as that of Mesa's drm-shim does")));
         }
         Ok(measured)
+    }
+
+    /// Times and work, as one of many runs to compare. With the `method` of an earlier one, there is no self-test.
+    pub fn time_briefly(&self, method: Option<&Method>, watch: &mut Watch) -> Result<Measurements, Error> {
+        Ok(*replied!(self.ask(&Question::TimeBriefly(method.cloned()), watch)?, Measure)?.value)
+    }
+
+    /// The work of each event, down to its shaders' operations, with no clock.
+    pub fn count(&self, watch: &mut Watch) -> Result<Measurements, Error> {
+        Ok(*replied!(self.ask(&Question::Count, watch)?, Measure)?.value)
     }
 
     /// Each draw's shaders, with the compiler's statistics. They are compiled in a process of their own, so the next

@@ -2,7 +2,9 @@
 //!
 //! These depend on a quiet machine, so they are not tests. The status is 1 if a figure is out of bounds.
 
+mod cpu;
 mod diff;
+mod gates;
 mod idle;
 mod limiters;
 mod peers;
@@ -24,7 +26,7 @@ struct Arguments {
     /// Multiply the work of every draw. A GPU needs 100 or more for draws to take over a millisecond.
     #[arg(long, global = true, value_name = "FACTOR", default_value_t = 1.0)]
     load: f64,
-    /// How often `limiters` and `diff` repeat their check.
+    /// How often `limiters`, `diff`, `gates` and `cpu` repeat their check.
     #[arg(long, global = true, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
 }
@@ -39,6 +41,10 @@ enum Benchmark {
     Limiters,
     /// `retake diff` on a capture against itself, and against a planted slowdown.
     Diff,
+    /// `retake diff`'s gates beside a busy process.
+    Gates,
+    /// The causes of planted hitches, and the cost of sampling.
+    Cpu,
     /// What Retake costs, beside the bare program, RenderDoc, apitrace and GFXReconstruct.
     Peers(peers::Arguments),
 }
@@ -53,6 +59,8 @@ fn main() -> ExitCode {
             Benchmark::Idle => idle::run(&planted),
             Benchmark::Limiters => limiters::run(&planted, runs),
             Benchmark::Diff => diff::run(&planted, runs),
+            Benchmark::Gates => gates::run(&planted, runs),
+            Benchmark::Cpu => program == Program::VulkanOffscreen || cpu::run(&planted, runs),
             Benchmark::Peers(arguments) => peers::run(program, arguments),
         };
     }

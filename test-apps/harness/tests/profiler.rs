@@ -53,6 +53,30 @@ fn a_profile_has_every_kind_of_figure_and_reads_again_with_no_gpu() {
 }
 
 #[test]
+fn the_clockless_gates_find_a_longer_loop_and_no_gate_passes_another_frame() {
+    for scene in SCENES {
+        let sandbox = captured("gates", scene);
+        for (name, game) in [("same", planted(scene, "")), ("longer", planted(scene, "--scaled 2 --scale 2"))] {
+            sandbox.start_retake(&format!("run --frame 4 --exit -o {name}.rtk"), &game).finish().ok();
+        }
+        sandbox.retake("diff a.rtk same.rtk --fail-on-work 1 --fail-on-picture").ok();
+        let longer = sandbox.retake("diff a.rtk longer.rtk --fail-on-work 10 --markdown a.md --html a.html");
+        longer.exits(1).says("draw 2 has").says("more shader operations");
+        assert!(["a.md", "a.html"].iter().all(|file| sandbox.text(file).contains("+ Uniform constants")));
+        sandbox.retake("diff a.rtk longer.rtk --fail-on-picture").exits(1).says("the picture differs");
+
+        for other in ["fates", "mipmapped"] {
+            sandbox
+                .start_retake(&format!("run --frame 1 --exit -o {other}.rtk"), &[program(scene), other.into()])
+                .finish()
+                .ok();
+        }
+        sandbox.retake("diff fates.rtk mipmapped.rtk --fail-over 100000").exits(1).says("cannot tell");
+        sandbox.retake("diff fates.rtk mipmapped.rtk --fail-on-work 1e12").exits(1).says("nothing of A's pass");
+    }
+}
+
+#[test]
 fn monitor_reports_on_a_short_life_and_ends_a_long_one() {
     for scene in SCENES {
         let mut sandbox = Sandbox::new(&format!("monitor-{scene}"));

@@ -31,7 +31,9 @@ fn the_costly_function_is_named_on_whichever_thread_holds_the_frame_up() {
             assert_planted(&live["functions"][0]);
             assert!(live["functions"][0]["thread"].as_str().unwrap().ends_with(thread), "{live}");
             assert!(sandbox.text("a.svg").contains("planted_function"));
-            assert!(["planted_function", "\"update\""].iter().all(|name| sandbox.text("a.json").contains(name)));
+            assert!(
+                ["planted_function", "\"update\""].iter().all(|name| sandbox.text("a.json").matches(name).count() > 5)
+            );
         }
     });
 }
@@ -73,11 +75,11 @@ fn a_hitch_is_caught_with_its_stacks_and_the_next_frame_is_captured() {
 fn each_kind_of_hitch_has_its_cause() {
     on_both("causes", |sandbox, game| {
         for (stall, kind) in [("io", "io"), ("sleep", "sleep"), ("compile", "compile"), ("read-back", "wait")] {
-            let game = game(&format!("--frames 21 --stall {stall} --stall-every 20 --stall-ms 700"));
+            let game = game(&format!("--frames 30 --pause 5 --stall {stall} --stall-every 20 --stall-ms 700"));
             let live = &sandbox.start_retake("monitor --json", &game).finish().json()["live"];
             let hitch = live["hitches"].as_array().unwrap().iter().find(|hitch| hitch["frame"] == 19);
             assert_eq!(hitch.map(|hitch| &hitch["kind"]), Some(&kind.into()), "{live}");
-            assert_eq!(live["compilations"]["count"].as_u64() > Some(3), stall == "compile", "{live}");
+            assert_eq!(live["compilations"]["ns"].as_u64() > Some(400_000_000), stall == "compile", "{live}");
             assert!(stall != "read-back" || live["slow_calls"].to_string().contains("planted_caller"), "{live}");
         }
     });

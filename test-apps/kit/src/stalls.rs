@@ -46,7 +46,12 @@ fn planted_function(time: Duration) {
 /// Gives a function that has a thread do `work`, and waits for it.
 fn on_thread(name: &str, mut work: impl FnMut() + Send + 'static) -> impl FnMut() + Send + 'static {
     let ((ask, asked), (answer, answered)) = (mpsc::channel(), mpsc::channel());
-    let serve = move || { for () in asked { work(); answer.send(()).unwrap(); } };
+    let serve = move || {
+        for () in asked {
+            work();
+            answer.send(()).unwrap();
+        }
+    };
     std::thread::Builder::new().name(name.into()).spawn(serve).unwrap();
     move || ask.send(()).map(|()| answered.recv().unwrap()).unwrap()
 }
@@ -95,6 +100,10 @@ impl Stalls {
                 })
             }
         };
-        move |frame| if (frame + 1).is_multiple_of(stall_every) { action() }
+        move |frame| {
+            if (frame + 1).is_multiple_of(stall_every) {
+                action()
+            }
+        }
     }
 }

@@ -1,18 +1,28 @@
-//! What got slower between two profiles, beyond noise.
-//!
-//! Draws are matched by what they are, since one inserted draw renumbers all the rest. Each round of matching asks
-//! less than the one before, so a draw whose shader was edited still finds its old self.
+//! What changed between two profiles: in time, beyond noise, and in work.
+
+mod gate;
+mod pairs;
+mod runs;
+mod work;
+
+pub use gate::{Gate, Judgement, PictureChange};
+pub use runs::{FunctionChange, RunDiff};
+pub use work::{Amount, WorkChange};
 
 use crate::text::percent;
 use crate::{EventReport, Replay};
+use pairs::Side;
 use retake_replay::{Measurements, PictureCheck, Timing};
 use serde::Serialize;
-use std::collections::{HashMap, VecDeque};
 
-/// A smaller change is noise, however steady the repeats were: runs differ by more than repeats within a run.
-const LEAST_CHANGE: f64 = 0.12;
-/// So is a change in a draw of less than this much of its frame.
+/// With one run of each side, a smaller change is noise, however steady the repeats were: runs differ by more than
+/// repeats within a run. More runs show their own differences, and lower this as far as the second figure.
+const LEAST_CHANGE: [f64; 2] = [0.12, 0.02];
+/// A change in a draw of less than this much of its frame never counts.
 const LEAST_SHARE: f64 = 0.01;
+/// The noise of a side is how far its run of this rank lies above its fastest.
+const TELLING_RUNS: usize = 3;
+/// With no gate to satisfy, no more runs are made.
 const MAX_RUNS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -47,6 +57,17 @@ pub struct DrawChange {
     pub differs: Vec<&'static str>,
     #[serde(flatten)]
     pub change: Change,
+    /// The changed lines of its shaders, and its changed state and uniforms, where those have been looked at.
+    pub details: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PassChange {
+    pub name: String,
+    /// Before, and after.
+    pub draws: [u64; 2],
+    #[serde(flatten)]
+    pub change: Change,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -56,27 +77,50 @@ pub struct Diff {
     pub regressions: Vec<DrawChange>,
     /// Every draw of both profiles, in the same order.
     pub draws: Vec<DrawChange>,
+    pub passes: Vec<PassChange>,
+    /// Each kind of work in the whole frame; and then in the draws that have much more or less of it.
+    pub work: Vec<WorkChange>,
+    /// Why the two are not the same frame.
+    pub mismatch: Option<String>,
+    /// Of the side that has fewer. 0 if nothing was timed.
+    pub runs: usize,
     /// What is wrong with the pictures comes first.
     pub warnings: Vec<String>,
     /// The worse of the two sides' checks.
     pub picture: PictureCheck,
     /// The check of each side: before, and after.
     pub pictures: [PictureCheck; 2],
+    /// Whether both sides are one measurement, and so have no noise between them.
+    #[serde(skip)]
+    is_one_measurement: bool,
+    /// A smaller change in a draw never counts.
+    #[serde(skip)]
+    least_ns: f64,
 }
 
 impl Change {
-    fn between(before: Option<Timing>, after: Option<Timing>, least_ns: f64) -> Self {
+    /// A change of less than `least`, as a fraction and in nanoseconds, is noise.
+    fn between(before: Option<Timing>, after: Option<Timing>, (least, least_ns): (f64, f64)) -> Self {
         let (before_ns, after_ns) = (before.map(|timing| timing.gpu_ns), after.map(|timing| timing.gpu_ns));
         let Some((before, after)) = before.zip(after) else {
             return Self { outcome: Outcome::Same, before_ns, after_ns, change_percent: None, noise_ns: 0 };
         };
         let change_ns = after.gpu_ns as f64 - before.gpu_ns as f64;
         let spread_ns = before.spread_ns as f64 + after.spread_ns as f64;
-        let noise_ns = spread_ns.max(LEAST_CHANGE * before.gpu_ns as f64).max(least_ns);
+        let noise_ns = spread_ns.max(least * before.gpu_ns as f64).max(least_ns);
         let beyond = if change_ns > 0.0 { Outcome::Slower } else { Outcome::Faster };
         let outcome = if change_ns.abs() > noise_ns { beyond } else { Outcome::Same };
         let change_percent = Some(percent(change_ns, before.gpu_ns.max(1) as f64));
         Self { outcome, before_ns, after_ns, change_percent, noise_ns: noise_ns as u64 }
+    }
+
+    fn unless_unpaired<T>(self, (was, is): (Option<T>, Option<T>)) -> Self {
+        let outcome = match (was, is) {
+            (Some(_), Some(_)) => self.outcome,
+            (None, _) => Outcome::Added,
+            (_, None) => Outcome::Removed,
+        };
+        Self { outcome, ..self }
     }
 
     pub fn loss_ns(&self) -> i128 {
@@ -86,39 +130,65 @@ impl Change {
 
 impl Diff {
     pub fn of(before: &Measurements, after: &Measurements) -> Self {
+        Self::of_runs(before, after, 1)
+    }
+
+    fn of_runs(before: &Measurements, after: &Measurements, runs: usize) -> Self {
         let replays = [Replay::of(before), Replay::of(after)];
         let (old, new) =
             (Side { measured: before, replay: &replays[0] }, Side { measured: after, replay: &replays[1] });
-        let floor_ns = before.method.floor_ns.max(after.method.floor_ns) as f64;
-        let least_ns = (LEAST_SHARE * before.frame.gpu_ns as f64).max(2.0 * floor_ns);
-        let compare = |(was, is): (Option<&EventReport>, Option<&EventReport>)| {
-            let mut change = Change::between(was.and_then(timing), is.and_then(timing), least_ns);
+        let floor_ns = 2.0 * before.method.floor_ns.max(after.method.floor_ns) as f64;
+        let least = (
+            (LEAST_CHANGE[0] / runs as f64).max(LEAST_CHANGE[1]),
+            (LEAST_SHARE * before.frame.gpu_ns as f64).max(floor_ns),
+        );
+        let pairs = pairs::pair(&old, &new);
+        let compare = |&(was, is): &pairs::Pair| {
+            let change = Change::between(was.and_then(timing), is.and_then(timing), least).unless_unpaired((was, is));
             let (side, draw) = is.map(|is| (&new, is)).or(was.map(|was| (&old, was)))?;
-            let mut differs = Vec::new();
-            match was.zip(is) {
-                Some((was, is)) => differs = differences((was, old.state(was)), (is, new.state(is))),
-                None => change.outcome = if is.is_some() { Outcome::Added } else { Outcome::Removed },
-            }
+            let differs = was.zip(is).map(|(was, is)| differences((was, old.state(was)), (is, new.state(is))));
             let (before, after) = (was.and_then(|was| was.index), is.and_then(|is| is.index));
-            let place = side.replay.place(draw).to_owned();
-            Some(DrawChange { before, after, call: draw.call.clone(), place, differs, change })
+            let (call, place, differs) =
+                (draw.call.clone(), side.replay.place(draw).to_owned(), differs.unwrap_or_default());
+            Some(DrawChange { before, after, call, place, differs, change, details: Vec::new() })
         };
-        let mut draws: Vec<DrawChange> = pair(&old, &new).into_iter().filter_map(compare).collect();
+        let mut draws: Vec<DrawChange> = pairs.iter().filter_map(compare).collect();
         draws.sort_by_key(|draw| (draw.change.outcome == Outcome::Same, -draw.change.loss_ns()));
+        let compare_pass = |(was, is): (Option<usize>, Option<usize>)| {
+            let sides =
+                [(&replays[0], was), (&replays[1], is)].map(|(replay, pass)| Some((replay, &replay.ranges[pass?])));
+            let [before, after] =
+                sides.map(|side| side.and_then(|(replay, pass)| sum(&replay.events[pass.events.clone()])));
+            let (name, change) = (
+                sides[1].or(sides[0])?.1.name.clone(),
+                Change::between(before, after, least).unless_unpaired((was, is)),
+            );
+            Some(PassChange { name, draws: sides.map(|side| side.map_or(0, |(_, pass)| pass.totals.draws)), change })
+        };
         let pictures = [before.picture.clone(), after.picture.clone()];
         let warning = |(side, picture): (&str, &PictureCheck)| Some(format!("{side}: {}", picture.warning()?));
         let mut warnings: Vec<String> = ["A", "B"].into_iter().zip(&pictures).filter_map(warning).collect();
+        let mismatch = pairs::mismatch(&old, &pairs).filter(|_| !pairs.is_empty());
+        warnings.extend(mismatch.as_ref().map(|why| format!("These are not the same frame: {why}.")));
         if before.driver != after.driver {
             let [old, new] = [before, after].map(|side| format!("{} ({})", side.driver.device, side.driver.version));
             warnings.push(format!("The profiles are from different drivers: {old} and {new}."));
         }
+        let [old_frame, new_frame] =
+            [before, after].map(|side| (!side.events.is_empty() || side.frame.gpu_ns > 0).then_some(side.frame));
         Self {
-            frame: Change::between(Some(before.frame), Some(after.frame), 2.0 * floor_ns),
+            frame: Change::between(old_frame, new_frame, (least.0, floor_ns)),
             regressions: draws.iter().filter(|draw| draw.change.outcome == Outcome::Slower).cloned().collect(),
             draws,
+            passes: pairs::passes(&pairs).into_iter().filter_map(compare_pass).collect(),
+            work: work::changes(&old, &new, &pairs),
+            mismatch,
+            runs: if old_frame.and(new_frame).is_some() { runs } else { 0 },
             warnings,
             picture: pictures[0].clone().worse(pictures[1].clone()),
             pictures,
+            is_one_measurement: before == after,
+            least_ns: least.1,
         }
     }
 
@@ -135,41 +205,64 @@ impl Diff {
 /// turn.
 pub fn settle<E>(
     saved: [Option<Measurements>; 2],
-    mut measure: impl FnMut(usize) -> Result<Measurements, E>,
+    measure: impl FnMut(usize) -> Result<Measurements, E>,
 ) -> Result<Diff, E> {
-    let unsaved: Vec<usize> = (0..2).filter(|side| saved[*side].is_none()).collect();
-    let [before, after] = saved;
-    let is_in_turns = unsaved.len() == 2;
-    let mut measure = |side| measure(side).map(|it| if is_in_turns { it.without_slowdown() } else { it });
-    let mut sides = [before.map_or_else(|| measure(0), Ok)?, after.map_or_else(|| measure(1), Ok)?];
-    let mut diff = Diff::of(&sides[0], &sides[1]);
-    for run in 1..MAX_RUNS {
-        let doubtful = |change: &Change| match change.outcome {
-            Outcome::Slower | Outcome::Faster => true,
-            _ => change.noise_ns > 0 && change.loss_ns() * 2 > change.noise_ns.into(),
-        };
-        let in_doubt = doubtful(&diff.frame) || diff.draws.iter().any(|draw| doubtful(&draw.change));
-        if unsaved.is_empty() || (run > 1 && !in_doubt) {
-            break;
-        }
-        for &side in &unsaved {
-            keep_fastest(&mut sides[side], &measure(side)?);
-        }
-        diff = Diff::of(&sides[0], &sides[1]);
-    }
-    Ok(diff)
+    let is_doubtful = |change: &Change| match change.outcome {
+        Outcome::Slower | Outcome::Faster => true,
+        _ => change.noise_ns > 0 && change.loss_ns() * 2 > change.noise_ns.into(),
+    };
+    settle_while(saved, measure, |diff, runs| {
+        runs < MAX_RUNS && (is_doubtful(&diff.frame) || diff.draws.iter().any(|draw| is_doubtful(&draw.change)))
+    })
 }
 
-/// Folds another run of the same capture into `best`. Noise only adds time, so each figure keeps its lower reading.
-fn keep_fastest(best: &mut Measurements, again: &Measurements) {
-    let lower = |best: &mut Timing, again: &Timing| {
-        *best = Timing { gpu_ns: best.gpu_ns.min(again.gpu_ns), spread_ns: best.spread_ns.min(again.spread_ns) };
-    };
-    lower(&mut best.frame, &again.frame);
-    best.picture = std::mem::take(&mut best.picture).worse(again.picture.clone());
-    for (best, again) in best.events.iter_mut().zip(&again.events) {
-        best.as_mut().zip(again.as_ref()).into_iter().for_each(|(best, again)| lower(best, again));
+/// The same for as long as `goes_on`, which is told the comparison so far and the number of runs.
+pub fn settle_while<E>(
+    saved: [Option<Measurements>; 2],
+    mut measure: impl FnMut(usize) -> Result<Measurements, E>,
+    mut goes_on: impl FnMut(&Diff, usize) -> bool,
+) -> Result<Diff, E> {
+    let unsaved: Vec<usize> = (0..2).filter(|side| saved[*side].is_none()).collect();
+    let (mut sides, mut count) = (saved.map(Vec::from_iter), 0);
+    loop {
+        count += 1;
+        // Each goes first in turn, so that a disturbance with a rhythm favours neither.
+        for turn in 0..unsaved.len() {
+            let side = unsaved[(turn + count + 1) % unsaved.len()];
+            sides[side].push(measure(side).map(|it| if unsaved.len() == 2 { it.without_slowdown() } else { it })?);
+        }
+        let diff = Diff::of_runs(&fastest(&sides[0]), &fastest(&sides[1]), sides[0].len().min(sides[1].len()));
+        if unsaved.is_empty() || !goes_on(&diff, count) {
+            return Ok(diff);
+        }
     }
+}
+
+/// One or more runs of a capture, as one. Noise only adds time, so each figure keeps its lowest reading.
+fn fastest(runs: &[Measurements]) -> Measurements {
+    let best = |pick: &dyn Fn(&Measurements) -> Option<Timing>| {
+        let mut readings: Vec<Timing> = runs.iter().filter_map(pick).collect();
+        readings.sort_by_key(|timing| timing.gpu_ns);
+        let (gpu_ns, own_ns) = (readings.first()?.gpu_ns, readings.iter().map(|timing| timing.spread_ns).min()?);
+        let spread_ns = match readings.get(TELLING_RUNS - 1) {
+            Some(telling) => telling.gpu_ns - gpu_ns,
+            None => own_ns.max(readings.last()?.gpu_ns - gpu_ns),
+        };
+        Some(Timing { gpu_ns, spread_ns })
+    };
+    let mut all = runs[0].clone();
+    all.frame = best(&|run| Some(run.frame)).unwrap_or_default();
+    all.events = (0..all.events.len()).map(|event| best(&|run| *run.events.get(event)?)).collect();
+    all.picture = runs.iter().map(|run| run.picture.clone()).reduce(PictureCheck::worse).unwrap_or_default();
+    all
+}
+
+fn sum(events: &[EventReport]) -> Option<Timing> {
+    let add = |one: Timing, other: Timing| Timing {
+        gpu_ns: one.gpu_ns.saturating_add(other.gpu_ns),
+        spread_ns: one.spread_ns.saturating_add(other.spread_ns),
+    };
+    events.iter().filter_map(timing).reduce(add)
 }
 
 fn timing(draw: &EventReport) -> Option<Timing> {
@@ -185,65 +278,4 @@ fn differences((was, old_state): (&EventReport, u64), (is, state): (&EventReport
         ("fragments", far(was.fragments, is.fragments)),
     ];
     all.into_iter().filter(|(_, differs)| *differs).map(|(name, _)| name).collect()
-}
-
-struct Side<'a> {
-    measured: &'a Measurements,
-    replay: &'a Replay,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Key<'a> {
-    call: &'a str,
-    pass: Option<&'a str>,
-    marker: Option<&'a str>,
-    shader: Option<&'a str>,
-    state: u64,
-    vertices: Option<u64>,
-}
-
-impl<'a> Side<'a> {
-    fn state(&self, draw: &EventReport) -> u64 {
-        self.measured.work.get(draw.event).map_or(0, |work| work.state)
-    }
-
-    fn draws(&self) -> Vec<(Key<'a>, &'a EventReport)> {
-        let name = |range: Option<usize>| range.map(|range| self.replay.ranges[range].name.as_str());
-        let key = |draw: &'a EventReport| Key {
-            call: &draw.call,
-            pass: name(draw.pass),
-            marker: name(draw.marker),
-            shader: draw.shader.as_deref(),
-            state: self.state(draw),
-            vertices: draw.vertices,
-        };
-        self.replay.events.iter().filter(|event| event.index.is_some()).map(|draw| (key(draw), draw)).collect()
-    }
-}
-
-fn pair<'a>(old: &Side<'a>, new: &Side<'a>) -> Vec<(Option<&'a EventReport>, Option<&'a EventReport>)> {
-    let rounds: [fn(Key) -> Key; 6] = [
-        |key| key,
-        |key| Key { pass: None, ..key },
-        |key| Key { vertices: None, ..key },
-        |key| Key { shader: None, ..key },
-        |key| Key { shader: key.shader, marker: key.marker, call: key.call, ..Key::default() },
-        |key| Key { vertices: key.vertices, marker: key.marker, pass: key.pass, call: key.call, ..Key::default() },
-    ];
-    let (mut old, mut new, mut pairs) = (old.draws(), new.draws(), Vec::new());
-    for loosen in rounds {
-        let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
-        old.iter().enumerate().for_each(|(at, (key, _))| waiting.entry(loosen(*key)).or_default().push_back(at));
-        let mut taken = vec![false; old.len()];
-        new.retain(|(key, draw)| {
-            let Some(at) = waiting.get_mut(&loosen(*key)).and_then(VecDeque::pop_front) else { return true };
-            taken[at] = true;
-            pairs.push((Some(old[at].1), Some(*draw)));
-            false
-        });
-        old = old.into_iter().zip(taken).filter(|(_, taken)| !taken).map(|(draw, _)| draw).collect();
-    }
-    pairs.extend(old.into_iter().map(|(_, draw)| (Some(draw), None)));
-    pairs.extend(new.into_iter().map(|(_, draw)| (None, Some(draw))));
-    pairs
 }

@@ -8,6 +8,7 @@ use retake_replay::Measurements;
 use retake_replay::experiments::Experiments;
 use std::collections::BTreeMap;
 
+pub const THE_COSTLIEST: &str = ", the costliest,";
 const MANY_DRAWS: usize = 200;
 /// So many of the costliest draws are looked at, and so many of those with this share of the time are explained.
 const CHECKED: usize = 10;
@@ -32,7 +33,7 @@ pub fn findings(replay: &Replay) -> Vec<String> {
         let (source, saving) = (limiter.source.name(), saving.unwrap_or_default());
         let cause = draw.cause.as_ref().map(|cause| format!(" {cause}")).unwrap_or_default();
         let advice = limiter.advice;
-        findings.push(format!("Draw {index}, the costliest, is limited by {unit} ({source}){saving}.{cause} {advice}"));
+        findings.push(format!("Draw {index}{THE_COSTLIEST} is limited by {unit} ({source}){saving}.{cause} {advice}"));
     }
     // Draws with the same shaders would mostly repeat one another.
     let mut told = Vec::from_iter(costliest.map(|draw| (&draw.shader, draw.limiting_unit())));

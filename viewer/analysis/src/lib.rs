@@ -11,6 +11,7 @@ pub mod diff;
 mod findings;
 pub mod functions;
 pub mod gaps;
+pub mod headline;
 mod limiter;
 pub mod live;
 mod rays;

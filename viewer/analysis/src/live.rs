@@ -48,6 +48,8 @@ pub struct Live {
     pub overhead_ns: u64,
     pub system: Vec<SystemLoad>,
     pub notes: Vec<Note>,
+    /// Whether the timeline has one more frame than `frames`: the first, whose GPU work is not all known.
+    pub leaves_out_first: bool,
     pub capped: Option<Cap>,
     /// The program's that ran while the GPU idled, on the thread to blame. Their times are for one frame.
     pub functions: Vec<FunctionTime>,
@@ -125,6 +127,17 @@ impl Live {
         let mut accumulator = Accumulator::default();
         accumulator.add(timeline);
         accumulator.live()
+    }
+
+    /// Busy and idle, in whole percents that add up to 100.
+    pub fn shown_percents(&self) -> Option<[f64; 2]> {
+        self.gpu_idle_percent.map(|idle| [100.0 - idle.round(), idle.round()])
+    }
+
+    /// How many frames the figures are of.
+    pub fn basis(&self) -> String {
+        let frames = crate::text::plural(self.frames, "frame");
+        if self.leaves_out_first { format!("{frames}, after one that does not count") } else { frames }
     }
 
     /// The frames' times, the hitches and the compilations, in sentences.
@@ -264,6 +277,7 @@ impl Accumulator {
             overhead_ns: self.overhead_ns / self.all.frames,
             system: Vec::new(),
             notes: self.notes.iter().cloned().collect(),
+            leaves_out_first: tally.frames < self.all.frames,
             capped: None,
             functions,
             driver_functions,

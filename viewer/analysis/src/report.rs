@@ -130,6 +130,15 @@ impl EventReport {
         self.limiter.map(|limiter| limiter.unit)
     }
 
+    /// Why its experiments start from another time than its own, if they do.
+    pub fn retimed(&self) -> Option<String> {
+        let (own_ns, unchanged_ns) = (self.gpu_ns?, self.experiments.first()?.gpu_ns);
+        (own_ns.abs_diff(unchanged_ns) > own_ns / 10).then(|| {
+            let [own, unchanged] = [own_ns, unchanged_ns].map(crate::text::time);
+            format!("The experiments time it afresh, later and in other passes, where it took {unchanged} rather than {own}. Their savings are against that.")
+        })
+    }
+
     /// Its shaders' own names, or else their numbers.
     pub fn shader_title(&self) -> Option<&str> {
         self.shader_name.as_deref().or(self.shader.as_deref())
@@ -198,6 +207,11 @@ impl Replay {
             self.events.iter().filter(|event| event.index.is_some() && event.translator.is_none()).collect();
         draws.sort_by_key(|event| std::cmp::Reverse(event.gpu_ns));
         draws
+    }
+
+    /// Those that a [`Headline`](crate::headline::Headline) does not repeat.
+    pub fn further_findings(&self) -> impl Iterator<Item = &String> {
+        self.findings.iter().filter(|finding| !finding.contains(crate::findings::THE_COSTLIEST))
     }
 
     /// The name of the event's marker, or else of its pass.

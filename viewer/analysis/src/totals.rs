@@ -32,6 +32,20 @@ impl Totals {
         &self.limited_by
     }
 
+    /// The same in whole percents that add up to 100, the largest first. `None`, the last, is the time with no limiter.
+    pub fn shares_by_limiter(&self) -> Vec<(Option<Unit>, f64)> {
+        let mut shares: Vec<_> =
+            self.limited_by.iter().map(|(unit, share)| (Some(*unit), share.round())).filter(|it| it.1 > 0.0).collect();
+        shares.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let (rest, is_all_known) =
+            (100.0 - shares.iter().map(|it| it.1).sum::<f64>(), self.limited_by.values().sum::<f64>() > 99.5);
+        match shares.first_mut() {
+            Some(largest) if is_all_known || rest < 0.0 => largest.1 += rest,
+            _ => shares.extend((rest > 0.0).then_some((None, rest))),
+        }
+        shares
+    }
+
     /// The unit that limits the most time, if at least half of the time has a limiter.
     pub fn limiting_unit(&self) -> Option<Unit> {
         self.bottleneck

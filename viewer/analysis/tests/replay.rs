@@ -271,3 +271,22 @@ fn a_draw_with_an_edited_shader_finds_its_old_self() {
     let diff = Diff::of(&frame(&[(10 * MS, 1), (20 * MS, 2)]), &frame(&[(20 * MS, 2), (13 * MS, 7)]));
     assert_eq!((diff.regressions[0].before, &diff.regressions[0].differs[..]), (Some(0), &["shader"][..]));
 }
+
+#[test]
+fn a_gate_measures_on_until_it_can_tell() {
+    use retake_analysis::diff::{Judgement, settle_while};
+    // Each side's draw in each run, in tenths of a millisecond.
+    let judged = |runs: [&[u64]; 2]| {
+        let mut runs = runs.map(<[u64]>::iter);
+        let (count, measure) =
+            (runs[0].len(), |side: usize| Ok::<_, ()>(frame(&[(runs[side].next().unwrap() * MS / 10, 1)])));
+        let is_open = |diff: &Diff, made| {
+            made < count && (made < 3 || diff.time_gate(10.0, false).judgement == Judgement::CannotTell)
+        };
+        let diff = settle_while([None, None], measure, is_open).unwrap();
+        (diff.time_gate(10.0, false).judgement, diff.runs)
+    };
+    assert_eq!(judged([&[100, 190, 160], &[200, 210, 330]]), (Judgement::CannotTell, 3));
+    assert_eq!(judged([&[100, 190, 160, 102, 103, 0], &[200, 210, 330, 205, 400, 0]]), (Judgement::Failed, 4));
+    assert_eq!(judged([&[100, 150, 101, 102, 0], &[140, 103, 101, 104, 0]]), (Judgement::Passed, 4));
+}

@@ -2,6 +2,7 @@
 
 use crate::task::{Task, Workers};
 use crate::{Host, Outcome};
+use retake_analysis::headline::Headline;
 use retake_analysis::{Profile, Replay, Report};
 use retake_format::live::DrawStacks;
 use retake_format::{Capture, Outline, Picture};
@@ -44,6 +45,7 @@ pub struct Analysis {
     /// The position of each event's call.
     pub calls: Vec<usize>,
     pub moments: Moments,
+    pub headline: Headline,
     pub replay_lanes: Vec<Lane>,
 }
 
@@ -51,6 +53,7 @@ impl Analysis {
     /// `outline` stands in for measurements that the profile lacks.
     fn of(profile: Profile, outline: Outline) -> Self {
         let mut report = Report::of(&profile);
+        let headline = Headline::of(&profile, &report);
         let untimed = Measurements { outline, ..Default::default() };
         let replay = report.replay.take().unwrap_or_else(|| Replay::of(&untimed));
         let events = &profile.measurements.as_ref().unwrap_or(&untimed).outline.events;
@@ -59,6 +62,7 @@ impl Analysis {
             costliest: replay.costliest_draws().iter().map(|draw| draw.event).collect(),
             calls: events.iter().map(|event| event.call).collect(),
             moments: Moments::of(&profile, &report),
+            headline,
             replay_lanes: lanes::replayed(&replay),
             profile,
             report,

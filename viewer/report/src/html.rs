@@ -1,17 +1,24 @@
-//! One page that needs no network and holds no meshes, textures or shader source.
+//! One page that needs no network and holds no meshes, textures, shader source or paths of the user's.
 //!
 //! Every figure and label goes in as JSON, and the page's script only ever sets text.
 
-use crate::{json, lanes, palette};
+mod data;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use retake_analysis::{Profile, Report, Unit};
+use retake_analysis::{Profile, Report};
 use retake_format::Picture;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 const FRAME_WIDTH: u32 = 960;
 const THUMBNAIL_WIDTH: u32 = 400;
+const SCRIPT: [&str; 4] = [
+    include_str!("html/parts.js"),
+    include_str!("html/timeline.js"),
+    include_str!("html/table.js"),
+    include_str!("html/page.js"),
+];
 
 #[derive(Default)]
 pub struct Pictures {
@@ -21,30 +28,45 @@ pub struct Pictures {
     pub draws: BTreeMap<usize, Picture>,
 }
 
-pub fn write(profile: &Profile, report: &Report, pictures: &Pictures, mut out: impl Write) -> io::Result<()> {
-    let live =
-        profile.timeline.as_ref().and_then(|timeline| Some(lanes::live(timeline, timeline.frames.first()?.start_ns)));
-    let thumbnails = pictures.draws.iter().map(|(draw, picture)| Ok((*draw, data_url(picture, THUMBNAIL_WIDTH)?)));
-    let data = serde_json::json!({
-        "report": json::document(profile, report),
-        "api": profile.capture.api.to_string(),
-        "picture_warning": report.replay.as_ref().and_then(|replay| replay.picture.warning()),
-        "live": live,
-        "replayed": report.replay.as_ref().map(lanes::replayed),
-        "system": profile.system.iter().map(|load| load.describe()).collect::<Vec<_>>(),
-        "colours": BTreeMap::from(Unit::ALL.map(|unit| (unit.name(), palette::unit(Some(unit))))),
-        "busy": palette::BUSY,
-        "idle": palette::IDLE,
-        "picture": pictures.frame.as_ref().map(|picture| data_url(picture, FRAME_WIDTH)).transpose()?,
-        "thumbnails": thumbnails.collect::<io::Result<BTreeMap<_, _>>>()?,
-    });
-    // With no "<" in it, nothing in the data can end its element.
-    let data = data.to_string().replace('<', "\\u003c");
-    let (style, script) = (include_str!("html/page.css"), include_str!("html/page.js"));
-    write!(out, include_str!("html/page.html"), style = style, data = data, script = script)
+/// By draw: how its picture is ranged, or why it has none.
+pub type Captions = BTreeMap<usize, String>;
+
+pub fn write(profile: &Profile, report: &Report, pictures: &Pictures, out: impl Write) -> io::Result<()> {
+    write_with_captions(profile, report, pictures, &Captions::new(), out)
 }
 
-fn data_url(picture: &Picture, longest_side: u32) -> io::Result<String> {
+pub fn write_with_captions(
+    profile: &Profile,
+    report: &Report,
+    pictures: &Pictures,
+    captions: &Captions,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let thumbnail = |draw: &usize| {
+        let picture = pictures.draws.get(draw).map(|picture| data_url(picture, THUMBNAIL_WIDTH)).transpose()?;
+        Ok((draw.to_string(), serde_json::json!({"picture": picture, "caption": captions.get(draw)})))
+    };
+    let thumbnails: serde_json::Map<_, _> =
+        pictures.draws.keys().chain(captions.keys()).map(thumbnail).collect::<io::Result<_>>()?;
+    let mut data = data::of(profile, report, thumbnails.len());
+    data["picture"] = pictures.frame.as_ref().map(|picture| data_url(picture, FRAME_WIDTH)).transpose()?.into();
+    data["thumbnails"] = thumbnails.into();
+    // With no "<" in it, nothing in the data can end its element.
+    let (data, script) = (data.to_string().replace('<', "\\u003c"), SCRIPT.concat());
+    let body = format!(
+        "<noscript>This report is drawn by a script in this file. Allow scripts to see it.</noscript>\n<main></main>\n\
+         <div id=\"tip\" hidden></div>\n<script id=\"data\" type=\"application/json\">{data}</script>\n<script>{script}</script>"
+    );
+    write!(
+        out,
+        include_str!("html/page.html"),
+        title = "Retake profile",
+        style = include_str!("html/page.css"),
+        body = body
+    )
+}
+
+pub(crate) fn data_url(picture: &Picture, longest_side: u32) -> io::Result<String> {
     let small = shrunk(picture, picture.width.max(picture.height).div_ceil(longest_side).max(1));
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, small.width, small.height);

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod calls;
+pub mod comparison;
 mod counters;
 pub mod csv;
 pub mod flame;
@@ -19,6 +20,7 @@ pub mod pixel;
 mod rays;
 pub mod saved;
 pub mod shaders;
+pub mod sheet;
 pub mod terminal;
 pub mod text;
 pub mod tried;

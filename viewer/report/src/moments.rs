@@ -4,7 +4,7 @@ use crate::flame;
 use crate::lanes::{self, Lane};
 use retake_analysis::functions::Flame;
 use retake_analysis::live::{Hitch, Live};
-use retake_analysis::text::{plural, time};
+use retake_analysis::text::time;
 use retake_analysis::{Profile, Report};
 use retake_format::live::Timeline;
 use serde::Serialize;
@@ -72,7 +72,7 @@ impl Moments {
         }
         let title = match profile.run {
             Some(_) => "The whole run".to_owned(),
-            None => format!("The {} before the capture", plural(frames.len() as u64, "frame")),
+            None => format!("Before the capture: {}", live.basis()),
         };
         moments.insert(
             0,

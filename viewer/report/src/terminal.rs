@@ -1,13 +1,15 @@
 //! Reports as plain text, 100 columns wide. A profile's fits one screen unless more rows are asked for.
 
 use retake_analysis::diff::{Change, Diff, Outcome};
+use retake_analysis::headline::{self, Headline};
 use retake_analysis::live::Live;
 use retake_analysis::text::{count, label, plural, time};
 use retake_analysis::{EventReport, Profile, Replay, Report, Sol, Source, Unit};
 use retake_format::{Note, NoteKind, RangeKind};
 
 const WIDTH: usize = 100;
-const NO_LIVE: &str = "No verdict: no frame was measured before this one. Capture a later frame to get idle time.";
+pub(crate) const NO_LIVE: &str =
+    "No verdict: no frame was measured before this one. Capture a later frame to get idle time.";
 
 #[derive(Default)]
 pub(crate) struct Page(pub String);
@@ -27,11 +29,11 @@ impl Page {
 
     fn live(&mut self, live: &Live, causes: usize) {
         self.paragraph("", &format!("{} {}", live.summary, live.advice));
-        let gpu = live.gpu_busy_percent.zip(live.gpu_idle_percent);
-        let gpu = gpu.map(|(busy, idle)| format!("GPU busy {busy:.1}%, idle {idle:.1}%; ")).unwrap_or_default();
-        let (frames, cost) = (plural(live.frames, "frame"), time(live.overhead_ns));
+        let gpu =
+            live.shown_percents().map(|[busy, idle]| format!("GPU busy {busy}%, idle {idle}%; ")).unwrap_or_default();
+        let (frames, cost) = (live.basis(), time(live.overhead_ns));
         self.line("");
-        self.line(format!("Live, measured over {frames}: {gpu}Retake's cost {cost} a frame"));
+        self.paragraph("", &format!("Live, measured over {frames}: {gpu}Retake's cost {cost} a frame"));
         for cause in live.idle_causes.iter().take(causes).filter(|cause| cause.percent_of_idle >= 1.0) {
             self.line(format!(
                 "  {:>8} idle a frame  {:>3.0}%  {}",
@@ -54,12 +56,19 @@ impl Page {
             [("vertices", totals.vertices), ("primitives", totals.primitives), ("fragments", totals.fragments)];
         let mut work: Vec<_> = counts.iter().filter_map(|(name, n)| Some(format!("{} {name}", count((*n)?)))).collect();
         work.extend(totals.overdraw.map(|times| format!("targets filled {times:.1} times")));
+        let by_limiter = totals
+            .shares_by_limiter()
+            .into_iter()
+            .map(|(unit, share)| format!("{} {share}%", unit.map_or("unknown", Unit::name)));
         let lines = [
             ("Work, measured:    ", work.join(", ")),
             ("SOL, estimated:    ", ranked(&totals.sol, 5)),
-            ("Time, by limiter:  ", ranked(totals.time_by_limiter(), 5)),
+            ("Time, by limiter:  ", by_limiter.collect::<Vec<_>>().join(", ")),
         ];
-        lines.iter().filter(|(_, text)| !text.is_empty()).for_each(|(name, text)| self.line(format!("  {name}{text}")));
+        lines
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .for_each(|(name, text)| self.paragraph(&format!("  {name}"), text));
     }
 
     fn ranges(&mut self, replay: &Replay, rows: usize) {
@@ -146,6 +155,8 @@ pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
     let driver = profile.measurements.as_ref().map_or(&capture.driver, |measured| &measured.driver);
     page.line(format!("{}: {} on {}", capture.program, capture.api, driver.device));
     report.replay.iter().filter_map(|replay| replay.picture.warning()).for_each(|warning| page.paragraph("", &warning));
+    let headline = Headline::of(profile, report);
+    headline.warnings.iter().for_each(|warning| page.paragraph("", warning));
     page.line("");
     match &report.live {
         Some(live) => {
@@ -160,13 +171,15 @@ pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
     }
     page.line("");
     if let Some((replay, measured)) = report.replay.as_ref().zip(profile.measurements.as_ref()) {
+        page.paragraph("", &headline.lines().join(" "));
+        page.line("");
         page.frame(replay, profile.frames);
         page.ranges(replay, rows.div_ceil(2));
         page.draws(replay, rows);
         crate::rays::write(&mut page, replay, rows.div_ceil(2));
         crate::counters::write(&mut page, &replay.counters, rows.div_ceil(2));
         page.line("");
-        replay.findings.iter().for_each(|finding| page.paragraph("", finding));
+        replay.further_findings().for_each(|finding| page.paragraph("", finding));
         let (experiments, method) = (&measured.experiments, &measured.method.name);
         let mut how = format!("Timed by {method}, {} times.", measured.repeats);
         if !experiments.results.is_empty() {
@@ -177,14 +190,16 @@ pub fn profile(profile: &Profile, report: &Report, rows: usize) -> String {
         }
         page.paragraph("", &how);
     }
-    page.notes(&report.notes, rows.div_ceil(2));
+    let unsaid: Vec<Note> =
+        report.notes.iter().filter(|note| !headline.warnings.contains(&headline::warning(note))).cloned().collect();
+    page.notes(&unsaid, rows.div_ceil(2));
     page.0
 }
 
 /// The line that `monitor` keeps up to date.
 pub fn status(live: &Live) -> String {
     let verdict = live.summary.split(':').next().unwrap_or_default();
-    let gpu = live.gpu_busy_percent.map(|busy| format!(", GPU {busy:.0}% busy")).unwrap_or_default();
+    let gpu = live.shown_percents().map(|[busy, _]| format!(", GPU {busy}% busy")).unwrap_or_default();
     format!("{:.1} fps, {}{gpu}: {verdict}", 1e9 / live.frame_ns.mean.max(1) as f64, time(live.frame_ns.mean))
 }
 
@@ -227,34 +242,7 @@ pub fn outcome(change: &Change) -> String {
 }
 
 pub fn diff(diff: &Diff, rows: usize) -> String {
-    let mut page = Page::default();
-    diff.warnings.iter().for_each(|warning| page.paragraph("", warning));
-    let times = |change: &Change| [change.before_ns, change.after_ns].map(|ns| ns.map_or("-".to_owned(), time));
-    let [before, after] = times(&diff.frame);
-    page.line(format!("Frame: {before} -> {after}, {} (noise: {})", outcome(&diff.frame), time(diff.frame.noise_ns)));
-    let tally = |wanted| diff.draws.iter().filter(|draw| draw.change.outcome == wanted).count();
-    let [slower, faster, added, removed, same] =
-        [Outcome::Slower, Outcome::Faster, Outcome::Added, Outcome::Removed, Outcome::Same].map(tally);
-    page.line(format!(
-        "Draws: {slower} slower, {faster} faster, {added} added, {removed} removed, {same} within noise"
-    ));
-    let mut changed: Vec<_> = diff.draws.iter().filter(|draw| draw.change.outcome != Outcome::Same).collect();
-    changed.sort_by_key(|draw| (draw.change.outcome != Outcome::Slower, -draw.change.loss_ns().abs()));
-    if !changed.is_empty() {
-        page.line("");
-        page.line(format!("{:>5} {:>5} {:<21} {:<18} {:>8} {:>8}  Change", "A", "B", "Call", "In", "Before", "After"));
-    }
-    for draw in changed.iter().take(rows) {
-        let [a, b] = [draw.before, draw.after].map(|index| index.map_or("-".to_owned(), |index| index.to_string()));
-        let ([before, after], call, place) = (times(&draw.change), label(&draw.call, 21), label(&draw.place, 18));
-        let differs =
-            if draw.differs.is_empty() { String::new() } else { format!("; other {}", draw.differs.join(", ")) };
-        page.line(format!(
-            "{a:>5} {b:>5} {call:<21} {place:<18} {before:>8} {after:>8}  {}{differs}",
-            outcome(&draw.change)
-        ));
-    }
-    page.0
+    crate::comparison::of_frames(String::new(), diff, &[], None, rows).text()
 }
 
 /// Several profiles of one capture, each with its label, in columns. The draws are the first one's costliest.

@@ -4,8 +4,10 @@ use crate::files;
 use crate::progress::ProgressBar;
 use anyhow::Context;
 use retake_analysis::{Profile, Report};
+use retake_replay::Inspection;
+use retake_replay::inspect::{Query, Texels};
 use retake_replayer::{Machine, MeasureOptions, Replayer};
-use retake_report::html::Pictures;
+use retake_report::html::{Captions, Pictures};
 use std::path::Path;
 
 const THUMBNAILS: usize = 6;
@@ -19,7 +21,7 @@ pub struct Settings {
 pub struct Measured {
     pub profile: Profile,
     pub report: Report,
-    pub pictures: Pictures,
+    pub pictures: (Pictures, Captions),
 }
 
 impl Settings {
@@ -32,29 +34,52 @@ impl Settings {
         bar: &ProgressBar,
     ) -> anyhow::Result<Measured> {
         if opened.measurements.is_some() || opened.run.is_some() {
-            return Ok(Measured { report: Report::of(&opened), profile: opened, pictures: Pictures::default() });
+            return Ok(Measured { report: Report::of(&opened), profile: opened, pictures: Default::default() });
         }
         let named = || path.display().to_string();
         let replayer = Replayer::open(machine, path, self.device.as_deref()).with_context(named)?;
         let measurements = replayer.measure(&self.options, &mut bar.watch()).with_context(named)?;
         let profile = Profile { measurements: Some(measurements), ..opened };
         let report = Report::of(&profile);
-        let pictures = if self.wants_pictures { pictures(&replayer, path, &report, bar)? } else { Pictures::default() };
+        let pictures = if self.wants_pictures { pictures(&replayer, path, &report, bar)? } else { Default::default() };
         Ok(Measured { profile, report, pictures })
     }
 }
 
-fn pictures(replayer: &Replayer, path: &Path, report: &Report, bar: &ProgressBar) -> anyhow::Result<Pictures> {
-    let capture = files::open_capture(path)?;
-    let presented = capture.frames().iter().rfind(|frame| frame.picture.is_some());
-    let frame = presented.map(|frame| capture.picture(frame)).transpose()?.flatten();
-    let mut pictures = Pictures { frame, ..Pictures::default() };
+fn pictures(
+    replayer: &Replayer,
+    path: &Path,
+    report: &Report,
+    bar: &ProgressBar,
+) -> anyhow::Result<(Pictures, Captions)> {
+    let (mut pictures, mut captions) =
+        (Pictures { frame: files::presented(path)?, ..Pictures::default() }, Captions::new());
     let costliest = report.replay.iter().flat_map(|replay| replay.costliest_draws()).filter_map(|draw| draw.index);
     for draw in costliest.take(THUMBNAILS) {
-        match replayer.target(draw, &mut bar.watch()) {
-            Ok(target) => _ = pictures.draws.insert(draw, target.value),
-            Err(error) => say!("draw {draw} has no thumbnail: {error}"),
-        }
+        let caption = match written_by(replayer, draw, bar) {
+            Ok(texels) => {
+                let range = texels.visible_range();
+                pictures.draws.insert(draw, texels.picture(range.unwrap_or([0.0, 1.0])));
+                range.map(|[low, high]| format!("Shown from {low:.3} (black) to {high:.3} (white)."))
+            }
+            Err(why) => Some(format!("No picture: {why}.")),
+        };
+        captions.extend(caption.map(|caption| (draw, caption)));
     }
-    Ok(pictures)
+    Ok((pictures, captions))
+}
+
+/// A draw's first target, or the first image that a dispatch writes.
+fn written_by(replayer: &Replayer, draw: usize, bar: &ProgressBar) -> Result<Texels, String> {
+    let details = replayer.look(draw, &mut bar.watch()).map_err(|error| error.to_string())?.value.details?;
+    let image =
+        details.images.iter().find(|image| image.is_target || image.is_stored_to).ok_or("it writes no image")?;
+    match replayer
+        .inspect(Query::Image { draw, id: image.id, level: 0, layer: 0 }, &mut bar.watch())
+        .map_err(|error| error.to_string())?
+        .value
+    {
+        Inspection::Image(texels) => Ok(texels),
+        _ => Err(crate::commands::subject::OTHER_ANSWER.into()),
+    }
 }

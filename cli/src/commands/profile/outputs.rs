@@ -63,7 +63,9 @@ impl Outputs {
             Ok(csv::write(report.replay.as_ref().context("nothing was measured")?, out)?)
         })?;
         write(self.perfetto.as_deref(), |out| Ok(perfetto::write(profile, report, out)?))?;
-        write(self.html.as_deref(), |out| Ok(html::write(profile, report, pictures, out)?))?;
+        write(self.html.as_deref(), |out| {
+            Ok(html::write_with_captions(profile, report, &pictures.0, &pictures.1, out)?)
+        })?;
         write(self.flamegraph.as_deref(), |out| {
             let mut stacks = profile.run.as_ref().map(|run| run.log.flame.clone()).unwrap_or_default();
             profile.timeline.iter().flat_map(|timeline| &timeline.cpu).for_each(|cpu| stacks.add(cpu, 0..u64::MAX));

@@ -84,6 +84,10 @@ fn answer(session: &mut Session, question: &Question, client: &Client) -> Result
         }
         Question::Counters(events) => Reply::Counters(session.read_counters(events, super::gpm::open)?),
         Question::Time => measure(session, &MeasureRequest { only_times: true, ..Default::default() })?,
+        Question::TimeBriefly(method) => {
+            measure(session, &MeasureRequest { is_brief: true, method: method.clone(), ..Default::default() })?
+        }
+        Question::Count => Reply::Measure(Box::new(session.count()?)),
         Question::Examine(draw) => {
             let experiment_budget_ms = MeasureOptions::default().budget.as_millis() as u64;
             measure(session, &MeasureRequest { experiment_budget_ms, only_draw: Some(*draw), ..Default::default() })?

@@ -80,8 +80,11 @@ pub fn enter() -> Option<Entered> {
 
 /// Makes a call of the program's, and times it if this frame is measured.
 pub fn timed<T>(command: &'static Command, words: &Words, call: impl FnOnce() -> T) -> T {
+    // A group often opens before the frame's first real call.
+    if marks_flushes() {
+        follow_groups(command, words);
+    }
     let Some(entered) = enter() else { return call() };
-    follow_groups(command, words);
     let cpu_ns = swaps::before_call(command, kind(command), words);
     let result = call();
     let waited = cpu_ns.is_some_and(|cpu_ns| swaps::waited_for_display(now_ns() - entered.start_ns, cpu_ns));

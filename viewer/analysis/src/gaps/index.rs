@@ -138,7 +138,11 @@ impl<'a> Index<'a> {
     pub fn share_out(&self, gap: Range<u64>, visit: &mut Visit<'a, '_>) {
         let feed = self.feeds.partition_point(|(start_ns, _)| *start_ns <= gap.end).saturating_sub(1);
         let owner = self.feeds.get(feed).map(|(_, thread)| *thread).or(self.calls.keys().next().copied());
-        let mut visit = |part: Part<'a>| if !part.time.is_empty() { visit(part) };
+        let mut visit = |part: Part<'a>| {
+            if !part.time.is_empty() {
+                visit(part)
+            }
+        };
         self.follow(owner, owner.and_then(|owner| self.thread(owner)), gap, &mut Vec::new(), &mut visit);
     }
 

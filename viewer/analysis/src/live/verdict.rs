@@ -80,11 +80,12 @@ pub fn explain(live: &Live) -> (String, String) {
         let summary = format!("Capped at {fps} fps: of each {frame} frame, the GPU needs {gpu} and the CPU {cpu}.");
         return (summary, format!("The pace is set by {by}; switch that off to see what would limit the game."));
     }
+    let (exact_idle, idle) = (idle, idle.round());
     let main = live.idle_causes.first().map(|cause| format!("; the main cause is {}", cause.text)).unwrap_or_default();
     let idles = format!("the GPU idles for {idle:.0}% of a {frame} frame{main}.");
     let at_best = format!("With no idle time a frame would take {busy} at best");
     let is_own = live.idle_causes.first().is_some_and(|cause| cause.cause == Cause::OwnCode);
-    let function = live.functions.first().filter(|it| it.idle_ns as f64 >= frame_ns as f64 * idle / 1000.0);
+    let function = live.functions.first().filter(|it| it.idle_ns as f64 >= frame_ns as f64 * exact_idle / 1000.0);
     let start = match (function, live.threads.first().filter(|_| is_own)) {
         (Some(function), _) => {
             format!(" Start with {}, which takes {} of that time.", function.title(), time(function.idle_ns))

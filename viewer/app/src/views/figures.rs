@@ -5,6 +5,7 @@ use super::{Shared, picture};
 use crate::task::Task;
 use crate::widgets::{self, card, headline, unit_meters};
 use eframe::egui::{Ui, vec2};
+use retake_analysis::headline::why_unknown;
 use retake_analysis::text::{bytes, count, label, time};
 use retake_analysis::{EventReport, Replay};
 
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, shared: &mut Shared, selection: &mut Selection, with_pi
                 events.nth(position).ok_or_else(|| "the replay has no such event".into())
             }));
         }
-        limiter(ui, event);
+        limiter(ui, event, why_unknown(&shared.document.analysis.profile, replay, event));
     });
     card(ui, "Speed of light, estimated", |ui| {
         unit_meters(ui, &event.sol);
@@ -80,12 +81,9 @@ fn work(ui: &mut Ui, event: &EventReport) {
     event.ray_tracing.iter().for_each(|rays| _ = ui.label(&rays.text));
 }
 
-fn limiter(ui: &mut Ui, event: &EventReport) {
+fn limiter(ui: &mut Ui, event: &EventReport, why_unknown: &str) {
     let Some(limiter) = event.limiter else {
-        if event.ray_tracing.as_ref().is_some_and(|rays| rays.task != retake_replay::RayTask::Queries) {
-            return widgets::remark(ui, "Traces and builds are timed, and have no limiter or speed of light.");
-        }
-        return widgets::remark(ui, "Not examined. Experiments run on the draws that make up 90% of the frame.");
+        return widgets::remark(ui, &format!("Unknown, because {why_unknown}."));
     };
     ui.horizontal_wrapped(|ui| {
         widgets::chip(ui, Some(limiter.unit));
@@ -94,6 +92,7 @@ fn limiter(ui: &mut Ui, event: &EventReport) {
     });
     let sentences = [event.cause.as_deref(), Some(limiter.advice), event.doubt.as_deref()];
     sentences.into_iter().flatten().for_each(|sentence| _ = ui.label(sentence));
+    event.retimed().iter().for_each(|why| _ = ui.weak(why));
     for trial in &event.experiments {
         let saved = Some(trial.saved_percent).filter(|saved| *saved > 0.0).map(|saved| format!(": saves {saved:.0}%"));
         ui.weak(format!("{} {}{}", time(trial.gpu_ns), trial.text, saved.unwrap_or_default()));

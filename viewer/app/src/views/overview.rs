@@ -6,8 +6,10 @@ use crate::document::Analysis;
 use crate::image::ImageView;
 use crate::widgets::{self, Heading, Table, card, headline, meter, unit_meters};
 use eframe::egui::{ScrollArea, Ui, vec2};
+use retake_analysis::Unit;
+use retake_analysis::headline::{Headline, warning};
 use retake_analysis::live::Live;
-use retake_analysis::text::{count, plural, time};
+use retake_analysis::text::{count, label, plural, time};
 use retake_format::{Note, NoteKind};
 use retake_replay::inspect::Canvas;
 use retake_report::palette;
@@ -26,12 +28,11 @@ pub fn show(
 ) -> bool {
     let mut is_chosen = false;
     let analysis = &shared.document.analysis;
-    let (grave, others): (Vec<_>, Vec<_>) =
-        analysis.report.notes.iter().partition(|note| note.kind == NoteKind::Unsupported);
+    let others = Vec::from_iter(
+        analysis.report.notes.iter().filter(|note| !analysis.headline.warnings.contains(&warning(note))),
+    );
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        if !grave.is_empty() {
-            card(ui, "Pictures and times may be wrong", |ui| notes(ui, &grave));
-        }
+        analysis.headline.warnings.iter().for_each(|warning| widgets::failure(ui, &label(warning, 600)));
         if let Some(live) =
             analysis.report.live.as_ref().filter(|live| live.hitch_frame.is_some() || analysis.profile.run.is_some())
         {
@@ -42,6 +43,9 @@ pub fn show(
         }
         ui.columns_const(|[left, right]| {
             card(left, "Running program, measured", |ui| verdict(ui, analysis.report.live.as_ref()));
+            if analysis.headline.draw.is_some() && !shared.document.has_only_times {
+                card(left, "Where the GPU's time goes", |ui| next_step(ui, shared));
+            }
             if analysis.profile.run.is_none() {
                 card(left, "Replayed frame, measured", |ui| frame(ui, analysis));
             }
@@ -49,7 +53,11 @@ pub fn show(
                 left.columns_const(|[left, right]| {
                     let totals = &analysis.replay.totals;
                     card(left, "Speed of light, estimated", |ui| unit_meters(ui, &totals.sol));
-                    card(right, "Time by limiter", |ui| unit_meters(ui, totals.time_by_limiter()));
+                    card(right, "Time by limiter", |ui| {
+                        for (unit, share) in totals.shares_by_limiter() {
+                            meter(ui, unit.map_or("unknown", Unit::name), share, palette::unit(unit));
+                        }
+                    });
                 });
             }
             if let Some(picture) = picture {
@@ -75,6 +83,23 @@ pub fn show(
     is_chosen
 }
 
+fn next_step(ui: &mut Ui, shared: &mut Shared) {
+    let Analysis { headline, replay, .. } = &shared.document.analysis;
+    let costliest_in = |pass: usize| {
+        replay.events[replay.ranges[pass].events.clone()].iter().max_by_key(|it| it.gpu_ns).map(|it| it.event)
+    };
+    let pass = headline.pass.as_ref().and_then(|(pass, text)| Some((Headline::PASS, costliest_in(*pass)?, text)));
+    for (lead, event, text) in
+        pass.into_iter().chain(headline.draw.as_ref().map(|(event, text)| (Headline::DRAW, *event, text)))
+    {
+        if ui.horizontal_wrapped(|ui| ui.label(lead.trim_end()) | ui.link(text)).inner.clicked() {
+            shared.select(event, true);
+        }
+    }
+    headline.cause.iter().for_each(|cause| _ = ui.label(cause));
+    headline.next_step.iter().for_each(|step| _ = ui.strong(format!("Next: {step}")));
+}
+
 fn verdict(ui: &mut Ui, live: Option<&Live>) {
     let Some(live) = live else {
         headline(ui, "No verdict");
@@ -83,18 +108,16 @@ fn verdict(ui: &mut Ui, live: Option<&Live>) {
     };
     headline(ui, &live.summary);
     ui.label(&live.advice);
-    if let Some((busy, idle)) = live.gpu_busy_percent.zip(live.gpu_idle_percent) {
+    if let Some([busy, idle]) = live.shown_percents() {
         meter(ui, "GPU busy", busy, palette::BUSY);
         meter(ui, "GPU idle", idle, palette::IDLE);
     }
     for cause in live.idle_causes.iter().take(3).filter(|cause| cause.percent_of_idle >= 1.0) {
         ui.label(format!("{} idle a frame: {}", time(cause.ns_per_frame), cause.text));
     }
-    retake_report::moments::costliest_code(live, 3)
-        .iter()
-        .for_each(|line| _ = ui.label(retake_analysis::text::label(line.trim_start(), 300)));
+    retake_report::moments::costliest_code(live, 3).iter().for_each(|line| _ = ui.label(label(line.trim_start(), 300)));
     live.system.iter().for_each(|load| _ = ui.label(load.describe()));
-    ui.weak(format!("Over {}. Retake's own cost: {} a frame.", plural(live.frames, "frame"), time(live.overhead_ns)));
+    ui.weak(format!("Over {}. Retake's own cost: {} a frame.", live.basis(), time(live.overhead_ns)));
 }
 
 fn frame(ui: &mut Ui, analysis: &Analysis) {
@@ -107,7 +130,7 @@ fn frame(ui: &mut Ui, analysis: &Analysis) {
     let counts = [("vertices", totals.vertices), ("primitives", totals.primitives), ("fragments", totals.fragments)];
     let counts = counts.iter().filter_map(|(name, number)| Some(format!(", {} {name}", count((*number)?))));
     ui.label(format!("{}{}.", plural(totals.draws, "draw"), counts.collect::<String>()));
-    replay.findings.iter().for_each(|finding| _ = ui.label(finding));
+    replay.further_findings().for_each(|finding| _ = ui.label(finding));
     ui.weak(format!("Timed alone, by {}, the events sum to {}.", measured.method.name, time(totals.events_ns)));
 }
 

@@ -1,10 +1,13 @@
 //! Every format, on a profile whose labels look like markup, formulas and terminal commands.
 
+mod browser;
+mod page;
+
 use retake_analysis::{Profile, Report};
 use retake_format::live::{Frame, GpuInterval, Timeline};
-use retake_format::{Api, Description, Event, EventKind, Picture, Range, RangeKind};
+use retake_format::{Api, Description, Event, EventKind, Range, RangeKind};
 use retake_replay::{Measurements, Timing, counters};
-use retake_report::{csv, html, json, perfetto, saved, terminal};
+use retake_report::{csv, json, perfetto, saved, terminal};
 use serde_json::Value;
 
 const LABELS: [&str; 3] = ["</script><script>document.title='run'</script>", "=1+1", "\x1b[2J\"a,b\"\n"];
@@ -105,33 +108,4 @@ fn a_saved_profile_reads_back_and_other_json_is_told_apart() {
     assert!(matches!(saved::parse(&text.as_bytes()[..99]), Err(saved::Error::Damaged(_))));
     assert!(matches!(saved::parse(b"{\"draws\": []}"), Err(saved::Error::Foreign)));
     assert!(matches!(saved::parse(b"{\"retake_profile\": 2}"), Err(saved::Error::Newer(2))));
-}
-
-#[test]
-fn the_page_works_in_chromium_and_labels_stay_text() {
-    let pictures = html::Pictures { frame: Some(Picture::black(900, 2)), draws: [(1, Picture::black(4, 4))].into() };
-    let user = "<script>const search = document.querySelector('input'); search.value = '=1+'; search.oninput();
-        document.querySelector('tbody tr').click();</script>";
-    let folder = tempfile::tempdir().unwrap();
-    let page = folder.path().join("page.html");
-    std::fs::write(&page, written(|profile, report, out| html::write(profile, report, &pictures, out)) + user).unwrap();
-    let output = std::process::Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--dump-dom"])
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND")
-        .arg(format!("--user-data-dir={}", folder.path().display()))
-        .arg(&page)
-        .output()
-        .expect("chromium is installed");
-    let dom = String::from_utf8(output.stdout).unwrap();
-    let shown = dom.split("<script id=\"data\"").next().unwrap();
-    assert!(shown.contains("<h1>&lt;/script&gt;&lt;script&gt;") && !shown.contains("<title>run"), "{shown}");
-    for part in [
-        "CPU-bound: the GPU idles for 60%",
-        "<canvas",
-        "1 to 1 of 1",
-        "<h2>0 call1 =1+1</h2>",
-        "arithmetic busy 75%</p>",
-    ] {
-        assert!(shown.contains(part), "{part} is not in {shown}");
-    }
 }
