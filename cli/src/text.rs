@@ -22,7 +22,7 @@ pub fn say_lines(lines: &[String]) {
 }
 
 pub fn print_json(document: &impl Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(document)?)?)
+    Ok(writeln!(io::stdout(), "{}", retake_report::text::harmless_json(serde_json::to_string_pretty(document)?))?)
 }
 
 /// As JSON or as text. The text has the warning about a wrong picture in it, and for JSON it is said beside.

@@ -3,6 +3,9 @@
 use crate::limits::{MAX_DEPTH, MAX_VALUES};
 use crate::{BlobId, Call, Error, Value};
 
+/// A call takes as much memory as this many values, even with no arguments.
+const CALL_VALUES: usize = 3;
+
 const NULL: u8 = 0;
 const INT: u8 = 1;
 const UINT: u8 = 2;
@@ -22,6 +25,25 @@ pub fn encode_call(call: &Call, out: &mut Vec<u8>) {
     put_number(call.thread.into(), out);
     put_values(&call.args, out);
     put_value(&call.result, out);
+}
+
+/// What a call counts for against [`MAX_VALUES`].
+pub fn values_in(call: &Call) -> usize {
+    fn inside(values: &[Value]) -> usize {
+        values.len() + values.iter().map(|value| inside(value.children())).sum::<usize>()
+    }
+    CALL_VALUES + inside(&call.args) + inside(call.result.children())
+}
+
+/// Refuses more than [`MAX_VALUES`], with the memory of one call.
+#[cfg(feature = "file")]
+pub(crate) fn check_count(bytes: &[u8]) -> Result<(), Error> {
+    // Each value takes a byte at least.
+    let mut decoder = Decoder::new(if bytes.len() > MAX_VALUES { bytes } else { &[] });
+    while !decoder.is_finished() {
+        decoder.call()?;
+    }
+    Ok(())
 }
 
 fn put_number(number: u64, out: &mut Vec<u8>) {
@@ -87,8 +109,7 @@ impl<'a> Decoder<'a> {
     pub fn call(&mut self) -> Result<Call, Error> {
         let (command, thread) = (self.index()?, self.index()?);
         let args = self.values(0)?;
-        // A call takes as much memory as three values, even with no arguments.
-        self.spend(3)?;
+        self.spend(CALL_VALUES)?;
         Ok(Call { command, thread, args, result: self.value(0)? })
     }
 

@@ -6,7 +6,7 @@ mod windows;
 
 pub use windows::Loan;
 
-use crate::codec::Decoder;
+use crate::codec::{Decoder, check_count};
 use crate::container::{Blob, Index, stream_name};
 use crate::{BlobId, Call, Description, Error, Frame, Picture, Schema, Section, Value};
 use std::fs::File;
@@ -130,21 +130,33 @@ impl Capture {
     }
 
     fn decode(&self, section: Section) -> Result<Vec<Call>, Error> {
+        let mut calls = Vec::new();
+        self.each_call(section, |call| {
+            calls.push(call);
+            Ok(())
+        })?;
+        Ok(calls)
+    }
+
+    /// Hands over a section's calls one by one, and keeps none.
+    pub fn each_call(&self, section: Section, mut take: impl FnMut(Call) -> Result<(), Error>) -> Result<(), Error> {
         let stream = self.index.streams.iter().find(|stream| stream.name == stream_name(section));
         let bytes = stream.map(|stream| self.unpack(&stream.name, &stream.chunks)).transpose()?;
-        let mut decoder = Decoder::new(bytes.as_deref().unwrap_or_default());
-        let mut calls = Vec::new();
+        let bytes = bytes.as_deref().unwrap_or_default();
+        check_count(bytes)?;
+        let (mut decoder, mut count) = (Decoder::new(bytes), 0);
         while !decoder.is_finished() {
             let call = decoder.call()?;
             let signature = self.index.schema.commands.get(call.command as usize);
             signature.ok_or_else(|| Error::damaged("a call names no command"))?.check_count(call.args.len())?;
             call.args.iter().chain([&call.result]).try_for_each(|value| self.check(value))?;
-            calls.push(call);
+            take(call)?;
+            count += 1;
         }
-        if section == Section::Frames && self.frames().last().is_some_and(|frame| frame.calls_end > calls.len()) {
+        if section == Section::Frames && self.frames().last().is_some_and(|frame| frame.calls_end > count) {
             return Err(Error::damaged("a frame ends after the last call"));
         }
-        Ok(calls)
+        Ok(())
     }
 
     fn check(&self, value: &Value) -> Result<(), Error> {

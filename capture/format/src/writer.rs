@@ -5,6 +5,7 @@ mod renumber;
 mod streams;
 
 use crate::container::{Index, MAGIC, VERSION, stream_name};
+use crate::limits::MAX_VALUES;
 use crate::{
     BlobId, Call, Catalog, DataKind, Description, Error, Frame, Picture, Section, StoredPicture, Value, codec,
 };
@@ -26,6 +27,8 @@ pub struct Writer<'a> {
     streams: Streams<NamedTempFile>,
     frames: Vec<Frame>,
     frame_calls: usize,
+    /// In each section.
+    values: [usize; 2],
     attachments: BTreeMap<String, BlobId>,
     encoded: Vec<u8>,
 }
@@ -46,14 +49,20 @@ impl<'a> Writer<'a> {
             streams: Streams::new(file),
             frames: Vec::new(),
             frame_calls: 0,
+            values: [0; 2],
             attachments: BTreeMap::new(),
             encoded: Vec::new(),
         })
     }
 
-    /// Adds a call whose command and structure ids are the catalog's.
+    /// Adds a call whose command and structure ids are the catalog's. After [`Error::TooLarge`], the capture can still be
+    /// finished without it.
     pub fn call(&mut self, section: Section, mut call: Call) -> Result<(), Error> {
-        let kind = self.catalog.data_kind(call.command);
+        let (kind, values) = (self.catalog.data_kind(call.command), codec::values_in(&call));
+        if values > self.values_left(section) {
+            return Err(Error::TooLarge(format!("more than {MAX_VALUES} values")));
+        }
+        self.values[section as usize] += values;
         self.renumbering.apply(&mut call)?;
         for value in &mut call.args {
             self.move_bytes_to_blobs(value, kind)?;
@@ -62,6 +71,10 @@ impl<'a> Writer<'a> {
         codec::encode_call(&call, &mut self.encoded);
         self.frame_calls += usize::from(section == Section::Frames);
         self.streams.append(stream_name(section), &self.encoded)
+    }
+
+    pub fn values_left(&self, section: Section) -> usize {
+        MAX_VALUES - self.values[section as usize]
     }
 
     fn move_bytes_to_blobs(&mut self, value: &mut Value, kind: DataKind) -> Result<(), Error> {

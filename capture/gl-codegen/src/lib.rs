@@ -8,14 +8,15 @@ mod classify;
 mod emit;
 mod overrides;
 mod registry;
+mod window_system;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the registry does not parse: {0}")]
     Xml(#[from] roxmltree::Error),
-    #[error("these parameters need a rule in overrides.rs: {}", .0.join(", "))]
+    #[error("these need a rule: {}", .0.join(", "))]
     Unruled(Vec<String>),
-    #[error("these rows of overrides.rs match nothing: {}", .0.join(", "))]
+    #[error("these rows match nothing: {}", .0.join(", "))]
     Unmatched(Vec<&'static str>),
 }
 
@@ -28,6 +29,7 @@ pub fn generate() -> Result<Vec<(&'static str, String)>, Error> {
         ("constants.rs", emit::constants(&registry)),
         ("enumerants.rs", emit::enumerants(&registry)),
         ("hidden.rs", emit::hidden_extensions(&registry)),
+        ("window_system.rs", window_system::generate()?),
         ("coverage.tsv", emit::coverage(&commands)),
     ])
 }

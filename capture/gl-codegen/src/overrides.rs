@@ -9,7 +9,7 @@ pub struct Row {
     pub reason: &'static str,
 }
 
-const fn row(pattern: &'static str, rule: &'static str, reason: &'static str) -> Row {
+pub const fn row(pattern: &'static str, rule: &'static str, reason: &'static str) -> Row {
     Row { pattern, rule, reason }
 }
 
@@ -37,7 +37,7 @@ pub const EXTENSIONS: &[Row] = &[
 /// Single commands of extensions that are otherwise supported.
 #[rustfmt::skip]
 pub const UNSUPPORTED: &[Row] = &[
-    row("EGLImageTarget*", "", "the image belongs to EGL; only textures that are bound to one before the frame are saved"),
+    row("EGLImageTarget*", "", "the image belongs to EGL; a texture that is given one is saved by its texels, and a renderbuffer is not followed"),
     row("{Accumx,Bitmapx,Map1x,Map2x,PixelMapx,ConvolutionParameterx*,FeedbackBufferx}", "", "no driver implements fixed-point desktop calls"),
     row("{UseShaderProgramEXT,CreateShaderProgramEXT,ActiveProgramEXT}", "", "the withdrawn desktop form of separate shader objects"),
     row("{FramebufferTexture2DMultisampleEXT,TextureRenderbufferEXT,MultiTexRenderbufferEXT}", "", "its state is not saved"),

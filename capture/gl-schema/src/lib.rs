@@ -45,3 +45,5 @@ pub const HIDDEN_EXTENSIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"),
 
 /// A line for each command: generated, ruled or unsupported.
 pub const COVERAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/coverage.tsv"));
+
+include!(concat!(env!("OUT_DIR"), "/window_system.rs"));

@@ -153,3 +153,28 @@ fn indirect_draws_end_with_their_last_record() {
     let packed = |records| call!(glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, records, 3, 0));
     assert_eq!(least_bytes(packed), Some(60));
 }
+
+#[test]
+fn no_output_is_read() {
+    let (text, data) = (*b"name\0\0\0\0", [2_u32; 1024]);
+    let texts = [text.as_ptr() as u64; 2];
+    let is_output = |kind: Kind| matches!(kind, Kind::Output(_) | Kind::Opaque);
+    let mut outputs = 0;
+    for command in COMMANDS.iter() {
+        let mut words = plausible(command, [2; MAX_PARAMS]);
+        for (word, param) in
+            words.iter_mut().zip(command.params).filter(|it| it.1.kind.is_pointer() || is_output(it.1.kind))
+        {
+            outputs += usize::from(is_output(param.kind));
+            *word = match param.kind {
+                // Reading there would crash.
+                kind if is_output(kind) => 8,
+                Kind::Text(_) => text.as_ptr() as u64,
+                Kind::Texts(..) | Kind::IndexLists => texts.as_ptr() as u64,
+                _ => data.as_ptr() as u64,
+            };
+        }
+        unsafe { raise::values(command, &words, &State::default()) };
+    }
+    assert!(outputs > 500, "{outputs}");
+}

@@ -9,7 +9,7 @@ mod process;
 mod seconds;
 
 pub use output::{Output, write_whole};
-pub use paths::{folder_of, with_suffix};
+pub use paths::{folder_of, shown, with_suffix};
 pub use private_folder::{PrivateFolderError, private_folder};
 pub use process::describe_end;
 pub use seconds::parse_seconds;

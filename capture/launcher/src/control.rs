@@ -93,6 +93,7 @@ impl Launchers {
         loop {
             match connection.receive() {
                 Ok(Reply::Captured(path)) => return Ok(path.into()),
+                Ok(Reply::CapturedAt(path)) => return Ok(path.into()),
                 Ok(Reply::Failed(lines)) => return Err(TriggerError::NotCaptured(lines)),
                 Ok(Reply::Working | Reply::List(_)) => {}
                 Err(error) => {
@@ -117,6 +118,8 @@ pub(crate) enum Reply {
     /// Sent every second until there is an outcome.
     Working,
     Captured(String),
+    /// For a path that is not UTF-8.
+    CapturedAt(std::ffi::OsString),
     /// Why not, in lines.
     Failed(Vec<String>),
 }

@@ -55,7 +55,7 @@ impl Captured {
 impl fmt::Display for Captured {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (size, draws) = (indicatif::DecimalBytes(self.file_bytes), count(self.draws as u64, "draw"));
-        let file = format!("{} ({size}, {draws})", self.path.display());
+        let file = format!("{} ({size}, {draws})", retake_host::shown(&self.path));
         let (first, last) = self.frames.clone().into_inner();
         match &self.description.incomplete {
             Some(incomplete) => write!(formatter, "kept a partial capture in {file}: {incomplete}"),
@@ -106,6 +106,15 @@ pub enum Notice {
     Lingering(Duration),
     /// The program is being ended after this long.
     TimedOut(Duration),
+    /// A capture is taking long to be written. Once the program has ended, a signal `may_interrupt` that.
+    Compressing {
+        first_frame: u64,
+        done_bytes: u64,
+        bytes: u64,
+        may_interrupt: bool,
+    },
+    /// The hotkey was pressed while earlier captures were still to be made or written.
+    PressIgnored,
     /// Some processes have outlived SIGKILL.
     Unkillable,
 }
@@ -142,6 +151,13 @@ impl fmt::Display for Notice {
                 format!("the program has ended; waiting up to {} s for what it started to render", time.as_secs_f64())
             }
             Self::TimedOut(time) => format!("ending the program after {} s, as --timeout asks", time.as_secs_f64()),
+            Self::Compressing { first_frame, done_bytes, bytes, may_interrupt } => format!(
+                "compressing frame {first_frame}: {}% of {}{}",
+                100 * done_bytes / bytes.max(&1),
+                indicatif::DecimalBytes(*bytes),
+                if *may_interrupt { "; Ctrl-C now would give it up" } else { "" }
+            ),
+            Self::PressIgnored => "the hotkey is ignored until the captures in hand are written".to_owned(),
             Self::Unkillable => "some of the program's processes could not be ended".to_owned(),
         })
     }

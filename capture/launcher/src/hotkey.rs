@@ -14,17 +14,29 @@ const MODIFIERS: [(&[&str], &[u32]); 4] = [
 ];
 
 /// What keycaps say, where X11's name is another.
-const ALIASES: [(&[&str], u32); 10] = [
+const ALIASES: [(&[&str], u32); 13] = [
     (&["esc"], key::Escape),
     (&["enter"], key::Return),
     (&["del"], key::Delete),
     (&["ins"], key::Insert),
     (&["pgup", "pageup"], key::Page_Up),
     (&["pgdn", "pgdown", "pagedown"], key::Page_Down),
-    (&["printscreen", "prtsc", "prtscn", "prtscr", "prntscrn"], key::Print),
+    (&["printscreen", "prtsc", "prtscn", "prtscr", "prntscrn", "sysrq", "sysreq"], key::Print),
+    (&["break"], key::Pause),
+    (&["numlk"], key::Num_Lock),
+    (&["contextmenu", "apps"], key::Menu),
     (&["scrlk"], key::Scroll_Lock),
-    (&["backtick", "backquote"], key::grave),
+    (&["backtick", "backquote", "tilde"], key::grave),
     (&["spacebar"], key::space),
+];
+
+/// X11's names for the keypad's signs.
+const KEYPAD: [(&[&str], &str); 5] = [
+    (&["+", "plus"], "add"),
+    (&["-", "minus"], "subtract"),
+    (&["*", "times"], "multiply"),
+    (&["/", "slash"], "divide"),
+    (&[".", ",", "dot"], "decimal"),
 ];
 
 /// Parsed from text such as `F12` or `Ctrl+Shift+F9`.
@@ -76,7 +88,22 @@ fn keysym(name: &str) -> Option<u32> {
     if let Ok(character) = name.to_lowercase().parse() {
         return Some(Keysym::from_char(character).raw());
     }
-    let wanted = folded(name).replace("numpad", "kp");
+    // A keycap may bear two names, as Pause/Break does.
+    if let Some((first, _)) = name.split_once('/').filter(|(_, second)| !second.trim().is_empty()) {
+        return keysym(first.trim());
+    }
+    let lower = name.to_lowercase();
+    let on_keypad = ["numpad", "keypad", "num", "kp"].iter().find_map(|prefix| lower.strip_prefix(prefix));
+    let wanted = match on_keypad
+        .filter(|key| !["lock", "lk", "bersign", "erosign"].contains(&&*folded(key)))
+        .map(|key| key.trim_start_matches([' ', '_']))
+    {
+        Some(key) => format!(
+            "kp{}",
+            KEYPAD.iter().find(|(signs, _)| signs.contains(&key)).map_or(folded(key), |it| it.1.to_owned())
+        ),
+        None => folded(name),
+    };
     let alias = ALIASES.iter().find(|(names, _)| names.contains(&&*wanted)).map(|(_, keysym)| *keysym);
     let named = |keysym: &u32| Keysym::new(*keysym).name().is_some_and(|name| folded(&name[3..]) == wanted);
     // From the top, so that a letter's lower case is found first.
@@ -98,6 +125,18 @@ mod tests {
             assert_eq!(parsed(text), (key::F9, 2), "{text}");
         }
         for (text, keysym) in [("Print Screen", key::Print), ("scroll_lock", key::Scroll_Lock), ("K", key::k)] {
+            assert_eq!(parsed(text), (keysym, 0), "{text}");
+        }
+        for (text, keysym) in [
+            ("SysRq", key::Print),
+            ("Pause/Break", key::Pause),
+            ("Num 5", key::KP_5),
+            ("Numpad +", key::KP_Add),
+            ("Num /", key::KP_Divide),
+            ("Num Lock", key::Num_Lock),
+            ("tilde", key::grave),
+            ("numbersign", key::numbersign),
+        ] {
             assert_eq!(parsed(text), (keysym, 0), "{text}");
         }
         assert_eq!(parsed("Ctrl++"), (key::plus, 1));

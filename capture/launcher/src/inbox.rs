@@ -25,4 +25,5 @@ pub struct Recording {
     pub client: Client,
     pub first_frame: u64,
     pub began: Instant,
+    pub compression: std::sync::Arc<crate::compression::Compression>,
 }

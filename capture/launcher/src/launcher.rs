@@ -33,6 +33,12 @@ const TICK: Duration = Duration::from_millis(20);
 /// What a program leaves behind usually ends or renders at once, and then the wait is not worth a word.
 const SILENT_LINGER: Duration = Duration::from_secs(2);
 
+/// Compression is first reported after the one time, and then at intervals of the other.
+const SILENT_COMPRESSION: Duration = Duration::from_secs(1);
+const COMPRESSION_REPORTS: Duration = Duration::from_secs(3);
+/// Each takes a core and room on the disk, so the hotkey is ignored while this many are waiting or being written.
+const MAX_CAPTURES_IN_HAND: u64 = 2;
+
 /// A running program. Call [`Self::next_event`] until [`Event::Ended`]; see the [crate] for what it takes charge of.
 ///
 /// Dropping it sooner leaves the program running, with no more captures.
@@ -42,8 +48,14 @@ pub struct Launcher {
     linger: Duration,
     started: Instant,
     program: Program,
-    /// `None` once nothing is left that may render.
+    /// `None` once nothing is left that may render, and every capture is written.
     server: Option<Server>,
+    /// Nothing is left that may render.
+    is_closing: bool,
+    compression_reported: Option<Instant>,
+    /// When the user was told that a signal would give up the captures that are being written.
+    may_interrupt_since: Option<Instant>,
+    is_ignoring_presses: bool,
     inbox: Receiver<Input>,
     sender: Sender<Input>,
     events: VecDeque<Event>,
@@ -104,6 +116,10 @@ impl Launcher {
         Ok(Self {
             program: Program::start(command)?,
             server: Some(server),
+            is_closing: false,
+            compression_reported: None,
+            may_interrupt_since: None,
+            is_ignoring_presses: false,
             started: Instant::now(),
             events: VecDeque::new(),
             clients: Clients::default(),
@@ -175,11 +191,11 @@ impl Launcher {
     /// never rendered, and the likely cure.
     pub fn explain(&self) -> Vec<String> {
         let Self { config, hotkey, program, clients, unreached, .. } = self;
-        let (was_asked, is_running) = (self.requests.was_ever_asked, self.server.is_some());
+        let (was_asked, is_running) = (self.requests.was_ever_asked, !self.is_closing);
         Evidence { config, hotkey: hotkey.as_ref(), program, clients, unreached, was_asked, is_running }.explain()
     }
 
-    /// Waits 20 ms at most, except for a capture that is still being written at the end.
+    /// Waits 20 ms at most.
     pub fn next_event(&mut self) -> Result<Event, Error> {
         if self.events.is_empty() {
             self.advance()?;
@@ -202,19 +218,41 @@ impl Launcher {
         }
         self.events.extend(self.program.poll().into_iter().map(Event::Notice));
         self.answer_control();
-        self.judge_held(false);
-        self.report_stall();
+        self.report_compression();
+        if !self.is_closing {
+            self.judge_held(false);
+            self.report_stall();
+        }
         if !self.events.is_empty() {
             return Ok(());
         }
         if let Ok(input) = self.inbox.recv_timeout(TICK) {
             return self.handle(input);
         }
-        self.unreached.look(&self.config, &self.program, &self.clients);
-        if self.is_over() {
-            self.server.take().into_iter().for_each(Server::finish);
+        if !self.is_closing {
+            self.unreached.look(&self.config, &self.program, &self.clients);
+            self.is_closing = self.is_over();
         }
+        self.server.take_if(|server| self.is_closing && server.close());
         Ok(())
+    }
+
+    fn report_compression(&mut self) {
+        if self.may_interrupt_since.is_some_and(|since| self.program.was_signalled_since(since)) {
+            return self.recordings.iter().for_each(|recording| recording.compression.give_up());
+        }
+        // Whoever has just pressed Ctrl-C is waiting for an answer.
+        let is_awaited = self.is_closing && self.program.was_interrupted() && self.may_interrupt_since.is_none();
+        let is_due = self.compression_reported.is_none_or(|last| last.elapsed() > COMPRESSION_REPORTS);
+        for Recording { first_frame, compression, .. } in self.recordings.clone() {
+            if let Some((time, done_bytes, bytes)) = compression.progress()
+                && (is_due && time > SILENT_COMPRESSION || is_awaited && time > SILENT_COMPRESSION / 4)
+            {
+                self.notify(Notice::Compressing { first_frame, done_bytes, bytes, may_interrupt: self.is_closing });
+                self.compression_reported = Some(Instant::now());
+                self.may_interrupt_since = self.may_interrupt_since.or(self.is_closing.then(Instant::now));
+            }
+        }
     }
 
     fn notify(&mut self, notice: Notice) {
@@ -260,6 +298,15 @@ impl Launcher {
             }
             Input::Hotkey(page) => {
                 tracing::info!("the hotkey was pressed");
+                let shim = self.clients.all().iter().find(|shim| shim.client.page == page);
+                let is_full = shim.map_or(0, |shim| shim.page.waiting_requests()) + self.recordings.len() as u64
+                    >= MAX_CAPTURES_IN_HAND;
+                if !std::mem::replace(&mut self.is_ignoring_presses, is_full) && is_full {
+                    self.notify(Notice::PressIgnored);
+                }
+                if is_full {
+                    return Ok(());
+                }
                 self.clients.request_capture(|client| client.page == page);
                 self.requests.was_asked_by_hand = true;
                 self.requests.asked_now();

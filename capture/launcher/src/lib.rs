@@ -25,6 +25,7 @@
 //! attaches from elsewhere, as a game does that Flatpak's portal starts, is waited for, signalled and ended too.
 
 mod clients;
+mod compression;
 pub mod control;
 mod destination;
 mod error;

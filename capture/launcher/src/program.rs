@@ -23,6 +23,7 @@ pub struct Program {
     renderers: Vec<(u32, u64)>,
     signals: Signals,
     interrupted: Option<Instant>,
+    last_signal: Option<Instant>,
     ending: Option<Instant>,
     /// It was still running when the launcher chose to end it.
     cut_short: bool,
@@ -50,6 +51,7 @@ impl Program {
             renderers: Vec::new(),
             signals,
             interrupted: None,
+            last_signal: None,
             ending: None,
             cut_short: false,
             notices: Vec::new(),
@@ -60,6 +62,7 @@ impl Program {
     pub fn poll(&mut self) -> Vec<Notice> {
         for signal in self.signals.pending() {
             tracing::info!(signal = signal.si_signo, "passing a signal on");
+            self.last_signal = Some(Instant::now());
             // `timeout` and the like signal both the launcher and its group, so a quick repeat is no second request.
             if self.interrupted.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200) {
                 self.ending.get_or_insert_with(Instant::now);
@@ -158,6 +161,10 @@ impl Program {
 
     pub fn is_ending(&self) -> bool {
         self.ending.is_some()
+    }
+
+    pub fn was_signalled_since(&self, time: Instant) -> bool {
+        self.last_signal > Some(time)
     }
 
     pub fn was_interrupted(&self) -> bool {

@@ -5,8 +5,10 @@ use crate::error::CaptureError;
 use crate::event::{Captured, FailedCapture};
 use crate::inbox::Outcome;
 use crate::spool::Spool;
+use retake_format::limits::MAX_VALUES;
 use retake_format::live::{self, DrawStacks, SystemLoad};
-use retake_format::{Api, Capture, Catalog, Description, Driver, Incomplete, Outline, Picture, Section, Writer};
+use retake_format::{Api, Capture, Catalog, Description, Driver, Incomplete, Picture, Section, Writer};
+use retake_format::{Note, NoteKind};
 use retake_runtime::wire::{self, Client, Message, Record};
 use retake_runtime::{Page, RawStack};
 use std::io;
@@ -25,6 +27,7 @@ pub struct Incoming {
     /// From just before the capture, which distorts them.
     pub loads: Vec<SystemLoad>,
     pub threads: retake_cpu::Watcher,
+    pub compression: std::sync::Arc<crate::compression::Compression>,
 }
 
 /// A whole file that has no name yet, and is removed if this is dropped.
@@ -85,11 +88,17 @@ fn catalog(api: Api) -> &'static dyn Catalog {
     }
 }
 
-fn outline(capture: &Capture) -> Result<Outline, retake_format::Error> {
-    match capture.description().api {
-        Api::OpenGl | Api::OpenGlEs => retake_gl_schema::outline(capture),
-        Api::Vulkan => retake_vulkan_schema::outline(capture),
-    }
+/// How many draws there are, and whether there is any work. A large Vulkan capture is counted call by call, since the
+/// layer stores each command buffer at each submit: an outline would take more memory than the game.
+fn count_work(capture: &Capture) -> Result<(usize, bool), retake_format::Error> {
+    const OUTLINED_BYTES: u64 = 4 << 20;
+    let is_large = capture.sizes().iter().any(|size| size.kind.ends_with("calls") && size.raw_bytes > OUTLINED_BYTES);
+    let outline = match capture.description().api {
+        Api::OpenGl | Api::OpenGlEs => retake_gl_schema::outline(capture)?,
+        Api::Vulkan if is_large => return retake_vulkan_schema::count_draws(capture).map(|draws| (draws, true)),
+        Api::Vulkan => retake_vulkan_schema::outline(capture)?,
+    };
+    Ok((outline.draws().count(), !outline.events.is_empty()))
 }
 
 fn write(
@@ -98,7 +107,7 @@ fn write(
     to: &Destination,
     discard: &AtomicBool,
 ) -> Result<Option<NamedTempFile>, CaptureError> {
-    let Incoming { client, api, driver, loads, threads, first_frame } = incoming;
+    let Incoming { client, api, driver, loads, threads, first_frame, compression } = incoming;
     let unwritable = |error: retake_format::Error| CaptureError::Unwritable { folder: to.folder().to_owned(), error };
     let page = Page::open(&client.page)?;
     let spool = Spool::offer(stream, to.folder()).map_err(|error| unwritable(error.into()))?;
@@ -118,11 +127,20 @@ fn write(
         notes: Vec::new(),
         incomplete: None,
     };
-    let mut source = spool.records(&page, client.pid).map_err(|error| unwritable(error.into()))?;
+    let mut source = spool.records(&page, client.pid, compression).map_err(|error| unwritable(error.into()))?;
     let in_flight = page.in_flight();
     let (mut callers, mut calls) = (threads.draw_callers(client.pid), [0_usize; 2]);
+    // How many values were left when the last frame ended, and the most that a frame has taken.
+    let (mut left, mut most, mut frames) = (writer.values_left(Section::Frames), 0, 0);
     loop {
         let written = match wire::read_record(&mut source)? {
+            // The next frame would probably not fit whole.
+            Some(Record::Call(..)) if left < most + most / 4 && frames > 0 => {
+                let detail =
+                    format!("the capture ends after {frames} frames, since a file holds {MAX_VALUES} values at most");
+                description.notes.push(Note::new(NoteKind::Approximate, "--frames", detail));
+                break;
+            }
             Some(Record::Call(section, call)) => {
                 calls[usize::from(section == Section::Frames)] += 1;
                 writer.call(section, call)
@@ -146,8 +164,10 @@ fn write(
                 Message::EndFrame { number, boundary, size } => {
                     description.boundary = boundary;
                     let size = size.filter(|_| !payload.is_empty());
-                    writer
-                        .end_frame(number, size.map(|(width, height)| Picture { width, height, rgb: payload }).as_ref())
+                    let picture = size.map(|(width, height)| Picture { width, height, rgb: payload });
+                    let now = writer.values_left(Section::Frames);
+                    (most, left, frames) = (most.max(left - now), now, frames + 1);
+                    writer.end_frame(number, picture.as_ref())
                 }
                 Message::Finish => break,
                 Message::Abandon { reason: Some(reason) } => return Err(CaptureError::Abandoned(reason)),
@@ -162,7 +182,14 @@ fn write(
                 break;
             }
         };
-        written.map_err(unwritable)?;
+        match written {
+            Err(retake_format::Error::TooLarge(limit)) if frames > 0 => {
+                let reason = format!("it stops after {frames} whole frames, since a file cannot hold {limit}");
+                description.incomplete = Some(Incomplete { reason, call_in_flight: None });
+                break;
+            }
+            written => written.map_err(unwritable)?,
+        }
     }
     if let Some(stacks) = callers.finish(calls[0]) {
         writer
@@ -178,7 +205,7 @@ fn read_back(path: &Path, first_frame: u64) -> Result<(Captured, bool), retake_f
     let capture = Capture::open(path)?;
     // Under a late present thread, a frame's number is sure only at its end.
     let first_frame = capture.frames().first().map_or(first_frame, |frame| frame.number);
-    let outline = outline(&capture)?;
+    let (draws, has_work) = count_work(&capture)?;
     let last_frame = match capture.frames() {
         [_, .., last] => last.number,
         _ => first_frame,
@@ -191,8 +218,8 @@ fn read_back(path: &Path, first_frame: u64) -> Result<(Captured, bool), retake_f
         path: path.to_owned(),
         file_bytes: capture.file_bytes(),
         frames: first_frame..=last_frame,
-        draws: outline.draws().count(),
+        draws,
         description: capture.description().clone(),
     };
-    Ok((captured, !outline.events.is_empty()))
+    Ok((captured, has_work))
 }

@@ -22,8 +22,8 @@ pub struct Requests {
     pub was_asked_by_hand: bool,
     pub was_ever_asked: bool,
     triggers: Vec<Trigger>,
-    /// The frames of all shims together, and when that number last changed.
-    frames: u64,
+    /// The frames and the recorded bytes of all shims together, and when that number last changed.
+    progress: u64,
     last_frame: Instant,
     stall_reported: bool,
 }
@@ -48,7 +48,7 @@ impl Requests {
             was_asked_by_hand: false,
             was_ever_asked: false,
             triggers: Vec::new(),
-            frames: 0,
+            progress: 0,
             last_frame: Instant::now(),
             stall_reported: false,
         }
@@ -101,7 +101,7 @@ impl Requests {
         let Some(position) = own.or_else(|| self.triggers.iter().position(will_do)) else { return };
         let reply = match outcome {
             Some(Ok(captured)) if captured.is_complete() => match std::path::absolute(&captured.path) {
-                Ok(path) => Reply::Captured(path.display().to_string()),
+                Ok(path) => path.into_os_string().into_string().map_or_else(Reply::CapturedAt, Reply::Captured),
                 Err(error) => Reply::Failed(vec![format!("{captured}, but its folder has no path: {error}")]),
             },
             Some(Ok(partial)) => Reply::Failed(vec![partial.to_string()]),
@@ -123,8 +123,9 @@ impl Requests {
         clients: &Clients,
         recordings: &[Recording],
     ) -> Option<(Stall, Option<u64>)> {
-        let frames = clients.all().iter().map(|shim| shim.page.frames()).sum();
-        if std::mem::replace(&mut self.frames, frames) != frames {
+        // A large snapshot is slow, but it keeps writing.
+        let progress = clients.all().iter().map(|shim| shim.page.frames() + shim.page.recorded_bytes()).sum();
+        if std::mem::replace(&mut self.progress, progress) != progress {
             (self.last_frame, self.stall_reported) = (Instant::now(), false);
         }
         let silence = self.last_frame.elapsed();

@@ -47,20 +47,24 @@ impl Server {
         self.discard_unfinished.store(true, Relaxed);
     }
 
-    /// Refuses new connections, and returns once those already made are served and their captures are written.
-    pub fn finish(mut self) {
-        let thread = self.thread.take();
-        drop(self);
-        if let Some(Err(panic)) = thread.map(JoinHandle::join) {
+    /// Refuses new connections. Returns whether those already made are served and their captures are written.
+    pub fn close(&mut self) -> bool {
+        self.refuse_connections();
+        if let Some(Err(panic)) = self.thread.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
             std::panic::resume_unwind(panic);
         }
+        self.thread.is_none()
+    }
+
+    fn refuse_connections(&self) {
+        // On Linux `accept` then hands out the waiting connections, and fails after the last.
+        rustix::net::shutdown(&self.listener, rustix::net::Shutdown::Read).ok();
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        // On Linux `accept` then hands out the waiting connections, and fails after the last.
-        rustix::net::shutdown(&self.listener, rustix::net::Shutdown::Read).ok();
+        self.refuse_connections();
     }
 }
 
@@ -96,10 +100,17 @@ impl Handler {
             }
             (Some(Message::Begin { client, api, driver, first_frame }), Some(destination)) => {
                 tracing::info!(client.pid, first_frame, %api, ?driver, "a capture began");
-                let recording = Recording { number, client: client.clone(), first_frame, began: Instant::now() };
+                let compression = Arc::default();
+                let recording = Recording {
+                    number,
+                    client: client.clone(),
+                    first_frame,
+                    began: Instant::now(),
+                    compression: Arc::clone(&compression),
+                };
                 self.tell(Input::CaptureBegan(recording));
                 let (loads, threads) = (self.loads.latest(client.pid), self.threads.clone());
-                let incoming = Incoming { loads, threads, client, api, driver, first_frame };
+                let incoming = Incoming { loads, threads, compression, client, api, driver, first_frame };
                 scope.spawn(move || {
                     let outcome = receive::capture(stream, &incoming, destination, &self.discard_unfinished);
                     self.tell(Input::CaptureEnded(number, outcome));

@@ -1,7 +1,7 @@
 //! Each launcher's folder, inside the user's private one. It holds the sockets, the journal and the shims' pages.
 
 use crate::error::Error;
-use retake_host::private_folder;
+use retake_host::{PrivateFolderError, private_folder};
 use retake_runtime::journal;
 use std::fs::{File, Permissions};
 use std::io;
@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 const PREFIX: &str = "run-";
+/// A socket's path may have 107 bytes.
+const MAX_PARENT_BYTES: usize = 107 - "/run-123456/control.socket".len();
 
 /// Removed when this is dropped.
 pub struct SessionFolder {
@@ -22,7 +24,13 @@ impl SessionFolder {
     pub fn create() -> Result<Self, Error> {
         list_live()?;
         let parent = private_folder()?;
-        Self::create_in(&parent).map_err(Error::file("write to", &parent))
+        let unusable = |source: io::Error| Error::from(PrivateFolderError { path: parent.clone(), source });
+        if parent.as_os_str().len() > MAX_PARENT_BYTES {
+            return Err(unusable(io::Error::other(format!(
+                "a path of over {MAX_PARENT_BYTES} bytes leaves no room for a socket's name"
+            ))));
+        }
+        Self::create_in(&parent).map_err(unusable)
     }
 
     fn create_in(parent: &Path) -> io::Result<Self> {
@@ -30,6 +38,9 @@ impl SessionFolder {
             tempfile::Builder::new().prefix(PREFIX).permissions(Permissions::from_mode(0o700)).tempdir_in(parent)?;
         let lock = File::open(folder.path())?;
         lock.lock()?;
+        // Each shim needs room for one of these, and could tell nobody if there were none.
+        let trial = folder.path().join("trial.page");
+        retake_runtime::Page::create(&trial).and_then(|_| std::fs::remove_file(&trial))?;
         File::create(folder.path().join(journal::FILE_NAME))?;
         Ok(Self { folder, _lock: lock })
     }

@@ -1,6 +1,7 @@
 //! The launcher's end of a capture's spool. Compression starts when the capture has ended, so the game neither waits
 //! for it nor shares the processor with it during the pause.
 
+use crate::compression::Compression;
 use crate::processes::is_alive;
 use retake_runtime::Page;
 use std::fs::File;
@@ -26,7 +27,12 @@ impl Spool {
     }
 
     /// Waits for the shim's last record. Gives what it wrote, and then what it left in its page.
-    pub fn records(mut self, page: &Page, pid: u32) -> io::Result<impl Read + use<>> {
+    pub fn records<'a>(
+        mut self,
+        page: &Page,
+        pid: u32,
+        compression: &'a Compression,
+    ) -> io::Result<impl Read + use<'a>> {
         let mut fault = Vec::new();
         // A forked child may keep the connection open long after the game has died.
         while self.connection.read_to_end(&mut fault).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
@@ -36,6 +42,7 @@ impl Spool {
             return Err(io::Error::other(String::from_utf8_lossy(&fault)));
         }
         let written = self.file.metadata()?.len();
-        Ok(BufReader::with_capacity(BLOCK_BYTES, self.file.take(written)).chain(io::Cursor::new(page.unsent(written))))
+        Ok(BufReader::with_capacity(BLOCK_BYTES, compression.reading(self.file.take(written), written))
+            .chain(io::Cursor::new(page.unsent(written))))
     }
 }

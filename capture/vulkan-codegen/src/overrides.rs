@@ -121,7 +121,7 @@ pub const OMITTED_STRUCTURES: &[(&str, bool, &str)] = &[
     ("VkPresent* VkSwapchainPresent* VkDisplayPresent* VkDeviceGroupPresent* VkSetPresentConfigNV Vk*Latency*", true,
         "concerns the window, which replay does not have"),
     ("VkDeviceGroup*", true, "a group of several devices is reported when it is made"),
-    ("VkImageSwapchainCreateInfoKHR", false, "images that alias a swapchain's are not tracked"),
+    ("VkImageSwapchainCreateInfoKHR", true, "such an image is stored as a plain one, like the swapchain's own"),
 ];
 
 /// When a pointer is followed, or a handle looked up.

@@ -190,3 +190,14 @@ impl retakeImageContents<'_> {
         Part { aspect: self.aspect(), mip: self.mipLevel(), layer: self.arrayLayer() }
     }
 }
+
+/// How far a copy to or from an image reaches in its buffer, from its offset.
+pub fn copied_bytes(shape: &ImageShape, region: crate::view::BufferImageCopy) -> Option<u64> {
+    let (extent, level) = (region.imageExtent().sides(), region.imageSubresource());
+    let layers = level.layerCount().min(shape.layers.saturating_sub(level.baseArrayLayer()));
+    let [across, down, deep] = shape.blocks(extent).map(u128::from);
+    let stated = [region.bufferRowLength().max(extent[0]), region.bufferImageHeight().max(extent[1]), 1];
+    let [row, rows, _] = shape.blocks(stated).map(u128::from);
+    let blocks = ((deep * u128::from(layers)).saturating_sub(1) * rows + down.saturating_sub(1)) * row + across;
+    u64::try_from(blocks * u128::from(shape.block_bytes(level.aspectMask()))).ok()
+}

@@ -55,4 +55,4 @@ pub use views::{Items, View};
 pub use write::{Prepared, Resolver};
 
 #[cfg(feature = "file")]
-pub use {outline::event_kinds, outline::outline, outline::outline_of, script::Script};
+pub use {outline::count_draws, outline::event_kinds, outline::outline, outline::outline_of, script::Script};

@@ -18,6 +18,20 @@ pub fn outline(capture: &Capture) -> Result<Outline, Error> {
     Ok(outline_of(&script, &schedule(&script)?))
 }
 
+/// The draws and dispatches of a capture that the layer has written, with the memory of one call.
+pub fn count_draws(capture: &Capture) -> Result<usize, Error> {
+    let is_draw = |name: &str| {
+        crate::command_named(name).is_some_and(|id| matches!(operation(id), Operation::Draw | Operation::Dispatch))
+    };
+    let draws: Vec<bool> = capture.schema().commands.iter().map(|command| is_draw(&command.name)).collect();
+    let mut count = 0;
+    capture.each_call(retake_format::Section::Frames, |call| {
+        count += usize::from(draws[call.command as usize]);
+        Ok(())
+    })?;
+    Ok(count)
+}
+
 pub fn outline_of(script: &Script, frames: &[Vec<Work>]) -> Outline {
     let names = script.setup().iter().filter_map(VkDebugUtilsObjectNameInfoEXT::of);
     let names = names.filter_map(|info| Some((info.objectHandle(), info.pObjectName()?.into_owned()))).collect();

@@ -38,22 +38,27 @@ impl Script {
         let schema = capture.schema();
         let commands = resolve(&schema.commands, command_named, |id| COMMANDS[id].fields)?;
         let structures = resolve(&schema.structures, structure_named, |id| STRUCTURES[id].fields)?;
-        let (setup, frames) = (capture.calls(Section::Setup)?, capture.calls(Section::Frames)?);
-        let adopt = |(position, call): (usize, &Call)| {
-            let args = call.args.iter().map(|value| renumber(value, &structures)).collect();
-            let result = call.result.as_u64().map_or(Value::Null, Value::Uint);
-            let call = Call { command: commands[call.command as usize], thread: call.thread, args, result };
-            let checked = check_call(&call, &|id| capture.blob_len(id).ok());
-            checked.map(|()| call).map_err(|fault| Error::Damaged(format!("in call {position}, {fault}")))
-        };
-        let calls: Vec<_> = setup.iter().chain(frames).enumerate().map(adopt).collect::<Result<_, _>>()?;
-        let mut frame_ends: Vec<_> = capture.frames().iter().map(|frame| setup.len() + frame.calls_end).collect();
+        let (mut calls, mut setup_calls) = (Vec::new(), 0);
+        for section in [Section::Setup, Section::Frames] {
+            setup_calls = calls.len();
+            capture.each_call(section, |mut call| {
+                call.args.iter_mut().for_each(|value| renumber(value, &structures));
+                (call.command, call.result) =
+                    (commands[call.command as usize], call.result.as_u64().map_or(Value::Null, Value::Uint));
+                let checked = check_call(&call, &|id| capture.blob_len(id).ok());
+                checked.map_err(|fault| Error::Damaged(format!("in call {}, {fault}", calls.len())))?;
+                calls.push(call);
+                Ok(())
+            })?;
+        }
+        calls.shrink_to_fit();
+        let mut frame_ends: Vec<_> = capture.frames().iter().map(|frame| setup_calls + frame.calls_end).collect();
         if frame_ends.last().is_none_or(|end| *end < calls.len()) {
             frame_ends.push(calls.len());
         }
         let application = capture.attachment(Application::ATTACHMENT)?.map(Application::from_json).transpose()?;
         let device = Some(capture.description().driver.device.clone());
-        Ok(Self { device, application, ..Self::new(calls, setup.len(), frame_ends)? })
+        Ok(Self { device, application, ..Self::new(calls, setup_calls, frame_ends)? })
     }
 
     pub fn setup(&self) -> &[Call] {
@@ -85,17 +90,14 @@ fn resolve(
     signatures.iter().map(resolve).collect()
 }
 
-fn renumber(value: &Value, structures: &[u32]) -> Value {
-    let all = |values: &[Value]| values.iter().map(|value| renumber(value, structures)).collect();
-    match value {
-        Value::Struct(id, values) => {
-            let (id, mut values): (_, Vec<_>) = (structures[*id as usize], all(values));
-            // Some released versions stored an output, with whatever it held before the call.
-            let fields = STRUCTURES[id as usize].fields.iter().zip(&mut values);
-            fields.filter(|(field, _)| field.when == When::Never).for_each(|(_, value)| *value = Value::Null);
-            Value::Struct(id, values)
-        }
-        Value::Array(values) => Value::Array(all(values)),
-        other => other.clone(),
+fn renumber(value: &mut Value, structures: &[u32]) {
+    if let Value::Struct(_, values) | Value::Array(values) = value {
+        values.iter_mut().for_each(|value| renumber(value, structures));
+    }
+    if let Value::Struct(id, values) = value {
+        *id = structures[*id as usize];
+        // Some released versions stored an output, with whatever it held before the call.
+        let fields = STRUCTURES[*id as usize].fields.iter().zip(values);
+        fields.filter(|(field, _)| field.when == When::Never).for_each(|(_, value)| *value = Value::Null);
     }
 }

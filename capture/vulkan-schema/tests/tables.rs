@@ -191,3 +191,38 @@ proptest! {
         }
     }
 }
+
+/// The build fails unless each pointer that the registry lets be rubbish, or that is not `const`, has a rule.
+#[test]
+fn every_pointer_with_a_rule_may_be_rubbish_while_it_is_ignored() {
+    use retake_vulkan_schema::{STRUCTURES, Shape, When};
+    let mut tried = 0;
+    for (id, structure) in STRUCTURES.iter().enumerate() {
+        for (position, field) in
+            structure.fields.iter().enumerate().filter(|it| !matches!(it.1.shape, Shape::One | Shape::Inline(_)))
+        {
+            let (mut memory, mut reader) = (vec![0_u8; 4096], Reader::default());
+            let mut put = |offset: usize, bytes: &[u8]| memory[offset..][..bytes.len()].copy_from_slice(bytes);
+            // Each count then says that there is something to read.
+            let counts = structure
+                .fields
+                .iter()
+                .filter(|other| other.name.ends_with("Count") && matches!(other.shape, Shape::One));
+            counts.for_each(|count| put(count.offset, &[1]));
+            match field.when {
+                When::Always => continue,
+                When::OneOf(sibling, _) => put(structure.fields[sibling].offset, &0x7fff_0000_u32.to_le_bytes()),
+                When::Without(sibling, bit) => put(structure.fields[sibling].offset, &(bit as u32).to_le_bytes()),
+                When::Static(states) => reader.dynamic.push(states[0]),
+                When::Asked => reader.ignored.push(field.name),
+                When::Never => {}
+            }
+            put(field.offset, &8_u64.to_le_bytes());
+            // SAFETY: every other pointer is null.
+            let value = unsafe { reader.structure(id as u32, memory.as_ptr()) };
+            assert_eq!(value.children()[position], Value::Null, "{}.{}", structure.name, field.name);
+            tried += 1;
+        }
+    }
+    assert!(tried > 25, "{tried}");
+}

@@ -2,6 +2,7 @@
 
 use crate::text::{self, parse_seconds};
 use retake_launcher::{Boundary, Config, Destination, Event, Hotkey, Launch, Layer, OnHitch, Plan, steam};
+use retake_replayer::{Machine, ReplayOptions, Replayer};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// End the program and its descendants after this long, captured or not
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    /// Once the program has ended, replay each capture, and fail unless it gives the captured picture
+    #[arg(long, visible_alias = "verify")]
+    check: bool,
     /// Keep captures whole, rather than drop what their frames do not read once the program has ended
     #[arg(long)]
     no_trim: bool,
@@ -71,8 +75,14 @@ pub struct Program {
     #[arg(value_parser = named::<Boundary>(&["auto", "present", "flush", "submit", "exit"]))]
     boundary: Boundary,
     /// Which layer records when one API runs on the other [default: the one that the program calls]
-    #[arg(long, ignore_case = true, value_parser = named::<Layer>(&["gl", "vulkan"]))]
+    #[arg(long, ignore_case = true, value_parser = parse_api())]
     api: Option<Layer>,
+    /// Of several windows, the one that ends frames, from 1 in the order that they are first shown [default: the largest]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    window: Option<u32>,
+    /// Of several Vulkan devices, the one to capture, from 1 in the order that they were made [default: the window's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    vulkan_device: Option<u32>,
     /// Intercept only the OpenGL commands that the program looks up; for a program that crashes only under Retake
     #[arg(long)]
     lookup_only: bool,
@@ -100,9 +110,18 @@ impl Program {
         launch.config =
             Config { boundary: self.boundary, layer: self.api, lookup_only: self.lookup_only, ..launch.config };
         (launch.config.processes, launch.linger) = (self.processes, self.linger);
+        (launch.config.window, launch.config.vulkan_device) = (self.window, self.vulkan_device);
         launch.sampling = !self.no_sampling;
         launch
     }
+}
+
+fn parse_api() -> impl clap::builder::TypedValueParser<Value = Layer> {
+    use clap::builder::{PossibleValue, TypedValueParser};
+    let names =
+        [PossibleValue::new("gl").aliases(["opengl", "opengl-es", "gles"]), PossibleValue::new("vulkan").alias("vk")];
+    clap::builder::PossibleValuesParser::new(names)
+        .map(|name| if name.starts_with(['v', 'V']) { Layer::Vulkan } else { Layer::Gl })
 }
 
 /// Parses one of `names` as serde would, in any case.
@@ -125,6 +144,7 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
         frames,
         exit,
         timeout,
+        check,
         no_trim,
         no_markers,
         on_hitch,
@@ -155,7 +175,25 @@ pub fn execute(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if !no_trim {
         super::trim::after_run(&ending.captures);
     }
-    Ok(ExitCode::from(ending.status))
+    let wrong = ending.captures.iter().filter(|capture| check && !replays_truly(capture)).count();
+    Ok(ExitCode::from(if ending.status == 0 { u8::from(wrong > 0) } else { ending.status }))
+}
+
+/// Says how the replay went.
+fn replays_truly(file: &std::path::Path) -> bool {
+    let judge = || -> anyhow::Result<String> {
+        let description = crate::files::open_capture(file)?.description().clone();
+        let replayer = Replayer::open(&Machine::local(), file, None)?;
+        let played = replayer.replay(
+            &ReplayOptions { passes: 2, until_draw: None },
+            &mut crate::progress::ProgressBar::default().watch(),
+        )?;
+        text::say_notes(played.value.replayed.notes.iter().filter(|note| !description.notes.contains(note)));
+        super::replay::judge(&description, &played, true)
+    };
+    let (verdict, name) = (judge(), retake_host::shown(file));
+    say!("{name}: {}", verdict.as_ref().map_or_else(crate::status::describe, Clone::clone));
+    verdict.is_ok()
 }
 
 pub struct Ending {

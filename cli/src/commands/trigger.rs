@@ -4,7 +4,8 @@ use super::ps::find_launchers;
 use crate::status::bad_input;
 use crate::text;
 use retake_launcher::control::TriggerError;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -16,7 +17,11 @@ pub struct Arguments {
 pub fn execute(Arguments { pid }: Arguments) -> anyhow::Result<ExitCode> {
     match find_launchers()?.trigger(pid) {
         Ok(path) => {
-            writeln!(io::stdout(), "{}", text::printable(&path.to_string_lossy()))?;
+            // A script needs the very bytes.
+            match io::stdout().is_terminal() {
+                true => writeln!(io::stdout(), "{}", text::printable(&retake_host::shown(&path)))?,
+                false => io::stdout().write_all(&[path.as_os_str().as_bytes(), b"\n"].concat())?,
+            }
             Ok(ExitCode::SUCCESS)
         }
         Err(TriggerError::NotCaptured(lines)) => {

@@ -36,7 +36,9 @@ impl Subject {
     fn call_name(&self, position: usize) -> Option<String> {
         let capture = Capture::open(&self.path()).ok()?;
         let mut calls = capture.calls(Section::Setup).ok()?.iter().chain(capture.calls(Section::Frames).ok()?);
-        Some(capture.command_name(calls.nth(position)?).to_owned())
+        let name = capture.command_name(calls.nth(position)?);
+        let draw = crate::api::outline(&capture).ok().and_then(|it| it.draws().position(|draw| draw.call == position));
+        Some(draw.map_or_else(|| name.to_owned(), |draw| format!("{name} (draw {draw})")))
     }
 }
 

@@ -200,10 +200,35 @@ impl Replayer {
         if watch(&Activity::default()).is_break() {
             return Err(Error::Cancelled);
         }
-        let asked = machine.ask(Some(&self.subject), question, watch, on_picture);
+        let mut asked = machine.ask(Some(&self.subject), question, watch, on_picture);
+        if let Err(Error::Hung { place, .. } | Error::Crashed { place, .. }) = &mut asked {
+            drop(machine);
+            place.call = place.call.take().or_else(|| self.find_culprit(&place.activity, watch));
+        }
         let (answer, bytes) = asked.inspect_err(|error| tracing::debug!(%error, "no answer"))?;
         self.cache().keep(question, &answer, bytes);
         Ok(answer)
+    }
+
+    /// Vulkan runs a command long after it is recorded. So if the frame itself hangs or crashes, it is played once more
+    /// in a way that tells where.
+    fn find_culprit(&self, activity: &str, watch: &mut Watch) -> Option<(usize, String)> {
+        let is_vulkan = Capture::open(&self.subject.path()).ok()?.description().api == retake_format::Api::Vulkan;
+        (is_vulkan && self.machine.is_local() && ["replaying", "checking the picture"].contains(&activity))
+            .then_some(())?;
+        let (file, device) = (self.subject.file.try_clone().ok()?, self.subject.device.clone());
+        let subject =
+            Arc::new(Subject { file, device, variables: vec![(retake_replay_vulkan::FIND_HANG_VARIABLE, "1".into())] });
+        let question =
+            Question::Replay { options: ReplayOptions { passes: 1, until_draw: None }, shows_every_picture: false };
+        let searching =
+            Activity { name: "looking for the draw at which the replay stopped".into(), ..Activity::default() };
+        let asked = self
+            .machine
+            .take_turn()
+            .ask(Some(&subject), &question, &mut |_| watch(&searching), &mut |_| ControlFlow::Continue(()));
+        self.machine.unload(&subject);
+        asked.err()?.place()?.call.clone()
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {

@@ -17,7 +17,6 @@ mod transfers;
 
 pub use draws::argument_bytes;
 pub use sparse::SparseLayouts;
-pub use transfers::copied_bytes;
 
 use limits::Checked;
 use retake_format::{Call, Value};

@@ -46,12 +46,14 @@ mod textures;
 mod timed;
 mod timers;
 mod trace_buffer;
+mod trail;
 pub mod trim;
 mod until;
 mod work;
 mod written_bytes;
 
 pub use shaders::compile_shaders;
+pub use trail::FIND_HANG_VARIABLE;
 
 use checked_script::CheckedScript;
 use device::{Device, Instance};

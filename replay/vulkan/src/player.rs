@@ -310,6 +310,8 @@ impl<'a> Player<'a> {
         let mut recorder =
             CommandRecorder { objects: &mut self.objects, job, layouts: &mut self.layouts, progress: self.progress };
         let recorded = record(&mut recorder);
+        // The last command that was recorded is not to blame for what happens when they run.
+        self.progress.enter_call(Progress::OWN_CALL);
         Ok((recorder.job, recorded))
     }
 

@@ -95,6 +95,10 @@ impl Timed for TimedPlayer<'_> {
     }
 
     fn present(&mut self) -> Result<Vec<Option<Picture>>, Error> {
+        if std::env::var_os(crate::FIND_HANG_VARIABLE).is_some() {
+            let isolated = self.plan(Method::Isolated)?;
+            crate::trail::play(&mut self.player, &isolated)?;
+        }
         self.player.play(&self.player.plan(), &mut Presenting)
     }
 

@@ -19,6 +19,7 @@ pub struct Context {
     pub orphans: shadow::orphans::Orphans,
     pub layers: shadow::layers::Layers,
     pub condition: Option<shadow::condition::Condition>,
+    pub groups: shadow::groups::Groups,
     pub marks: live::Marks,
     /// The window that it was last found to draw to the back buffer of.
     pub window_on_back: Option<usize>,
@@ -42,6 +43,7 @@ impl Context {
             orphans,
             layers,
             condition,
+            groups: Default::default(),
             marks,
             window_on_back: None,
             primitive,

@@ -41,6 +41,12 @@ pub struct Config {
     /// Store where each captured draw was called from.
     #[serde(default)]
     pub draw_stacks: bool,
+    /// The window that ends frames, from 1 in the order of their first presents; by default, the largest.
+    #[serde(default)]
+    pub window: Option<u32>,
+    /// The Vulkan device that is recorded, from 1 in the order in which they were made; by default, that window's.
+    #[serde(default)]
+    pub vulkan_device: Option<u32>,
 }
 
 /// What must stand at the head of an environment variable, which is usually a list of paths with colons.

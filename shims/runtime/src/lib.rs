@@ -19,6 +19,7 @@ mod session;
 pub mod spool;
 mod stack;
 mod wayland;
+mod windows;
 pub mod wire;
 
 pub use collector::{Collector, Entered, thread_cpu_ns};

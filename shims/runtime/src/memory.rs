@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 const BLOCK_BYTES: usize = 256;
+/// Most memory is unchanged, and is compared faster in long stretches.
+const STRETCH_BYTES: usize = 16 * BLOCK_BYTES;
 
 /// The ranges in which `live` differs from `copy`, which is brought up to date.
 ///
@@ -10,7 +12,11 @@ const BLOCK_BYTES: usize = 256;
 /// changed byte, so that it overwrites little of what the GPU may have written nearby.
 pub fn take_changes(copy: &mut [u8], live: &[u8]) -> Vec<Range<usize>> {
     let mut changes: Vec<Range<usize>> = Vec::new();
-    for (block, (old, new)) in copy.chunks_mut(BLOCK_BYTES).zip(live.chunks(BLOCK_BYTES)).enumerate() {
+    let stretches = copy.chunks_mut(STRETCH_BYTES).zip(live.chunks(STRETCH_BYTES)).enumerate();
+    let blocks = stretches.filter(|(_, (old, new))| old != new).flat_map(|(stretch, (old, new))| {
+        (stretch * (STRETCH_BYTES / BLOCK_BYTES)..).zip(old.chunks_mut(BLOCK_BYTES).zip(new.chunks(BLOCK_BYTES)))
+    });
+    for (block, (old, new)) in blocks {
         if old == new {
             continue;
         }

@@ -23,6 +23,7 @@ struct Counters {
     in_flight: AtomicU32,
     presents: AtomicU32,
     measuring: AtomicU32,
+    served: AtomicU64,
 }
 
 pub struct Page(MmapRaw);
@@ -52,6 +53,20 @@ impl Page {
 
     pub fn requests(&self) -> u64 {
         self.counters().requests.load(Relaxed)
+    }
+
+    /// Those for which no capture has begun.
+    pub fn waiting_requests(&self) -> u64 {
+        self.requests().saturating_sub(self.counters().served.load(Relaxed))
+    }
+
+    pub(crate) fn set_served(&self, requests: u64) {
+        self.counters().served.store(requests, Relaxed);
+    }
+
+    /// How much the latest recording has written.
+    pub fn recorded_bytes(&self) -> u64 {
+        self.counters().outbox_end.load(Relaxed)
     }
 
     /// How many frames have ended.

@@ -19,6 +19,8 @@ pub struct Recording {
     page: Arc<Page>,
     sent: u64,
     record: Vec<u8>,
+    /// The frame's latest records, while something may yet have to go ahead of them.
+    held: Option<Vec<u8>>,
     notes: BTreeSet<Note>,
     pid: u32,
     /// The frame that set it off.
@@ -37,6 +39,7 @@ impl Recording {
             page,
             sent: 0,
             record,
+            held: None,
             notes: BTreeSet::new(),
             pid: std::process::id(),
             hitch: None,
@@ -57,10 +60,32 @@ impl Recording {
     /// Unless `data` is empty, it stands for the call's last argument, and is sent from where it lies.
     pub fn call_with_data(&mut self, section: Section, call: &Call, data: &[u8]) {
         wire::put_call(section, call, data.len(), &mut self.record);
+        if let Some(held) = self.held.as_mut().filter(|_| section == Section::Frames) {
+            return [&self.record[..], data].into_iter().for_each(|bytes| held.extend_from_slice(bytes));
+        }
         self.post_record();
         if !data.is_empty() {
             self.post(data);
         }
+    }
+
+    /// Keeps the frame's calls back from here on. A crash loses them.
+    pub fn hold(&mut self) {
+        self.held.get_or_insert_default();
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held.as_ref().map_or(0, Vec::len)
+    }
+
+    pub fn ahead_of_held(&mut self, write: impl FnOnce(&mut Self)) {
+        let held = self.held.take();
+        write(self);
+        self.held = held;
+    }
+
+    pub fn release(&mut self) {
+        self.held.take().inspect(|held| self.post(held));
     }
 
     /// Whether each draw is to be followed by its [`Self::caller`].
@@ -72,7 +97,11 @@ impl Recording {
     pub fn caller(&mut self, stack: &RawStack) {
         let mut payload = Vec::new();
         stack.put(&mut payload);
-        self.message(&Message::Caller, &payload);
+        wire::put_message(&Message::Caller, &payload, &mut self.record);
+        match &mut self.held {
+            Some(held) => held.extend_from_slice(&self.record),
+            None => self.post_record(),
+        }
     }
 
     /// Names the command that is about to go to the driver, or `None` once it has returned.
@@ -99,6 +128,7 @@ impl Recording {
 
     /// Call once the last frame's present has returned: with `--exit`, the program ends soon after.
     pub fn finish(mut self) {
+        self.release();
         self.message(&Message::Finish, &[]);
     }
 
@@ -146,6 +176,7 @@ impl Drop for Recording {
     fn drop(&mut self) {
         // A forked child shares the spool and the page, and must touch neither.
         if self.pid == std::process::id() {
+            self.release();
             self.flush();
             self.spool.iter().for_each(Spool::end);
         }

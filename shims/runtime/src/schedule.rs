@@ -50,6 +50,10 @@ impl Schedule {
         self.frame
     }
 
+    pub fn requests_served(&self) -> u64 {
+        self.requests_served
+    }
+
     pub fn begin_frame(&mut self, config: &Config, requests: u64, now_ns: u64) -> Phase {
         if self.frames_to_record > 0 {
             return Phase::Recording;

@@ -22,6 +22,7 @@ pub struct Session {
     page: Arc<Page>,
     schedule: Schedule,
     windows: HashSet<Window>,
+    shown: crate::windows::Windows,
     /// By the address of their `wl_display`.
     keyboards: HashMap<usize, Keyboard>,
     /// Counts the program's calls of `retake_capture`, and how many of them this session has seen.
@@ -48,10 +49,10 @@ impl Session {
         }
         page.set_measuring(config.monitor || config.on_hitch.is_some());
         let client = Client { pid, program, layer, page: path };
-        let (schedule, windows, keyboards) = Default::default();
+        let (schedule, windows, shown, keyboards) = Default::default();
         let own_requests = find_request_counter().map(|counter| (counter, 0));
         let panic_frame = std::env::var(PANIC_VARIABLE).ok().and_then(|frame| frame.parse().ok());
-        let session = Self { config, client, page, schedule, windows, keyboards, own_requests, panic_frame };
+        let session = Self { config, client, page, schedule, windows, shown, keyboards, own_requests, panic_frame };
         tell(&session.config.socket(), &session.client, None, &[]).ok()?;
         Some(session)
     }
@@ -75,6 +76,7 @@ impl Session {
         }
         let phase = self.schedule.begin_frame(&self.config, self.page.requests(), now_ns());
         self.page.set_measuring(phase == Phase::Measuring);
+        self.page.set_served(self.schedule.requests_served());
         phase
     }
 
@@ -106,6 +108,17 @@ impl Session {
         starts_over
     }
 
+    /// Call at each present. Returns whether frames end at this window's. `size_of` gives `None` for one that is gone.
+    pub fn follows_window(&mut self, window: u64, size_of: impl Fn(u64) -> Option<(u32, u32)>) -> bool {
+        let followed = |session: &Self| session.shown.followed.as_ref().map(|followed| followed.0);
+        let before = followed(self);
+        let ends_frame = self.shown.present(window, self.config.window, now_ns(), size_of);
+        if let Some((_, words)) = self.shown.followed.as_ref().filter(|_| followed(self) != before) {
+            self.say(format!("the program shows several windows: {words}"));
+        }
+        ends_frame
+    }
+
     /// Call at each boundary. Returns whether the recording in progress is now complete.
     pub fn end_frame(&mut self) -> bool {
         assert!(self.panic_frame != Some(self.frame()), "{PANIC_VARIABLE} is set");
@@ -127,6 +140,9 @@ impl Session {
         // Some programs write their arguments after their name.
         if let Some(name) = invoked_as().filter(|name| name.split(' ').next() != Some(&self.client.program)) {
             recording.attach(retake_format::Description::INVOKED_AS, name.as_bytes());
+        }
+        if let Some((_, words)) = &self.shown.followed {
+            recording.note(Note::new(NoteKind::Remark, "several windows", words));
         }
         if self.config.lookup_only && self.client.layer == Layer::Gl {
             let detail = "any command that the program links to directly, rather than looks up, is missing";
@@ -198,7 +214,8 @@ impl Session {
         let Some(keyboard) = self.keyboards.get_mut(&(display as usize)) else { return };
         // SAFETY: the caller vouches for the display.
         let heard = unsafe { keyboard.poll() };
-        (0..heard.presses).for_each(|_| self.page.request_capture());
+        // Presses must not pile up behind a capture.
+        (0..heard.presses).take_while(|_| self.page.waiting_requests() < 2).for_each(|_| self.page.request_capture());
         if let Some(why) = heard.fault {
             self.say_hotkey_fails(why);
         }
@@ -255,7 +272,11 @@ fn complain(config: &Config, error: &io::Error) {
     // A folder that is missing means that the launcher has ended.
     if error.kind() != io::ErrorKind::NotFound {
         let folder = config.folder.display();
-        let line = format!("retake: cannot attach: {folder}: {error}; a sandbox must let the program write there\n");
+        let cure = match error.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "make room there, or set RETAKE_RUNTIME_DIR",
+            _ => "a sandbox must let the program write there",
+        };
+        let line = format!("retake: cannot attach: {folder}: {error}; {cure}\n");
         io::stderr().write_all(line.as_bytes()).ok();
     }
 }

@@ -48,7 +48,9 @@ struct Capturer {
     wrong_cuts: u32,
     has_window: bool,
     /// A second device has had work in this frame before its recording began.
-    has_passed_device: bool,
+    passed_device: Option<Note>,
+    /// The key of the device that ended the last frame.
+    shown_by: usize,
     submits_of_work: u32,
     /// Of this frame, and of the one before it.
     submits: [u32; 2],
@@ -203,28 +205,35 @@ pub unsafe fn present(device: &Arc<Device>, args: &[u64]) -> u64 {
         let mut capturer = lock(&CAPTURER);
         capturer.found_window();
         // SAFETY: the program's own info.
-        let shown = unsafe { lagging::shown_by(device, &*(args[1] as *const _)) };
+        let (followed, shown) = unsafe {
+            let info = &*(args[1] as *const vk::PresentInfoKHR);
+            let followed = capturer.followed_among(device, slice(info.p_swapchains.cast(), info.swapchain_count));
+            (followed, followed.and_then(|position| lagging::shown_by(device, info, position)))
+        };
         capturer.begin_frame(device, None);
-        if capturer.leaves_out(device, |cut| cut.present(shown)) {
-            return (None, shown);
+        if followed.is_some() && capturer.leaves_out(device, |cut| cut.present(shown)) {
+            return (None, shown, true);
         }
         // SAFETY: the arguments are those of a present.
         capturer.record(device, |recorder| {
-            recorder
-                .present(args[0], Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } })
+            let call = Call { thread: thread_number(), ..unsafe { Reader::default().call(command, args) } };
+            recorder.present(args[0], call, followed)
         });
-        (capturer.recorder.is_some().then_some(capturer), shown)
+        (capturer.recorder.is_some().then_some(capturer), shown, followed.is_some())
     });
     // SAFETY: the program's own call.
     let result = live::timed(command, || unsafe { device.forward_to_queue(command, args) });
     shielded(|| {
-        let (held, shown) = held?;
+        let (held, shown, is_followed) = held?;
         let (is_recorded, mut capturer) = (held.is_some(), held.unwrap_or_else(|| lock(&CAPTURER)));
-        device.objects().back_buffers.presented(shown);
+        if is_followed {
+            device.objects().back_buffers.presented(shown);
+            capturer.shown_by = device.key;
+        }
         capturer.recorder.iter().for_each(|recorder| recorder.recording.in_flight(None));
         // SAFETY: the program's own info.
         unsafe { capturer.poll_wayland(device, &*(args[1] as *const _)) };
-        capturer.ends_at_presents().then(|| capturer.end_frame(Boundary::Present, is_recorded))
+        (is_followed && capturer.ends_at_presents()).then(|| capturer.end_frame(Boundary::Present, is_recorded))
     });
     result
 }
@@ -240,7 +249,8 @@ impl Capturer {
             cut: None,
             wrong_cuts: 0,
             has_window: false,
-            has_passed_device: false,
+            passed_device: None,
+            shown_by: 0,
             submits_of_work: 0,
             submits: [0; 2],
         }
@@ -295,7 +305,7 @@ impl Capturer {
         live::set_measuring(is_measured && (self.submits[0] <= MAX_TIMED_SUBMITS || session.config().monitor));
         match &mut self.recorder {
             Some(recorder) if !Arc::ptr_eq(&recorder.device, device) => {
-                recorder.recording.note(probes::second_device())
+                recorder.recording.note(probes::second_device(device))
             }
             None if starts => {
                 let Some(mut recording) = session.start_recording(Api::Vulkan, device.driver()) else {
@@ -304,9 +314,7 @@ impl Capturer {
                 };
                 settle_timers();
                 COLLECTOR.attach(&mut recording);
-                if std::mem::take(&mut self.has_passed_device) {
-                    recording.note(probes::second_device());
-                }
+                self.passed_device.take().into_iter().for_each(|note| recording.note(note));
                 if self.submits[1] > MAX_TIMED_SUBMITS {
                     let detail = format!(
                         "frames of more than {MAX_TIMED_SUBMITS} submits are not measured: timing would slow them several times"

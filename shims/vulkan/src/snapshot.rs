@@ -12,6 +12,7 @@ mod mapped;
 mod mentions;
 mod queries;
 mod rays;
+mod reach;
 mod routes;
 mod serialise;
 mod sets;
@@ -61,6 +62,7 @@ pub struct Recorder {
     sparse: sparse::SparseResources,
     descriptor_memory: descriptor_memory::DescriptorMemory,
     watches: mapped::Watches,
+    reach: reach::Reach,
     queries: queries::Written,
     execution_sets: generated::Described,
     rays: rays::Rays,
@@ -86,11 +88,14 @@ impl Recorder {
             sparse,
             descriptor_memory,
             watches,
+            reach: Default::default(),
             queries,
             execution_sets,
             rays,
         };
-        recorder.mention(&mut device.objects(), Class::Device, device.api.handle().as_raw());
+        let objects = &mut *device.objects();
+        recorder.mention(objects, Class::Device, device.api.handle().as_raw());
+        objects.queues.open_labels().into_iter().for_each(|label| recorder.store(objects, label));
         recorder
     }
 
@@ -141,21 +146,27 @@ impl Recorder {
         self.has_work |= has_work;
         self.catch_up(objects, queue, &[])?;
         self.recording.in_flight(None);
+        if !self.contents.is_behind {
+            // The program may put back what was there before, which a later comparison could not tell from no write.
+            self.compare_written(objects);
+            self.reach.forget_recent();
+        }
         self.save_bottom_levels(objects)?;
         let marked = marked_boundary(call).and_then(|mark| mark.pImages().next());
         marked.map_or(Ok(()), |image| self.take_picture(objects, image.0))
     }
 
-    pub fn present(&mut self, queue: u64, call: Call) -> Result<(), CaptureFailure> {
+    /// `shown` is the position of the swapchain whose picture ends the frame, if one does.
+    pub fn present(&mut self, queue: u64, call: Call, shown: Option<usize>) -> Result<(), CaptureFailure> {
         let device = Arc::clone(&self.device);
         let (objects, info) = (&mut *device.objects(), VkPresentInfoKHR::of(&call).expect("it is a present"));
         self.has_work = true;
         let waits: Vec<_> =
             info.pWaitSemaphores().map(|semaphore| (vk::Semaphore::from_raw(semaphore.0), None)).collect();
         self.catch_up(objects, queue, &waits)?;
-        let first = info.pSwapchains().zip(info.pImageIndices()).next();
+        let shown = shown.and_then(|position| info.pSwapchains().zip(info.pImageIndices()).nth(position));
         if let Some(image) =
-            first.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain.0, index.into()))
+            shown.and_then(|(swapchain, index)| objects.resources.swapchain_image(swapchain.0, index.into()))
         {
             objects.resources.presented(image);
             self.take_picture(objects, image)?;
@@ -205,9 +216,9 @@ impl Recorder {
         // SAFETY: each argument is read as the type that its command gives it.
         unsafe {
             match command {
-                cmd::vkUnmapMemory => self.compare(&device.objects(), Some(args[1])),
+                cmd::vkUnmapMemory => self.remapping(&device.objects(), args[1]),
                 cmd::vkUnmapMemory2 => {
-                    self.compare(&device.objects(), Some((*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw()))
+                    self.remapping(&device.objects(), (*(args[1] as *const vk::MemoryUnmapInfoKHR)).memory.as_raw())
                 }
                 cmd::vkFlushMappedMemoryRanges => {
                     self.watches.flushed(crate::slice(args[2] as *const vk::MappedMemoryRange, args[1] as u32))
@@ -215,7 +226,7 @@ impl Recorder {
                 // These may release work that reads what was written since its submit.
                 cmd::vkSignalSemaphore | cmd::vkSetEvent => {
                     let objects = &mut *device.objects();
-                    self.compare(objects, None);
+                    self.compare(objects);
                     // Only the use of a queue can fail.
                     _ = self.find_descriptors(objects, false);
                     self.store(objects, Call { thread: thread_number(), ..Reader::default().call(command, args) });
@@ -232,9 +243,9 @@ impl Recorder {
         // SAFETY: each argument is read as the type that its command gives it.
         unsafe {
             match command {
-                cmd::vkMapMemory => self.compare(&device.objects(), Some(args[1])),
+                cmd::vkMapMemory => self.remapping(&device.objects(), args[1]),
                 cmd::vkMapMemory2 => {
-                    self.compare(&device.objects(), Some((*(args[1] as *const vk::MemoryMapInfoKHR)).memory.as_raw()))
+                    self.remapping(&device.objects(), (*(args[1] as *const vk::MemoryMapInfoKHR)).memory.as_raw())
                 }
                 _ if table.role == Role::Stored && is_shown => {
                     let result = if table.returns_status { Value::Int(result as i64) } else { Value::Null };

@@ -236,6 +236,10 @@ pub unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command: u32, 
                 let call = make!(vkGetDeviceQueue(device: args[0], queueFamilyIndex: family, queueIndex: index, pQueue: queue));
                 lock(objects).add(call, Vec::new());
             }
+            cmd::vkQueueBeginDebugUtilsLabelEXT => {
+                lock(objects).queues.begin_label(args[0], Reader::default().call(command, args))
+            }
+            cmd::vkQueueEndDebugUtilsLabelEXT => lock(objects).queues.end_label(args[0]),
             cmd::vkSetDebugUtilsObjectNameEXT => {
                 let info = &*(args[1] as *const vk::DebugUtilsObjectNameInfoEXT);
                 lock(objects).name(info.object_type.as_raw(), info.object_handle, info.p_object_name);

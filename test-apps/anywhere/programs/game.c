@@ -1,5 +1,6 @@
 /* Eight frames of two draws, each frame unlike the last. The argument names something awkward to do.
- * Macros choose how OpenGL is reached: USE_GLX, USE_EPOXY, and NEIGHBOUR for a call into another library. */
+ * Macros choose how OpenGL is reached: USE_GLX, USE_EPOXY, NEIGHBOUR for a call into another library, and EARLY for
+ * a context that is made in a constructor. */
 #define _GNU_SOURCE
 #ifdef USE_EPOXY
 #include <epoxy/egl.h>
@@ -90,6 +91,11 @@ static void wait_for(const char *file) {
 
 void neighbour(void);
 
+#ifdef EARLY
+__attribute__((constructor)) static void open_early(void) { open_surface(); }
+#define open_surface()
+#endif
+
 int main(int argc, char **argv) {
 #define DOES(what) (argc > 1 && !strcmp(argv[1], what))
     int status, frames = DOES("endless") ? 1 << 30 : 8;
@@ -124,6 +130,10 @@ int main(int argc, char **argv) {
             if (DOES("fork")) assert(wait(&status) > 0 && status == 0);
             if (DOES("crash")) glReadPixels(0, 0, 8, 8, GL_RGBA, GL_UNSIGNED_BYTE, (void *)guarded);
             if (DOES("exit")) exit(5);
+#ifdef USE_GLX
+            /* Xlib hears of the error, and ends the program, in whichever call next waits for the server. */
+            if (DOES("x-error")) XDestroyWindow(display, 1);
+#endif
             if (DOES("stall-inside")) puts("stalled"), wait_for("go");
         }
         triangle(0, 0.9f);

@@ -9,12 +9,16 @@ pub fn run(planted: &Planted, runs: u32) -> bool {
     for (file, options) in [("old.rtk", ""), ("same.rtk", ""), ("doubled.rtk", "--scaled 0 --scale 2")] {
         planted.capture(&format!("{PLAN} {options}"), file);
     }
+    // The loop settles on one colour however long it runs.
+    planted.capture("--costs fragment,trivial,blend", "repainted.rtk");
     println!("\n{:?}", planted.program);
     let mut is_right = true;
-    for (gate, may_doubt) in
-        [("--fail-on-work 10", false), ("--fail-on-picture", false), ("--fail-over 10 --budget 10", true)]
-    {
-        for (file, status) in [("same.rtk", 0), ("doubled.rtk", 1)] {
+    for (gate, changed, may_doubt) in [
+        ("--fail-on-work 10", "doubled.rtk", false),
+        ("--fail-on-picture", "repainted.rtk", false),
+        ("--fail-over 10 --budget 3", "doubled.rtk", true),
+    ] {
+        for (file, status) in [("same.rtk", 0), (changed, 1)] {
             let mut tally = [0; 3];
             for _ in 0..runs {
                 let run = planted.sandbox.retake(&format!("diff old.rtk {file} {gate}"));

@@ -79,6 +79,9 @@ struct Options {
     profile: Option<Profile>,
     #[arg(long, default_value = "get-proc-address")]
     lookup: Lookup,
+    /// Shrink the window before this frame is shown.
+    #[arg(long, value_name = "FRAME")]
+    resize_in: Option<u32>,
     #[command(flatten)]
     run: Run,
     #[command(flatten)]
@@ -115,6 +118,9 @@ unsafe fn play(scene: &Scene, options: Options) {
     let mut reader = None;
     options.run.play(|frame, wanted| {
         draw(frame);
+        if options.resize_in == Some(frame) {
+            app.surface.window().resize([100, 50]);
+        }
         let picture = wanted.then(|| {
             gl::Finish();
             app.surface.make_current(*reader.get_or_insert_with(|| app.surface.new_context(None)));

@@ -86,6 +86,7 @@ pub trait Surface: Send + Sync {
     /// Makes the context current with nothing to draw on, or makes none current.
     unsafe fn make_current_alone(&self, context: Option<Context>);
     unsafe fn swap(&self);
+    fn window(&self) -> &scene_kit::Window;
 }
 
 pub unsafe fn open(scene: &Scene) -> Arc<dyn Surface> {

@@ -1,4 +1,4 @@
-//! A plain X11 window. It lives as long as the program.
+//! A plain X11 window. It lives as long as the program, unless it is destroyed.
 
 use std::ffi::{c_ulong, c_void};
 use x11_dl::xlib::{self, Xlib};
@@ -61,6 +61,14 @@ impl Window {
         let library = Box::leak(Box::new(x11_dl::xlib_xcb::Xlib_xcb::open().expect("libX11-xcb is installed")));
         // SAFETY: the connection is never closed.
         unsafe { (library.XGetXCBConnection)(self.display) }
+    }
+
+    pub fn destroy(&self) {
+        // SAFETY: the connection is never closed.
+        unsafe {
+            (self.xlib.XDestroyWindow)(self.display, self.id);
+            (self.xlib.XSync)(self.display, 0);
+        }
     }
 
     pub fn resize(&self, [width, height]: [u32; 2]) {

@@ -131,6 +131,9 @@ struct Options {
     application: CString,
     #[arg(long, value_name = "NAME", default_value = "scene kit")]
     engine: CString,
+    /// Make the swapchain's images, and bind them to it.
+    #[arg(long)]
+    own_images: bool,
     /// First try the driver on a device that stays alive.
     #[arg(long, value_name = "WORK")]
     probe: Option<probe::Work>,
@@ -148,7 +151,11 @@ pub fn main() {
     let options = Options::parse();
     let mut scene = *scene_kit::find(SCENES, &options.scene);
     scene.presents &= !options.never_present;
-    scene.version = scene.version.max(options.mark_frames.into()).max(if options.by_address { 3 } else { 0 });
+    scene.version = scene.version.max((options.mark_frames || options.own_images).into()).max(if options.by_address {
+        3
+    } else {
+        0
+    });
     let run = options.run.clone();
     // SAFETY: see the contract above.
     unsafe {

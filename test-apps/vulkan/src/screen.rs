@@ -185,7 +185,20 @@ impl Presenter {
             .old_swapchain(self.swapchain);
         self.swapchain = self.functions.create_swapchain(&info, None).unwrap();
         self.functions.destroy_swapchain(info.old_swapchain, None);
-        self.functions.get_swapchain_images(self.swapchain).unwrap()
+        let images = self.functions.get_swapchain_images(self.swapchain).unwrap();
+        if gpu.options.own_images {
+            (0..images.len() as u32).map(|index| self.own_image(gpu, size, usage, index)).collect()
+        } else {
+            images
+        }
+    }
+
+    unsafe fn own_image(&self, gpu: &Gpu, size: [u32; 2], usage: Usage, index: u32) -> vk::Image {
+        let mut owner = vk::ImageSwapchainCreateInfoKHR::default().swapchain(self.swapchain);
+        let image = gpu.create_image(&image_info(crate::FORMAT, size, usage).push_next(&mut owner), None).unwrap();
+        let mut slot = vk::BindImageMemorySwapchainInfoKHR::default().swapchain(self.swapchain).image_index(index);
+        gpu.bind_image_memory2(&[vk::BindImageMemoryInfo::default().image(image).push_next(&mut slot)]).unwrap();
+        image
     }
 }
 

@@ -106,3 +106,37 @@ fn a_heap_of_a_million_descriptors_costs_by_what_differs_in_it() {
     assert!((1..500_000).contains(&bytes), "the calls take {bytes} bytes");
     sandbox.retake("replay frame.rtk --verify --loop 2").ok();
 }
+
+#[test]
+fn the_program_may_make_its_swapchains_images() {
+    let sandbox = &mut Sandbox::new("frames-own-images");
+    let scene = case(sandbox, "triangle");
+    drivers::use_newer_lavapipe(sandbox);
+    let run = sandbox.start_retake("run --frame 5 -o frame.rtk", &scene.with("--own-images")).finish().ok();
+    assert!(!run.stderr.contains("unsupported"), "{}", run.stderr);
+    assert_eq!(replays_truly(sandbox, &scene, "frame.rtk", 1), 5);
+}
+
+#[test]
+fn a_second_window_and_a_second_device_are_named_and_can_be_chosen() {
+    let sandbox = &mut Sandbox::new("frames-two-windows");
+    let scene = case(sandbox, "two-windows");
+    let run = |options: &str| {
+        sandbox.start_retake(&format!("run --frame 5 --overwrite -o frame.rtk {options}"), &scene.command).finish().ok()
+    };
+    run("").says("3 draws").says("--window 2 follows window 2 (40×30)").says("--vulkan-device 2 captures that one");
+    run("--window 2 --check").says("3 draws");
+    assert_eq!(sandbox.replay("frame.rtk", "panel.png").width, 40);
+    run("--vulkan-device 2").says("1 draw)");
+}
+
+#[test]
+fn a_label_that_is_open_as_the_frame_begins_holds_its_draws() {
+    let sandbox = &mut Sandbox::new("frames-open-label");
+    let scene = case(sandbox, "debug-labels");
+    sandbox.start_retake("run --frame 5 -o frame.rtk", &scene.command).finish().ok();
+    let report = sandbox.retake("profile frame.rtk --budget 0 --json --csv a.csv").json();
+    let label = report["ranges"].as_array().unwrap().iter().find(|range| range["name"] == "frame").unwrap();
+    assert_eq!(label["draws"], 2);
+    assert!(sandbox.text("a.csv").contains("\\u{1b}[31m") && !sandbox.text("a.csv").contains('\x1b'));
+}

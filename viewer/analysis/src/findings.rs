@@ -108,8 +108,27 @@ pub fn caveats(profile: &Profile, live: Option<&Live>, replay: Option<&Replay>) 
     if measured.work.is_empty() || measured.peaks.is_empty() {
         let missing = if measured.work.is_empty() { "work was not counted" } else { "no peaks were measured" };
         note(NoteKind::Remark, "speed of light", &format!("there are no estimates, since {missing}"));
-    } else if measured.work.iter().all(|work| work.fragments.is_none()) {
-        note(NoteKind::Remark, "counts", "no pipeline statistics here: fragments are the samples that passed");
+    }
+    let draws =
+        || measured.work.iter().zip(&measured.outline.events).filter(|it| it.1.kind == EventKind::Draw).map(|it| it.0);
+    let [by_samples, unknown] = [true, false]
+        .map(|has| draws().filter(|it| it.fragments.is_none() && it.samples_passed.is_some() == has).count());
+    let why = "the driver has no such query, or the program's own is running";
+    if by_samples > 0 {
+        let draws = plural(by_samples as u64, "draw");
+        note(
+            NoteKind::Remark,
+            "counts",
+            &format!("the fragments of {draws} are the samples that passed, for want of pipeline statistics: {why}"),
+        );
+    }
+    if unknown > 0 {
+        let draws = plural(unknown as u64, "draw");
+        note(
+            NoteKind::Remark,
+            "counts",
+            &format!("the fragments of {draws} are unknown, and so are the totals that would hold them: {why}"),
+        );
     }
     if measured.experiments.cut_short {
         let examined = plural(measured.experiments.results.len() as u64, "draw");

@@ -3,6 +3,7 @@
 use crate::EventReport;
 use crate::sol::{Sol, Unit, top};
 use crate::text::percent;
+use retake_format::EventKind;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -66,17 +67,19 @@ const SOLS: usize = COUNTS + 5;
 const LIMITED: usize = SOLS + UNITS;
 const COLUMNS: usize = LIMITED + UNITS;
 
-/// For each figure, its sum and how many events had it. Running sums of these give any range's in constant time.
+/// For each figure, its sum and how many events had it, and for each count how many draws lacked it. Running sums of these give any range's in constant time.
 #[derive(Clone, Copy)]
-pub(crate) struct Sums([f64; COLUMNS], [u32; COLUMNS]);
+pub(crate) struct Sums([f64; COLUMNS], [u32; COLUMNS], [u32; SOLS]);
 
 impl Sums {
-    pub const NONE: Self = Self([0.0; COLUMNS], [0; COLUMNS]);
+    pub const NONE: Self = Self([0.0; COLUMNS], [0; COLUMNS], [0; SOLS]);
 
     pub fn plus(mut self, event: &EventReport) -> Self {
         let ns = event.gpu_ns.unwrap_or(0) as f64;
         let counts = [event.vertices, event.primitives, event.fragments, event.bytes].map(|n| n.map(|n| n as f64));
-        let counts = (COUNTS..).zip(counts.into_iter().chain([event.overdraw])).filter_map(|(at, n)| Some((at, n?)));
+        let counts = (COUNTS..).zip(counts.into_iter().chain([event.overdraw]));
+        counts.clone().for_each(|(at, n)| self.2[at] += u32::from(n.is_none() && event.kind == EventKind::Draw));
+        let counts = counts.filter_map(|(at, n)| Some((at, n?)));
         let sols = event.sol.iter().map(|(unit, sol)| (SOLS + *unit as usize, sol / 100.0 * ns));
         let limited = event.limiting_unit().map(|unit| (LIMITED + unit as usize, ns));
         let basics = [(TIME, ns), (DRAWS, f64::from(event.index.is_some()))];
@@ -89,7 +92,10 @@ impl Sums {
 
     /// The totals of the events added since `earlier`.
     pub fn since(&self, earlier: &Self) -> Totals {
-        let sum = |at: usize| (self.1[at] > earlier.1[at]).then(|| self.0[at] - earlier.0[at]);
+        // A sum that left out a draw would pass for the whole.
+        let sum = |at: usize| {
+            (self.1[at] > earlier.1[at] && self.2.get(at) == earlier.2.get(at)).then(|| self.0[at] - earlier.0[at])
+        };
         let whole = |at: usize| sum(at).map(|sum| sum.round() as u64);
         let ns = sum(TIME).unwrap_or(0.0);
         let by_unit = |first: usize| -> BTreeMap<Unit, f64> {

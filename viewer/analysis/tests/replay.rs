@@ -290,3 +290,12 @@ fn a_gate_measures_on_until_it_can_tell() {
     assert_eq!(judged([&[100, 190, 160, 102, 103, 0], &[200, 210, 330, 205, 400, 0]]), (Judgement::Failed, 4));
     assert_eq!(judged([&[100, 150, 101, 102, 0], &[140, 103, 101, 104, 0]]), (Judgement::Passed, 4));
 }
+
+#[test]
+fn a_total_is_unknown_if_a_draws_count_is() {
+    let mut measured = frame(&[(MS, 1), (MS, 2)]);
+    assert_eq!(Replay::of(&measured).totals.fragments, Some(2_000_000));
+    measured.work[0].samples_passed = None;
+    let totals = Replay::of(&measured).totals;
+    assert_eq!((totals.fragments, totals.vertices), (None, Some(6)));
+}

@@ -128,7 +128,7 @@ pub fn write_json<'a>(capture: &Capture, rows: impl Iterator<Item = Row<'a>>, ou
     write!(out, "{{\"api\":{api},\"incomplete\":{incomplete},\"calls\":[")?;
     for (position, row) in rows.enumerate() {
         out.write_all(if position == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut *out, &row)?;
+        out.write_all(crate::text::harmless_json(serde_json::to_string(&row)?).as_bytes())?;
     }
     writeln!(out, "\n]}}")
 }

@@ -36,5 +36,5 @@ fn cell(value: Option<impl ToString>) -> Option<String> {
 /// A spreadsheet runs a cell that begins like a formula, quoted or not, unless an apostrophe comes first.
 fn as_text(text: &str) -> String {
     let formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    format!("{}{text}", if formula { "'" } else { "" })
+    format!("{}{}", if formula { "'" } else { "" }, crate::text::printable(text))
 }

@@ -83,7 +83,7 @@ impl<W: Write> Trace<W> {
 
     fn event(&mut self, event: &Value) -> io::Result<()> {
         self.out.write_all(if std::mem::take(&mut self.empty) { b"\n" } else { b",\n" })?;
-        Ok(serde_json::to_writer(&mut self.out, event)?)
+        self.out.write_all(crate::text::harmless_json(serde_json::to_string(event)?).as_bytes())
     }
 }
 

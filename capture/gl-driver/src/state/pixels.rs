@@ -47,15 +47,42 @@ pub fn neutral_calls() -> Vec<Call> {
     rows.map(|(setter, name, value)| make(setter, vec![name.into_value(), value.into_value()])).collect()
 }
 
-/// Runs `work` with pixels passing unchanged to and from client memory, and then puts the state back.
-pub fn with_neutral_state<T>(gl: &Gl, work: impl FnOnce() -> T) -> T {
+/// The calls that let pixels pass unchanged to and from client memory, and those that then put the state back.
+pub fn neutralising_calls(gl: &Gl) -> (Vec<Call>, Vec<Call>) {
+    let is_changed = |&(setter, neutral, pname): &(u32, i32, u32)| match setter {
+        id::glPixelTransferf => {
+            gl.profile.compatibility()
+                && gl.get::<f32>(id::glGetFloatv, &[pname]).is_some_and(|it| it[0] != neutral as f32)
+        }
+        _ => gl.int(pname).is_some_and(|value| value != neutral),
+    };
+    let mut rows =
+        NEUTRAL.iter().flat_map(|(setter, value, pnames)| pnames.iter().map(|pname| (*setter, *value, *pname)));
+    // Most programs leave all of it alone, and this is asked for each of thousands of textures.
+    if !rows.any(|row| is_changed(&row)) && BUFFERS.iter().all(|(_, binding)| gl.uint(*binding) == 0) {
+        return Default::default();
+    }
     let mut reader = Reader::new(gl);
     read(&mut reader);
     for (target, binding) in BUFFERS {
         reader.add(reader.call(Getters::PLAIN, &[], &[binding], id::glBindBuffer, &[target]));
     }
-    gl.run_all(&neutral_calls());
+    let neutral = neutral_calls();
+    let changed: Vec<_> =
+        reader.settings.into_iter().flat_map(|it| it.calls).filter(|it| !neutral.contains(it)).collect();
+    let undoes = |call: &Call| {
+        changed.iter().any(|it| it.command == call.command && it.args[0].as_u64() == call.args[0].as_u64())
+    };
+    (neutral.iter().filter(|call| undoes(call)).cloned().collect(), changed)
+}
+
+pub fn with_neutral_state<T>(gl: &Gl, work: impl FnOnce() -> T) -> T {
+    let (neutralising, restoring) = neutralising_calls(gl);
+    gl.run_all(&neutralising);
     let result = work();
-    gl.run_all(reader.settings.iter().flat_map(|setting| &setting.calls));
+    gl.run_all(&restoring);
+    // Reading an image changes this.
+    let alignment = restoring.iter().any(|call| call.args[0].as_u64() == Some(GL_PACK_ALIGNMENT.into()));
+    gl.run_all(&(!alignment).then(|| make(id::glPixelStorei, vec![GL_PACK_ALIGNMENT.into_value(), 4.into_value()])));
     result
 }

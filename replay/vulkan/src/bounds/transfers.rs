@@ -3,7 +3,7 @@
 use super::limits::{Checked, fits, in_buffer, in_image, in_rest_of_buffer, require, shape};
 use retake_format::Call;
 use retake_vulkan_schema::handle::{VkBuffer, VkImage};
-use retake_vulkan_schema::images::{ImageShape, Part};
+use retake_vulkan_schema::images::{ImageShape, Part, copied_bytes};
 use retake_vulkan_schema::view::{
     BlitImage, BufferImageCopy, ClearImage, CopyBuffer, CopyBufferToImage, CopyImage, CopyImageToBuffer,
     VkImageSubresourceLayers, VkOffset3D, WriteBufferMarker, vkCmdFillBuffer, vkCmdUpdateBuffer,
@@ -62,17 +62,6 @@ fn buffer_and_image(script: &Script, buffer: VkBuffer, image: VkImage, region: B
     let shape = shape(script, image)?;
     in_level(&shape, region.imageSubresource(), region.imageOffset(), region.imageExtent().sides())?;
     in_buffer(script, buffer, region.bufferOffset(), copied_bytes(&shape, region).ok_or("it reaches outside a buffer")?)
-}
-
-/// How far a copy to or from an image reaches in its buffer, from its offset.
-pub fn copied_bytes(shape: &ImageShape, region: BufferImageCopy) -> Option<u64> {
-    let (extent, level) = (region.imageExtent().sides(), region.imageSubresource());
-    let layers = level.layerCount().min(shape.layers.saturating_sub(level.baseArrayLayer()));
-    let [across, down, deep] = shape.blocks(extent).map(u128::from);
-    let stated = [region.bufferRowLength().max(extent[0]), region.bufferImageHeight().max(extent[1]), 1];
-    let [row, rows, _] = shape.blocks(stated).map(u128::from);
-    let blocks = ((deep * u128::from(layers)).saturating_sub(1) * rows + down.saturating_sub(1)) * row + across;
-    u64::try_from(blocks * u128::from(shape.block_bytes(level.aspectMask()))).ok()
 }
 
 fn between_images(script: &Script, copy: CopyImage) -> Checked {

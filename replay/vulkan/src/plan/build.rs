@@ -33,8 +33,14 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
     crate::generated::make_room(objects, &mut adapted)?;
     let structures = Restoration::all(objects)?.into_iter().map(|(it, is_undone)| (HostOp::Structure(it), is_undone));
     let descriptors = Substitution::new(objects)?;
+    let mut uses = vec![0; adapted.len()];
+    for work in source.frames.iter().flatten() {
+        if let Work::Batch(commands) = work {
+            commands.iter().for_each(|position| uses[*position] += 1);
+        }
+    }
     let mut planner =
-        Planner { objects, adapted, descriptors, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
+        Planner { objects, adapted, uses, descriptors, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
     let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
     let mut frames = Vec::new();
@@ -89,6 +95,8 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
 struct Planner<'p, 'a> {
     objects: &'p mut Objects<'a>,
     adapted: Vec<Vec<Call>>,
+    /// How many batches have yet to run each of the script's calls.
+    uses: Vec<u32>,
     descriptors: Substitution,
     layouts: Layouts,
     written: HashSet<(Class, u64)>,
@@ -185,7 +193,10 @@ impl<'a> Planner<'_, 'a> {
         for (&position, kind) in commands.iter().zip(event_kinds(source.script, commands)) {
             let event = kind.map(|_| self.events);
             self.events += usize::from(kind.is_some());
-            for mut call in self.adapted[position].clone() {
+            // A command buffer that is submitted again needs its calls again.
+            self.uses[position] -= 1;
+            let adapted = &mut self.adapted[position];
+            for mut call in if self.uses[position] == 0 { std::mem::take(adapted) } else { adapted.clone() } {
                 self.give_framebuffer(&mut call).map_err(|error| at(position, error))?;
                 if is_barrier(call.command) {
                     skip_repeated_transitions(self.objects, &mut call, &self.layouts);

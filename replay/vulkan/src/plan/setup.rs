@@ -54,6 +54,7 @@ pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
             VkImageCreateInfo::of(call).into_iter().try_for_each(|image| needs.image(image))?;
             needs.add(call);
         }
+        calls.shrink_to_fit();
         Ok(calls)
     };
     let adapted = script.calls.iter().map(adapt_one).collect::<Result<_, Error>>()?;

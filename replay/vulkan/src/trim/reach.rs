@@ -5,12 +5,13 @@
 use super::BufferRange;
 use super::picks::Picks;
 use super::ranges::Ranges;
-use crate::bounds::{argument_bytes, copied_bytes};
+use crate::bounds::argument_bytes;
 use crate::checked_script::CheckedScript;
 use ash::vk::DescriptorType;
 use retake_format::{Call, Value};
 use retake_replay::Error;
 use retake_vulkan_schema::handle::{VkBuffer, VkImageView};
+use retake_vulkan_schema::images::copied_bytes;
 use retake_vulkan_schema::layouts::{Creations, is_barrier};
 use retake_vulkan_schema::view::{
     CopyBuffer, CopyBufferToImage, Indirect, VkBufferDeviceAddressInfo, VkBufferViewCreateInfo, VkDescriptorBufferInfo,

@@ -2,6 +2,7 @@
 
 mod egl;
 mod glx;
+mod listed;
 mod lookup;
 mod rebind;
 
@@ -17,7 +18,7 @@ macro_rules! hooks {
     ($(fn $hook:ident($($arg:ident: $type:ty),*) -> $result:ty $body:block)*) => {
         $(
             #[unsafe(no_mangle)]
-            extern "C" fn $hook($($arg: $type),*) -> $result {
+            pub(super) extern "C" fn $hook($($arg: $type),*) -> $result {
                 if !$crate::reentry::is_inside() {
                     return $crate::reentry::inside(|| $body);
                 }
@@ -40,7 +41,7 @@ macro_rules! hooks {
 use hooks;
 
 fn hook(name: &[u8]) -> Option<(usize, &'static Slot)> {
-    glx::hook(name).or_else(|| egl::hook(name))
+    glx::hook(name).or_else(|| egl::hook(name)).or_else(|| listed::hook(name))
 }
 
 /// For the Vulkan layer: whether the OpenGL driver that is making an instance on this thread is beneath this shim.

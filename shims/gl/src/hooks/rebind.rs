@@ -2,7 +2,7 @@
 //!
 //! A library's *variable* named like an OpenGL function is bound to the shim's function, and writing to it crashes. A
 //! library opened with `RTLD_DEEPBIND` has its *calls* bound past the shim. `dlopen` cannot be wrapped, as it heeds who
-//! calls it; but a program does little with a new library before it looks something up, so this runs then.
+//! calls it. So this runs before each new library's constructors, and again when the program looks something up.
 
 use super::lookup;
 use crate::{real, reentry};
@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, CString};
 use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const DT_PLTRELSZ: usize = 2;
 const DT_STRTAB: usize = 5;
@@ -27,7 +28,22 @@ const PAGE_BYTES: usize = 4096;
 
 #[used]
 #[unsafe(link_section = ".init_array")]
-static ON_LOAD: extern "C" fn() = new_libraries;
+static ON_LOAD: extern "C" fn() = on_load;
+static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+extern "C" fn on_load() {
+    IS_LOADED.store(true, Relaxed);
+    new_libraries();
+}
+
+/// The C library's start-up code for each shared object calls this if anything defines it, as a hook for `gprof`. By then
+/// the object is relocated, and its constructors have yet to run.
+#[unsafe(no_mangle)]
+extern "C" fn __gmon_start__() {
+    if IS_LOADED.load(Relaxed) {
+        new_libraries();
+    }
+}
 
 static SEEN: Mutex<Seen> = Mutex::new(Seen { changes: (0, 0), libraries: BTreeSet::new() });
 

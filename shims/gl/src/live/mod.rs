@@ -101,11 +101,7 @@ fn follow_groups(command: &Command, words: &Words) {
         _ => return,
     };
     // SAFETY: the program's own text, which is terminated if it has no length.
-    COLLECTOR.begin_label(match usize::try_from(length) {
-        _ if text == 0 => &[],
-        Ok(length) => unsafe { std::slice::from_raw_parts(text as *const u8, length) },
-        Err(_) => unsafe { std::ffi::CStr::from_ptr(text as _) }.to_bytes(),
-    });
+    COLLECTOR.begin_label(unsafe { crate::shadow::groups::name(length, text) });
 }
 
 fn leave(entered: Entered, command: &'static Command, kind: SpanKind) {

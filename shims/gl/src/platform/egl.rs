@@ -49,12 +49,11 @@ impl ContextRecipe {
         next::eglDestroyContext(self.display, context);
     }
 
-    pub fn size_of(&self, surface: usize) -> (u32, u32) {
+    pub fn size_of(&self, surface: usize) -> Option<(u32, u32)> {
         let query = |attribute: i32| {
             let mut value = 0_u32;
-            next::eglQuerySurface(self.display, surface, attribute, &raw mut value as usize);
-            value
+            (next::eglQuerySurface(self.display, surface, attribute, &raw mut value as usize) != 0).then_some(value)
         };
-        (query(EGL_WIDTH), query(EGL_HEIGHT))
+        query(EGL_WIDTH).zip(query(EGL_HEIGHT))
     }
 }

@@ -5,6 +5,8 @@ use crate::real::next;
 
 const GLX_WIDTH: i32 = 0x801D;
 const GLX_HEIGHT: i32 = 0x801E;
+const GLX_TEXTURE_TARGET: i32 = 0x20D6;
+const GLX_TEXTURE_RECTANGLE: u32 = 0x20DD;
 
 #[derive(Clone)]
 pub enum Kind {
@@ -56,12 +58,20 @@ impl ContextRecipe {
         next::glXDestroyContext(self.display, context);
     }
 
-    pub fn size_of(&self, drawable: usize) -> (u32, u32) {
+    fn query<const N: usize>(&self, drawable: usize, attributes: [i32; N]) -> Option<[u32; N]> {
         let query = |attribute: i32| {
             let mut value = 0_u32;
             next::glXQueryDrawable(self.display, drawable, attribute, &raw mut value as usize);
             value
         };
-        (query(GLX_WIDTH), query(GLX_HEIGHT))
+        super::x_errors::unless_refused(self.display, || attributes.map(query))
+    }
+
+    pub fn size_of(&self, drawable: usize) -> Option<(u32, u32)> {
+        self.query(drawable, [GLX_WIDTH, GLX_HEIGHT]).map(Into::into)
+    }
+
+    pub fn binds_as_rectangle(&self, drawable: usize) -> bool {
+        self.query(drawable, [GLX_TEXTURE_TARGET]) == Some([GLX_TEXTURE_RECTANGLE])
     }
 }

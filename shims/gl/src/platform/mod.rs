@@ -2,7 +2,9 @@
 
 pub mod egl;
 pub mod glx;
+mod x_errors;
 
+use retake_gl_schema::constants::{GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE};
 use std::cell::Cell;
 
 /// A thread's current context and drawables, by the platform's handles. A drawable may be 0.
@@ -62,7 +64,20 @@ impl ContextRecipe {
         }
     }
 
-    pub fn size_of(&self, drawable: usize) -> (u32, u32) {
+    /// Whether a binding's drawables still exist. A context may stay current on one that does not.
+    pub fn can_return_to(&self, Binding { draw, read, .. }: Binding) -> bool {
+        let exists = |drawable: usize| drawable == 0 || self.size_of(drawable).is_some();
+        exists(draw) && (read == draw || exists(read))
+    }
+
+    /// The target of the texture that a drawable is bound to.
+    pub fn texture_target_of(&self, drawable: usize) -> u32 {
+        let is_rectangle = matches!(self, Self::Glx(recipe) if recipe.binds_as_rectangle(drawable));
+        if is_rectangle { GL_TEXTURE_RECTANGLE } else { GL_TEXTURE_2D }
+    }
+
+    /// `None` once the drawable has been destroyed.
+    pub fn size_of(&self, drawable: usize) -> Option<(u32, u32)> {
         match self {
             Self::Glx(recipe) => recipe.size_of(drawable),
             Self::Egl(recipe) => recipe.size_of(drawable),

@@ -8,17 +8,15 @@ mod snapshot;
 use crate::client_arrays::{self, WhichArrays};
 use crate::context::Context;
 use crate::platform::Binding;
-use crate::shadow::Shadow;
+use crate::shadow::{Shadow, textures};
 use retake_format::{Note, NoteKind, Picture, Section};
 use retake_gl_driver::Gl;
 use retake_gl_driver::uniforms;
 use retake_gl_schema::abi::Words;
 use retake_gl_schema::{Args, Call, Class, Command, Kind, Role, Value, call, id, raise};
 use retake_runtime::{Boundary, Recording};
-use snapshot::{CapturedContext, Surface, Targets};
+use snapshot::{CapturedContext, LockedBuffer, Outside, Surface, Targets};
 use std::collections::{HashMap, HashSet};
-
-pub use maps::WatchedMapping;
 
 /// A capture in progress.
 pub struct Capture {
@@ -32,17 +30,36 @@ pub struct Capture {
     /// By share group and name.
     pub texture_targets: HashMap<(u32, u32), u32>,
     pub relinkable: HashSet<(u32, u32)>,
-    pub maps: HashMap<(u32, u32), WatchedMapping>,
+    pub locked: HashMap<(u32, u32), LockedBuffer>,
+    /// By context and name.
+    pub begun_queries: HashSet<(u32, u32)>,
+    pub maps: maps::Maps,
+    pub outside: Outside,
     pub targets: Targets,
     pub picture: Option<Picture>,
     /// The last `retakeMakeCurrent` of each section.
-    bound: [[u32; 3]; 2],
+    pub bound: [[u32; 3]; 2],
 }
 
 impl Capture {
     pub fn new(recording: Recording) -> Self {
         let (joined, surfaces, known, texture_targets, relinkable, maps, targets, picture, bound) = Default::default();
-        Self { recording, joined, surfaces, known, texture_targets, relinkable, maps, targets, picture, bound }
+        let (locked, begun_queries, outside) = Default::default();
+        Self {
+            recording,
+            locked,
+            begun_queries,
+            outside,
+            joined,
+            surfaces,
+            known,
+            texture_targets,
+            relinkable,
+            maps,
+            targets,
+            picture,
+            bound,
+        }
     }
 
     pub fn has_context(&self, id: u32) -> bool {
@@ -52,7 +69,7 @@ impl Capture {
     pub fn forget_context(&mut self, id: u32) {
         let Some(group) = self.joined.remove(&id).map(|joined| joined.group) else { return };
         if self.joined.values().all(|joined| joined.group != group) {
-            self.maps.retain(|key, _| key.0 != group);
+            self.maps.forget_group(&mut self.recording, group);
         }
     }
 
@@ -68,7 +85,9 @@ impl Capture {
     }
 
     pub fn end_frame(&mut self, number: u64, boundary: Boundary) {
-        self.recording.end_frame(number, boundary, self.picture.take().as_ref());
+        self.maps.settle(&mut self.recording, self.bound[1]);
+        self.outside.changes += 1;
+        self.recording.ahead_of_held(|recording| recording.end_frame(number, boundary, self.picture.take().as_ref()));
     }
 
     pub fn finish(self) {
@@ -88,11 +107,18 @@ pub struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
+    /// The capture's names for the context and its drawables.
+    fn ids(&mut self) -> [u32; 3] {
+        [self.context.id, self.surface_id(self.binding.draw), self.surface_id(self.binding.read)]
+    }
+
     pub fn write(&mut self, section: Section, call: &Call) {
-        let bound = [self.context.id, self.surface_id(self.binding.draw), self.surface_id(self.binding.read)];
+        let bound = self.ids();
+        self.capture.maps.writable.follow(self.context.id, call);
         if std::mem::replace(&mut self.capture.bound[section as usize], bound) != bound {
             let bind = Call { thread: call.thread, ..call!(retakeMakeCurrent(bound[0], bound[1], bound[2])) };
             self.capture.recording.call(section, &bind);
+            self.capture.outside.changes += 1;
         }
         let recording = &mut self.capture.recording;
         recording.call(section, call);
@@ -128,6 +154,9 @@ impl Recorder<'_> {
         if self.context.list.is_none() || !command.listed {
             self.before_attribute_pop(command);
         }
+        if command.role.is_work() {
+            self.refresh_from_outside();
+        }
         self.save_targets_for(args);
         self.write_mapped_changes(args);
         self.start_counting_feedback(args);
@@ -137,11 +166,16 @@ impl Recorder<'_> {
     /// Writes one call, or the calls from a `glBegin` to its `glEnd`, with the error that they raised.
     pub fn after(&mut self, calls: &[Call], error: Option<u32>) {
         self.capture.recording.in_flight(None);
-        let counted = calls.last().and_then(|last| self.counted_feedback(last)).filter(|_| error.is_none());
+        let counted = calls
+            .last()
+            .and_then(|last| self.counted_feedback(last).or_else(|| self.earlier_result(last)))
+            .filter(|_| error.is_none());
         let calls = counted.as_ref().map_or(calls, std::slice::from_ref);
         let Some(last) = calls.last() else { return };
         let args = Args::of(last);
-        if self.write_attribute_pop() {
+        let gives_image = error.is_none() && textures::attaches_image(args.command);
+        if self.write_attribute_pop() || (gives_image && self.redefine_from_outside(textures::receiver(self.gl, args)))
+        {
             return;
         }
         if calls.len() > 1 {
@@ -168,7 +202,7 @@ impl Recorder<'_> {
         if let Some(program) = linked.filter(|_| args.command.canonical == id::glLinkProgram) {
             uniforms::attribute_bindings(self.gl, program).into_iter().for_each(|call| self.insert(call));
         }
-        calls.iter().for_each(|call| self.write(Section::Frames, call));
+        self.follow_maps(last, |recorder| calls.iter().for_each(|call| recorder.write(Section::Frames, call)));
         if let Some(error) = error {
             return self.insert(call!(retakeError(error)));
         }

@@ -3,12 +3,13 @@
 mod ati;
 pub mod condition;
 mod fonts;
+pub mod groups;
 pub mod layers;
 mod lists;
 pub mod orphans;
 mod programs;
 pub mod shaders;
-mod textures;
+pub mod textures;
 
 pub use ati::AtiState;
 pub use fonts::font_lists;
@@ -46,6 +47,7 @@ fn is_rare(command: &Command) -> bool {
         || shaders::watches(command)
         || ati::watches(command)
         || command.canonical == id::glTextureView
+        || textures::takes_outside_storage(command)
 }
 
 /// Whether following this call takes queries. Those make a threaded driver wait, so frequent calls need none.

@@ -3,6 +3,7 @@
 //! Such an object lives on with no name, and nothing can read it. So its deletion is put off until its holder's. Looking
 //! into every holder at every deletion would slow a game that streams, so only the newest are looked into, which is
 //! where programs with this habit have it; and the looking stops in a program that shows no sign of the habit.
+//! A texture is kept for its views in the same way, since they share its texels.
 
 use super::Shadow;
 use retake_gl_driver::bindings::{BUFFER_TARGETS, TEXTURE_TARGETS};
@@ -99,7 +100,42 @@ pub struct Deletion {
     holders: Vec<Object>,
 }
 
+/// A view of a texture, other than those that are being deleted.
+fn view_of(shadow: &Shadow, texture: u32, deleted: &[u32]) -> Option<u32> {
+    let mut views = shadow.textures.iter().filter(|(_, known)| known.original() == Some(texture));
+    views.find(|(view, _)| !deleted.contains(view)).map(|(view, _)| *view)
+}
+
+impl Deletion {
+    pub fn has_viewed_textures(&self, shadow: &Shadow) -> bool {
+        let is_viewed = |name: &u32| shadow.textures.get(name).is_some_and(|known| known.has_had_views);
+        self.class == Class::Texture && self.names.iter().any(is_viewed)
+    }
+}
+
 impl Orphans {
+    pub fn keep_viewed(&mut self, gl: &Gl, shadow: &Shadow, Deletion { names, .. }: &Deletion) {
+        for (name, view) in names.iter().filter_map(|name| Some((*name, view_of(shadow, *name, names)?))) {
+            unbind(gl, (Class::Texture, name));
+            self.kept.insert((Class::Texture, name), (Class::Texture, view));
+        }
+    }
+
+    /// Deletes the textures whose last views are among those that have just been deleted.
+    fn release_viewed(&mut self, gl: &Gl, shadow: &mut Shadow, mut deleted: Vec<u32>) {
+        let is_deleted = |holder: &Object, deleted: &[u32]| holder.0 == Class::Texture && deleted.contains(&holder.1);
+        while let Some(held) = self.kept.iter().find(|(_, holder)| is_deleted(holder, &deleted)).map(|it| *it.0) {
+            if let Some(view) = view_of(shadow, held.1, &deleted) {
+                self.kept.insert(held, (Class::Texture, view));
+            } else {
+                self.kept.remove(&held);
+                gl.delete(id::glDeleteTextures, held.1);
+                super::textures::delete(shadow, vec![held.1]);
+                deleted.push(held.1);
+            }
+        }
+    }
+
     pub fn deletion(&self, command: &Command, words: &Words) -> Option<Deletion> {
         let Some(Kind::Objects(class @ (Class::Buffer | Class::Texture | Class::Renderbuffer), _)) =
             command.params.get(1).map(|param| param.kind)
@@ -153,6 +189,9 @@ pub fn after(
         Some(Kind::NewObjects(class, _)) => {
             orphans.newest_holders.extend(names(words).into_iter().map(|name| (class, name)));
             orphans.newest_holders.drain(..orphans.newest_holders.len().saturating_sub(NEWEST_HOLDERS));
+        }
+        Some(Kind::Objects(Class::Texture, _)) if !orphans.kept.is_empty() => {
+            orphans.release_viewed(gl, shadow, names(words))
         }
         Some(Kind::Objects(class @ (Class::VertexArray | Class::Framebuffer), _)) => {
             let names = names(words);

@@ -50,6 +50,16 @@ impl CompiledShader {
         })
     }
 
+    /// False only if each storage block is plainly declared `readonly`.
+    pub fn may_write_blocks(&self) -> bool {
+        let declares_writable = |declaration: &[u8]| {
+            let words = declaration.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+            words.take_while(|word| *word != b"readonly").any(|word| word == b"buffer")
+        };
+        let mut declarations = self.source.split(|byte| b";}\n".contains(byte));
+        !self.binary.is_empty() || !self.included.is_empty() || declarations.any(declares_writable)
+    }
+
     /// The calls that make a shader as it is now: compiled or not, and perhaps with newer source.
     pub fn calls_of_shader(gl: &Gl, shadow: &Shadow, shader: u32) -> Vec<Call> {
         let compiled = Self::of_shader(gl, shadow, shader);

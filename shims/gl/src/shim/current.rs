@@ -45,6 +45,9 @@ impl Current<'_> {
         if self.context.orphans.is_worth_searching(&deletion) && self.context.list.is_none() {
             self.quietly(|current| current.context.orphans.search(current.gl, &deletion));
         }
+        if !self.shadow.textures.is_empty() && deletion.has_viewed_textures(self.shadow) {
+            self.quietly(|current| current.context.orphans.keep_viewed(current.gl, current.shadow, &deletion));
+        }
         self.context.orphans.spare(deletion, words);
     }
 
@@ -54,7 +57,7 @@ impl Current<'_> {
         Some(Recorder { gl, context, shadow, binding: *binding, capture: capture.as_mut()? })
     }
 
-    fn is_recorded(&self) -> bool {
+    pub fn is_recorded(&self) -> bool {
         self.capture.as_ref().is_some_and(|capture| capture.has_context(self.context.id))
     }
 

@@ -52,6 +52,18 @@ impl Shim {
             return;
         }
         let phase = self.session.begin_frame();
+        // The snapshot and the probe bind contexts of their own, and could not come back to a window that is gone.
+        let binds_another = match phase {
+            Phase::Idle => false,
+            Phase::Measuring => live::BEHAVIOUR.get().is_none(),
+            Phase::Recording => self.capture.is_none(),
+        };
+        if binds_another && self.current().is_some_and(|it| !it.context.recipe.can_return_to(it.binding)) {
+            return;
+        }
+        if phase == Phase::Idle {
+            self.contexts.values_mut().for_each(|(context, _)| context.groups.forget());
+        }
         self.frames.phase = Some(phase);
         self.begin_measuring(phase == Phase::Measuring);
         if phase == Phase::Recording && self.capture.is_none() {
@@ -140,9 +152,13 @@ impl Shim {
             return false;
         }
         self.begin_frame();
-        self.take_picture(Some(drawable));
+        let recipe = platform::binding().and_then(|binding| self.contexts.get(&binding.context)).map(|it| &it.0.recipe);
+        let is_followed = self.session.follows_window(drawable as u64, |window| recipe?.size_of(window as usize));
+        if is_followed {
+            self.take_picture(Some(drawable));
+        }
         self.mark_before_swap();
-        self.frames.phase.is_some() && self.session.config().boundary != Boundary::Exit
+        is_followed && self.frames.phase.is_some() && self.session.config().boundary != Boundary::Exit
     }
 
     fn take_picture(&mut self, swapped: Option<usize>) {
@@ -167,13 +183,15 @@ impl Shim {
 
     fn finish_capture(&mut self) {
         let Some(mut capture) = self.capture.take() else { return };
-        for command in self.unsupported_calls.iter().map(|id| Command::get(*id)) {
-            if let Role::Unsupported(reason) = command.role {
-                let detail = format!("the program has called it, and its effect may last into this frame: {reason}");
-                capture.recording.note(Note::new(NoteKind::Approximate, command.name, detail));
-            }
+        for (name, reason) in &self.unsupported_calls {
+            let detail = format!("the program has called it, and its effect may last into this frame: {reason}");
+            capture.recording.note(Note::new(NoteKind::Approximate, *name, detail));
         }
         self.contexts.values_mut().for_each(|(context, _)| context.drop_primitive());
+        if let Some(mut current) = self.current() {
+            current.capture = Some(&mut capture);
+            current.quietly(|current| current.recorder().map(|mut recorder| recorder.give_up_on_locked_buffers()));
+        }
         if let Some(mut current) = self.current() {
             current.quietly(|current| capture.tidy(current.gl, current.context.group));
         }
@@ -202,6 +220,10 @@ impl Shim {
 
 /// Ends the frame of a program that has no other boundary, and sends what `monitor` has not had yet.
 pub extern "C" fn at_exit() {
+    // Xlib or the driver has called `exit` from beneath the shim, which may hold its lock.
+    if reentry::is_inside() {
+        return;
+    }
     reentry::inside(|| {
         with_shim(|shim| {
             if shim.frames.phase.is_some() && shim.ends_at_exit() {

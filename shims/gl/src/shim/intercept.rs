@@ -2,7 +2,7 @@
 
 use super::{Shim, entry, frames, front_buffer, with_shim};
 use crate::reentry::{inside, is_inside};
-use crate::shadow::{condition, layers, orphans, shaders};
+use crate::shadow::{condition, groups, layers, orphans, shaders};
 use crate::{hide, live, real, shadow};
 use retake_gl_schema::abi::{Returned, Words, invoke};
 use retake_gl_schema::{COMMANDS, Command, Role, id};
@@ -45,7 +45,7 @@ pub fn call(command: &'static Command, mut words: Words) -> Returned {
     if !always {
         entry::bypass(command, function);
     }
-    let is_ordinary = !always && !changes_answer(command, &words);
+    let is_ordinary = !always && !changes_answer(command, &words) && !groups::watches(command);
     inside(|| {
         let only_timed = ONLY_TIMING.load(Relaxed) && is_ordinary && !live::is_marked(command);
         let follow_up = if only_timed { None } else { with_shim(|shim| shim.before(command, &mut words)) };
@@ -62,8 +62,10 @@ impl Shim {
     /// Returns whether [`Self::after`] has anything to do.
     fn before(&mut self, command: &'static Command, words: &mut Words) -> bool {
         self.note_call(command);
-        if let Role::Unsupported(_) = command.role {
-            self.unsupported_calls.insert(command.id);
+        if let Role::Unsupported(reason) = command.role
+            && !shadow::textures::attaches_image(command)
+        {
+            self.unsupported_calls.insert(command.name, reason);
         }
         let may_mark = live::is_measuring() || (frames::is_flush(command) && live::marks_flushes());
         let marked = may_mark && live::is_marked(command);
@@ -78,7 +80,11 @@ impl Shim {
         if command.canonical == id::glShaderSource {
             current.quietly(|current| shaders::keep_compiled(current.gl, current.shadow, words[0] as u32));
         }
-        current.before(command, words) || marked || is_always_intercepted(command) || changes_answer(command, words)
+        let is_followed = current.before(command, words);
+        if groups::watches(command) {
+            current.context.groups.observe(command, words);
+        }
+        is_followed || marked || is_always_intercepted(command) || changes_answer(command, words)
     }
 
     fn after(&mut self, command: &'static Command, words: &Words, result: u64) -> u64 {

@@ -8,6 +8,9 @@ mod frames;
 mod front_buffer;
 mod intercept;
 mod measuring;
+mod window_system;
+
+pub use window_system::WindowSystemCall;
 
 use crate::context::Context;
 use crate::platform::{self, Binding, ContextRecipe};
@@ -19,7 +22,7 @@ use frames::Frames;
 use retake_gl_driver::Gl;
 use retake_gl_schema::id;
 use retake_runtime::{Layer, Session, guard};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -33,8 +36,8 @@ pub struct Shim {
     pub shadows: HashMap<u32, Shadow>,
     pub frames: Frames,
     pub capture: Option<Capture>,
-    /// The unsupported commands that have ever been called: their effects may last.
-    pub unsupported_calls: BTreeSet<u32>,
+    /// The unsupported commands that have ever been called, and why they are: their effects may last.
+    pub unsupported_calls: BTreeMap<&'static str, &'static str>,
     contexts_made: u32,
 }
 

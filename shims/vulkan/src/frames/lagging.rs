@@ -16,16 +16,17 @@ const MAX_WRONG_CUTS: u32 = 3;
 /// The present thread may in turn be waiting for the thread that is held.
 const CATCH_UP: Duration = Duration::from_secs(1);
 
-/// The back buffer that a present shows in its first swapchain, if another thread drew it.
+/// The back buffer that a present shows in one of its swapchains, if another thread drew it.
 ///
 /// # Safety
 /// The info must be valid.
-pub unsafe fn shown_by(device: &Device, info: &vk::PresentInfoKHR) -> Option<Shown> {
+pub unsafe fn shown_by(device: &Device, info: &vk::PresentInfoKHR, position: usize) -> Option<Shown> {
     let objects = &mut *device.objects();
     // SAFETY: the caller's promise.
     let (swapchains, indices) =
         unsafe { (slice(info.p_swapchains, info.swapchain_count), slice(info.p_image_indices, info.swapchain_count)) };
-    let image = objects.resources.swapchain_image(swapchains.first()?.as_raw(), (*indices.first()?).into())?;
+    let image =
+        objects.resources.swapchain_image(swapchains.get(position)?.as_raw(), (*indices.get(position)?).into())?;
     objects.back_buffers.present(thread_number(), image)
 }
 

@@ -152,14 +152,24 @@ impl Recorder {
         self.find_descriptors(objects, true)?;
         self.save_structures(objects)?;
         self.mention_addressed_buffers(objects);
-        self.compare(objects, None);
+        self.reach.end_commands(objects);
+        self.compare(objects);
         for image in self.watches.take_changed_images(objects) {
             self.save_image(objects, &image, Section::Frames, &[])?;
         }
-        for (buffer, range) in self.watches.take_flushed(objects) {
+        for (buffer, range) in self.watches.take_flushed(objects, &self.reach) {
             // A copy that is collected late would land in the wrong place among the frame's calls.
             if !self.contents.is_behind {
                 self.save_buffer(objects, &buffer, Section::Frames, range)?;
+            } else if !objects
+                .resources
+                .bindings
+                .get(&(Class::Buffer, buffer.handle))
+                .is_some_and(|it| objects.is_mapped(&it.memory))
+            {
+                let detail =
+                    "the host changed and unmapped it while its queue was waiting, and the change is not stored";
+                self.note(NoteKind::Unsupported, format!("VkBuffer {}", buffer.id), detail);
             }
         }
         self.save_bound_blocks(objects)?;

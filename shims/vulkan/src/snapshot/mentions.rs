@@ -19,6 +19,8 @@ pub struct Mentions {
     /// Each set as the capture last described it.
     pub sets: FxHashMap<u64, Set>,
     uses_addresses: bool,
+    /// The call in hand has said how far it reaches in the buffer that is being mentioned.
+    is_narrowed: bool,
     pub submit: SubmitMentions,
 }
 
@@ -62,7 +64,9 @@ impl Recorder {
     /// Replaces a call's handles by ids. `held` are objects that it may name although they have been destroyed.
     pub(super) fn rename(&mut self, objects: &mut Objects, call: &mut Call, held: &[Arc<Object>]) {
         let (command, reads) = (COMMANDS[call.command as usize].name, !is_barrier(call.command));
+        let is_narrowed = self.reach.follow(objects, call);
         call.map_handles(|field, class, handle| {
+            self.mentions.is_narrowed = is_narrowed && class == Class::Buffer;
             if class == Class::Image && reads {
                 self.mentions.submit.used_images.insert(handle);
             }
@@ -70,6 +74,7 @@ impl Recorder {
                 Some(object) => Some(self.write(objects, object)),
                 None => self.mention(objects, class, handle),
             };
+            self.mentions.is_narrowed = false;
             if id.is_none() && !field.lax {
                 self.note(NoteKind::Unsupported, command, format!("it names a Vk{class:?} that does not exist"));
             }
@@ -92,6 +97,7 @@ impl Recorder {
     }
 
     fn mention_buffers(&mut self, objects: &mut Objects, handles: Vec<u64>) {
+        handles.iter().for_each(|buffer| self.reach.add_whole(objects, *buffer));
         let buffers = handles.into_iter().filter_map(|buffer| objects.get(Class::Buffer, buffer));
         let is_new = |buffer: &&Arc<Object>| !self.mentions.written.contains(&buffer.id) && is_usable(objects, buffer);
         let mut buffers: Vec<_> = buffers.filter(is_new).cloned().collect();
@@ -119,8 +125,14 @@ impl Recorder {
     }
 
     fn write(&mut self, objects: &mut Objects, object: &Arc<Object>) -> u64 {
+        if object.class == Class::Buffer && !std::mem::take(&mut self.mentions.is_narrowed) {
+            self.reach.add_whole(objects, object.handle);
+        }
         if !self.mentions.written.insert(object.id) {
             return object.id;
+        }
+        if object.class == Class::Pipeline {
+            self.reach.add_vertex_input(&object.call);
         }
         // The loader chains structures of its own to a device's.
         self.note_unknown(if object.class == Class::Device { &[] } else { &object.unknown });

@@ -69,7 +69,7 @@ impl Recorder {
         let (device, Some(whole)) = (Arc::clone(&self.device), vkQueueBindSparse::of(call)) else { return };
         let objects = &mut *device.objects();
         self.note_unknown(unknown);
-        self.compare(objects, None);
+        self.compare(objects);
         self.sparse.0.retain(|_, known| objects.is_live(&known.resource));
         for (position, batch) in whole.pBindInfo().enumerate() {
             let is_known = |class, handle| self.sparse.0.contains_key(&(class, handle));

@@ -1,8 +1,12 @@
-//! Timeline values, and work that waits for the program itself.
+//! Timeline values, open labels, and work that waits for the program itself.
 
 use ash::vk;
+use retake_format::Call;
 use retake_vulkan_schema::Class;
 use rustc_hash::FxHashMap;
+
+/// A program may never end its labels.
+const MAX_LABELS: usize = 256;
 
 #[derive(Default)]
 pub struct Queues {
@@ -12,9 +16,23 @@ pub struct Queues {
     /// Timeline values and events that submitted work waits for, and that nothing has signalled yet.
     unsignalled: Vec<(u64, u64)>,
     unset: Vec<u64>,
+    /// The calls that began the labels which are open, each with its queue.
+    labels: Vec<(u64, Call)>,
 }
 
 impl Queues {
+    pub fn begin_label(&mut self, queue: u64, call: Call) {
+        self.labels.extend((self.labels.len() < MAX_LABELS).then_some((queue, call)));
+    }
+
+    pub fn end_label(&mut self, queue: u64) {
+        self.labels.iter().rposition(|label| label.0 == queue).map(|position| self.labels.remove(position));
+    }
+
+    pub fn open_labels(&self) -> Vec<Call> {
+        self.labels.iter().map(|label| label.1.clone()).collect()
+    }
+
     pub fn add_timeline(&mut self, semaphore: u64, value: u64) {
         self.timelines.insert(semaphore, value);
     }

@@ -77,6 +77,9 @@ struct Swapchain {
     info: Value,
     is_readable: bool,
     images: Vec<u64>,
+    size: (u32, u32),
+    /// Images of the program's own making that are bound to it, by index.
+    bound: FxHashMap<u64, u64>,
 }
 
 impl Resources {
@@ -157,7 +160,14 @@ impl Resources {
     }
 
     pub fn swapchain_image(&self, swapchain: u64, index: u64) -> Option<u64> {
-        self.swapchains.get(&swapchain)?.images.get(index as usize).copied()
+        let Swapchain { images, bound, .. } = self.swapchains.get(&swapchain)?;
+        let is_ready =
+            |image: &&u64| self.images.get(image).is_some_and(|it| it.layouts[0] != vk::ImageLayout::UNDEFINED);
+        bound.get(&index).filter(is_ready).or(images.get(index as usize)).or(bound.get(&index)).copied()
+    }
+
+    pub fn size_of_surface(&self, surface: u64) -> Option<(u32, u32)> {
+        self.swapchains.values().filter(|swapchain| swapchain.surface == surface).map(|swapchain| swapchain.size).max()
     }
 
     /// A program may present an image that it has never drawn to, as Zink does to reach its front buffer. Whatever
@@ -276,7 +286,13 @@ pub(super) unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command
             }
             cmd::vkBindImageMemory2 => {
                 for bind in slice(args[2] as *const vk::BindImageMemoryInfo, args[1] as u32) {
-                    lock(objects).bind(Class::Image, bind.image.as_raw(), bind.memory.as_raw(), bind.memory_offset);
+                    let objects = &mut *lock(objects);
+                    objects.bind(Class::Image, bind.image.as_raw(), bind.memory.as_raw(), bind.memory_offset);
+                    if let Some(slot) = linked::<vk::BindImageMemorySwapchainInfoKHR>(bind.p_next)
+                        && let Some(swapchain) = objects.resources.swapchains.get_mut(&slot.swapchain.as_raw())
+                    {
+                        swapchain.bound.insert(slot.image_index.into(), bind.image.as_raw());
+                    }
                 }
             }
             cmd::vkMapMemory => lock(objects).map(args[1], args[2], args[3], *(args[5] as *const u64)),
@@ -299,6 +315,8 @@ pub(super) unsafe fn after(device: &RawDevice, objects: &Mutex<Objects>, command
                     info: plain_image(info),
                     is_readable,
                     images: Vec::new(),
+                    size: (info.image_extent.width, info.image_extent.height),
+                    bound: FxHashMap::default(),
                 };
                 lock(objects).resources.swapchains.insert(*(args[3] as *const u64), swapchain);
             }

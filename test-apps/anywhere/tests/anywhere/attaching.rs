@@ -24,7 +24,9 @@ pub fn add(suite: &mut Suite) {
         sandbox.open_display();
         linked(sandbox, "-DUSE_GLX -lGLX -lOpenGL -lX11", "./game");
     });
-    for (name, flags) in [("egl", EGL), ("epoxy", "-DUSE_EPOXY -lepoxy -Wl,-z,now")] {
+    for (name, flags) in
+        [("egl", EGL), ("early", "-DEARLY -lEGL -lOpenGL"), ("epoxy", "-DUSE_EPOXY -lepoxy -Wl,-z,now")]
+    {
         for scope in ["local", "deepbind"] {
             suite.add(&format!("attach-rtld-{scope}-{name}"), move |sandbox| {
                 compile(sandbox, "host", "host", "-ldl");

@@ -11,6 +11,38 @@ pub fn add(suite: &mut Suite) {
     suite.add("fault-driver-crashes", |sandbox| bad_driver(sandbox, "crash", "SIGSEGV"));
     suite.add("fault-driver-hangs", |sandbox| bad_driver(sandbox, "hang", "hung"));
     suite.add("fault-replay-is-confined", replay_is_confined);
+    suite.add("fault-exit-from-beneath-the-shim", |sandbox| {
+        compile(sandbox, "game", "game", GLX);
+        sandbox.open_display();
+        capture(sandbox, "./game x-error").exits(1).says("BadWindow").says("partial capture");
+    });
+    suite.add("fault-endless-draw-is-named", endless_draw);
+    suite.add("fault-runtime-folder-is-too-long", |sandbox| {
+        let long = sandbox.path("y".repeat(80));
+        std::fs::create_dir(&long).unwrap();
+        sandbox.set("RETAKE_RUNTIME_DIR", long.display().to_string());
+        sandbox.retake("run -- true").exits(1).says("no room for a socket").says("set RETAKE_RUNTIME_DIR");
+    });
+    suite.add("fault-folder-name-is-not-utf-8", |sandbox| {
+        let _folder = sandbox.own_runtime_folder();
+        build_game(sandbox);
+        let mut game = start_shell(sandbox, "retake run -o \"$(printf 'caf\\351/')\" -- ./game endless");
+        until_said(&mut game, "drew frame 5");
+        start_shell(sandbox, "test -f \"$(retake trigger)\"").finish().ok();
+        touch(sandbox, "stop");
+        game.finish().ok().says("$'caf\\xe9/");
+    });
+}
+
+fn endless_draw(sandbox: &mut Sandbox) {
+    let (capture, mut draws) = (forging::capture_of(sandbox, &[program("vulkan-scene"), "debug-labels".into()]), 0..);
+    forging::forge_calls(sandbox, &capture, |name, call| {
+        if name == "vkCmdDraw" && draws.next() == Some(0) {
+            call.args[2] = retake_format::Value::Uint(1 << 31);
+        }
+    });
+    sandbox.set("RETAKE_HANG_SECONDS", "3");
+    sandbox.retake("replay forged.rtk").exits(1).says("hung").says("vkCmdDraw (draw 0)");
 }
 
 fn partial(sandbox: &Sandbox, habit: &str, status: i32, in_flight: Option<&str>) {

@@ -6,6 +6,17 @@ const RUN: &str = "run --hotkey ctrl+shift+f9 -o out/";
 
 pub fn add(suite: &mut Suite) {
     suite.add("hotkey-x11-grabbed", x11_grabbed);
+    suite.add("hotkey-presses-do-not-pile-up", |sandbox| {
+        compile(sandbox, "game", "game", GLX);
+        sandbox.open_display();
+        let mut game = sandbox.start_retake("run -o out/", &words("env HIDDEN_WINDOW=1 ./game stall"));
+        until_said(&mut game, "drew frame 2");
+        xdotool(sandbox, &format!("key{}", " F12".repeat(10)));
+        game.until("the notice", |game| game.stderr().contains("the hotkey is ignored"));
+        touch(sandbox, "go");
+        game.finish().ok();
+        assert!(captures(sandbox).len() <= 2);
+    });
     suite.add("hotkey-wayland-egl", wayland_egl);
     suite.add("hotkey-wayland-vulkan", wayland_vulkan);
 }

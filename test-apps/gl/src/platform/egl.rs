@@ -14,7 +14,7 @@ pub struct Egl {
     config: *const c_void,
     surface: *const c_void,
     profile: Profile,
-    _window: Option<Window>,
+    window: Option<Window>,
 }
 
 // SAFETY: EGL handles may be used from any thread.
@@ -65,7 +65,7 @@ impl Egl {
             None => egl::CreatePbufferSurface(display, config, size.as_ptr()),
         };
         assert!(!surface.is_null(), "no EGL surface: error {:#x}", egl::GetError());
-        Self { display, config, surface, profile: scene.profile, _window: window }
+        Self { display, config, surface, profile: scene.profile, window }
     }
 
     /// The API is a setting of the calling thread.
@@ -99,6 +99,10 @@ impl Surface for Egl {
 
     unsafe fn make_current_alone(&self, context: Option<Context>) {
         self.bind(null(), context);
+    }
+
+    fn window(&self) -> &Window {
+        self.window.as_ref().expect("the platform has a window")
     }
 
     unsafe fn swap(&self) {

@@ -77,6 +77,10 @@ impl Surface for Glx {
         assert_ne!(glx::MakeContextCurrent(self.display(), 0, 0, handle(context)), 0, "glXMakeContextCurrent");
     }
 
+    fn window(&self) -> &Window {
+        &self.window
+    }
+
     unsafe fn swap(&self) {
         glx::SwapBuffers(self.display(), self.window.id);
     }

@@ -69,6 +69,24 @@ fn main() {
             );
         }
     });
+    suite.add("a-resize-inside-the-frame-is-named", |sandbox| {
+        sandbox.open_display();
+        let game = case("triangle", "--platform glx --resize-in 2").command;
+        sandbox.start_retake("run --frame 2 -o frame.rtk", &game).finish().ok().says("to 100×50 during the capture");
+    });
+    suite.add("the-window-that-ends-frames-is-named-and-can-be-chosen", |sandbox| {
+        sandbox.open_display();
+        let game = case("two-windows", "").command;
+        sandbox.start_retake("run --frame 5 -o a.rtk", &game).finish().ok().says("--window 2 follows window 2 (40×30)");
+        sandbox.start_retake("run --frame 5 --window 2 --check -o b.rtk", &game).finish().ok().says("3 draws");
+        assert_eq!(sandbox.replay("b.rtk", "b.png").width, 40);
+    });
+    suite.add("a-group-that-is-open-as-the-frame-begins-holds-its-draws", |sandbox| {
+        sandbox.start_retake("run --frame 5 -o a.rtk", &case("debug-groups", "").command).finish().ok();
+        let ranges = &sandbox.retake("profile a.rtk --budget 0 --json").json()["ranges"];
+        let group = ranges.as_array().unwrap().iter().find(|range| range["name"] == "frame").unwrap();
+        assert_eq!(group["draws"], 2);
+    });
     triggers::add(&mut suite, &case("triangle", "--platform glx"));
     layered::add(&mut suite);
     replaying::add(&mut suite);

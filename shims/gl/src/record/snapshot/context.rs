@@ -14,7 +14,7 @@ use retake_gl_driver::images::ImageCopier;
 use retake_gl_driver::state::{self, Baseline};
 use retake_gl_schema::constants::*;
 use retake_gl_schema::{Class, HIDDEN_EXTENSIONS, Part, call};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A context that has made a call during the capture.
 pub struct CapturedContext {
@@ -27,6 +27,10 @@ pub struct CapturedContext {
     pub fed: HashSet<u32>,
     /// The query that counts the vertices of the draw in flight.
     pub counting: Option<u32>,
+    /// The parameters of a new texture, by target.
+    pub texture_defaults: HashMap<u32, Baseline>,
+    /// How often shared images may have changed when this context last looked.
+    pub outside_changes: u64,
 }
 
 struct HelperContext {
@@ -55,6 +59,16 @@ impl Recorder<'_> {
     /// Runs `work` with the helper current on a drawable, and then gives the thread its own context back.
     fn in_helper<T>(&mut self, drawable: usize, work: impl FnOnce(&mut Option<ImageCopier>) -> Option<T>) -> Option<T> {
         let own = self.binding;
+        if ![own, Binding { draw: drawable, read: drawable, ..own }]
+            .into_iter()
+            .all(|it| self.context.recipe.can_return_to(it))
+        {
+            self.unsupported(
+                "snapshot",
+                "the window was destroyed during the frame, and some objects could not be read",
+            );
+            return None;
+        }
         let entered = |helper: &&mut HelperContext| {
             helper.recipe.make_current(Binding { context: helper.handle, draw: drawable, read: drawable })
         };
@@ -102,6 +116,8 @@ impl Recorder<'_> {
             before_pop: None,
             fed: HashSet::new(),
             counting: None,
+            texture_defaults: HashMap::new(),
+            outside_changes: self.capture.outside.changes,
         };
         self.capture.joined.insert(context.id, joined);
         let defaults = self.in_helper(self.binding.draw, |copier| {
@@ -130,6 +146,7 @@ impl Recorder<'_> {
             recipe.gaps.push("selection or feedback mode that began before the frame is not resumed".into());
         }
         self.write_recipe(Class::Context, context.id, recipe);
+        context.groups.calls(gl).into_iter().for_each(|call| self.insert(call));
 
         // What a timer reads is never the same twice.
         for (_, query) in state::active_queries(gl).into_iter().filter(|(target, _)| *target != GL_TIME_ELAPSED) {

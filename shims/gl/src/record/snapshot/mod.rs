@@ -5,13 +5,17 @@ mod buffers;
 mod containers;
 mod context;
 mod lists;
+mod outside;
 mod programs;
+mod query_results;
 mod renderbuffers;
 mod surfaces;
 mod targets;
 mod textures;
 
+pub use buffers::LockedBuffer;
 pub use context::CapturedContext;
+pub use outside::Outside;
 pub use surfaces::Surface;
 pub use targets::Targets;
 
@@ -78,6 +82,7 @@ impl Recorder<'_> {
             id::glBeginConditionalRender => self.save_query_result(args.uint(0)),
             id::glBeginQuery | id::glBeginQueryIndexed => {
                 let keys: Vec<_> = args.objects().map(|(class, name)| self.key(class, name)).collect();
+                self.capture.begun_queries.extend(keys.iter().map(|key| (key.0, key.2 as u32)));
                 self.capture.known.extend(keys);
             }
             _ if args.command.change == Some((Class::Program, Part::Storage)) => {
@@ -117,7 +122,7 @@ impl Recorder<'_> {
         }
         let name = name as u32;
         let recipe = match class {
-            Class::Texture => self.texture(name),
+            Class::Texture => self.texture(name).inspect(|recipe| self.watch_if_shared(name, recipe)),
             Class::Buffer => self.buffer(name, how),
             Class::Renderbuffer => self.with_copier(|copier| renderbuffers::recipe(copier, name)).flatten(),
             Class::Sampler => self.with_copier(|copier| textures::sampler(&copier.gl, name)).flatten(),

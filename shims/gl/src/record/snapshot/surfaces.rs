@@ -31,7 +31,7 @@ impl Recorder<'_> {
     /// Declares a drawable when it is first seen. 0 stands for none.
     pub fn surface_id(&mut self, drawable: usize) -> u32 {
         if drawable != 0 && !self.capture.surfaces.contains_key(&drawable) {
-            let (width, height) = self.context.recipe.size_of(drawable);
+            let (width, height) = self.context.recipe.size_of(drawable).unwrap_or_default();
             let described = self.with_copier_on(drawable, |ImageCopier { gl, .. }| {
                 gl.run(&call!(glBindFramebuffer(GL_FRAMEBUFFER, 0)));
                 (Level::of_surface(gl, width, height), Level::surface_is_srgb(gl))
@@ -56,8 +56,14 @@ impl Recorder<'_> {
     /// Its size now: a window may be resized at any time.
     fn measure_surface(&mut self, drawable: usize) -> (u32, u32) {
         self.surface_id(drawable);
-        let size = self.context.recipe.size_of(drawable);
-        if self.surface_size(drawable) != Some(size) {
+        let known @ (width, height) = self.surface_size(drawable).unwrap_or_default();
+        let size = self.context.recipe.size_of(drawable).unwrap_or(known);
+        if size != known {
+            let detail = format!(
+                "it was resized from {width}×{height} to {}×{} during the capture; a replay's has one size, so its picture may differ",
+                size.0, size.1
+            );
+            self.capture.recording.note(Note::new(NoteKind::Approximate, "the window", detail));
             self.declare_surface(drawable, size);
         }
         size

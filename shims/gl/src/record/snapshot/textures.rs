@@ -206,9 +206,13 @@ fn read_with(copier: &mut ImageCopier, name: u32, target: u32, shadowed: Option<
         recipe.gaps.push("an external texture, or any texture before ES 3.1, cannot be read back".into());
     }
     copier.gl.run(&call!(glBindTexture(target, 0)));
+    Recipe { flat: flat_shape(target, &faces), ..recipe }
+}
+
+fn flat_shape(target: u32, faces: &[Face]) -> Option<Level> {
     let is_flat =
         faces.len() == 1 && matches!(target, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_TEXTURE_2D_MULTISAMPLE);
-    Recipe { flat: is_flat.then(|| faces[0].shape), ..recipe }
+    is_flat.then(|| faces[0].shape)
 }
 
 pub fn sampler(gl: &Gl, name: u32) -> Option<Recipe> {
@@ -228,12 +232,33 @@ impl Recorder<'_> {
     pub(super) fn texture(&mut self, name: u32) -> Option<Recipe> {
         self.gl.is(&call!(glIsTexture(name))).filter(|exists| *exists)?;
         let shadowed = self.shadow.textures.get(&name);
-        let (target, recipe) = self.with_copier(|copier| {
-            let target = bind_texture(&copier.gl, name)?;
-            Some((target, read_with(copier, name, target, shadowed)))
-        })??;
+        let (target, recipe) = self.read_in_place(name).or_else(|| {
+            self.with_copier(|copier| {
+                let target = bind_texture(&copier.gl, name)?;
+                Some((target, read_with(copier, name, target, shadowed)))
+            })?
+        })?;
         self.capture.texture_targets.insert((self.context.group, name), target);
         Some(recipe)
+    }
+
+    /// Reads a texture that takes no drawing in the program's own context. Going to the helper and back waits for the
+    /// GPU and the window system, which a frame of thousands of textures cannot afford.
+    fn read_in_place(&mut self, name: u32) -> Option<(u32, Recipe)> {
+        let (gl, is_view) = (self.gl, self.shadow.textures.get(&name).is_some_and(|known| known.view.is_some()));
+        (!gl.profile.es && self.context.list.is_none() && !is_view).then_some(())?;
+        let (target, previous) =
+            TEXTURE_TARGETS.into_iter().take_while(|it| it.0 != GL_TEXTURE_BUFFER).find_map(|(target, binding)| {
+                let previous = gl.int(binding)?;
+                gl.succeeds(&call!(glBindTexture(target, name))).then_some((target, previous))
+            })?;
+        let defaults = self.joined().texture_defaults.entry(target).or_insert_with(|| default_parameters(gl, target));
+        gl.run(&call!(glBindTexture(target, name)));
+        let faces = faces(gl, target);
+        let download = || faces.iter().map(|face| (*face, face.shape.download(gl, face.target, face.level))).collect();
+        let recipe = assemble(gl, name, target, pixels::with_neutral_state(gl, download), &[], defaults);
+        gl.run(&call!(glBindTexture(target, previous)));
+        Some((target, Recipe { flat: flat_shape(target, &faces), ..recipe }))
     }
 
     /// Texture 0 is each context's own, so it is read in the program's.
