@@ -53,6 +53,7 @@ impl<'a> Session<'a> {
     /// Makes passes until `on_pass` breaks. Those that stop at a draw present nothing, and so are not compared.
     pub fn replay(&mut self, until_draw: Option<usize>, on_pass: &mut OnPass) -> Result<Replayed, Error> {
         let until = until_draw.map(|draw| self.event(draw)).transpose()?;
+        self.progress.step("replaying", 0, 0)?;
         loop {
             let pictures = match until {
                 Some(event) => vec![Some(self.player.target(event)?)],
