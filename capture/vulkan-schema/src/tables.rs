@@ -77,6 +77,7 @@ pub const fn operation(command: u32) -> Operation {
     OPERATIONS[command as usize]
 }
 
+#[derive(Clone, Copy)]
 pub struct PlainArray {
     pub slot: usize,
     pub count_slot: usize,

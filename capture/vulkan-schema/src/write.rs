@@ -18,9 +18,9 @@ pub trait Resolver {
 /// A call's arguments, and everything that they point to.
 pub struct Prepared {
     pub command: u32,
-    slots: Vec<u64>,
+    slots: Box<[u64]>,
     /// Their heap storage does not move, so pointers into it stay good.
-    blocks: Vec<Vec<u64>>,
+    blocks: Box<[Vec<u64>]>,
 }
 
 impl Prepared {
@@ -32,7 +32,7 @@ impl Prepared {
         let mut bytes = vec![0; command.slots * 8];
         let written = writer.fields(command.fields, &call.args, 1, &mut bytes);
         written.map_err(|fault| fault.inside(command.name))?;
-        Ok(Self { command: call.command, slots: words(&bytes), blocks: writer.blocks })
+        Ok(Self { command: call.command, slots: words(&bytes).into(), blocks: writer.blocks.into() })
     }
 
     /// Makes the call, and returns its result.

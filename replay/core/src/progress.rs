@@ -1,6 +1,9 @@
 use crate::Error;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
+
+thread_local!(static THREADS_CALL: Cell<Option<usize>> = const { Cell::new(None) });
 
 /// What a replayer is doing, for a progress bar, a watchdog or a crash report on another thread.
 #[derive(Default)]
@@ -30,6 +33,11 @@ impl Progress {
     pub fn enter_call(&self, position: usize) {
         self.call.store((position as u64).wrapping_add(1), Relaxed);
         self.beat();
+    }
+
+    /// For a thread that makes calls beside others, so that a crash on it is blamed on its own call.
+    pub fn enter_call_on_this_thread(position: usize) {
+        THREADS_CALL.set(Some(position));
     }
 
     pub fn report(&self, name: &str, done: usize, total: usize) {
@@ -66,7 +74,7 @@ impl Progress {
 
     /// The latest call since the last report. Safe to ask in a signal handler.
     pub fn call(&self) -> Option<usize> {
-        self.call.load(Relaxed).checked_sub(1).map(|position| position as usize)
+        THREADS_CALL.get().or(self.call.load(Relaxed).checked_sub(1).map(|position| position as usize))
     }
 
     /// A number that changes for as long as the replayer gets anywhere.

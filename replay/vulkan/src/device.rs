@@ -206,14 +206,8 @@ impl Device {
 
     /// Makes a call on the device, and returns the handle that it makes, if any.
     pub fn call(&self, prepared: &Prepared) -> Result<u64, Error> {
-        let (command, mut made) = (&COMMANDS[prepared.command as usize], 0);
         // SAFETY: the call was checked, and its objects are destroyed only after everything that names them.
-        let result =
-            unsafe { prepared.call_into(self.function(prepared.command)?, self.api.handle().as_raw(), &mut made) };
-        if command.returns_status && result != 0 {
-            return Err(failed(&format!("in {}", command.name))(vk::Result::from_raw(result as i32)));
-        }
-        Ok(made)
+        unsafe { call_on(self.api.handle().as_raw(), self.function(prepared.command)?, prepared) }
     }
 
     pub fn job(&self, family: u32) -> Result<Job, Error> {
@@ -222,7 +216,7 @@ impl Device {
 
     /// Runs a job to its end. The command line watches for a driver that never gets there.
     pub fn run(&self, job: &mut Job) -> Result<(), Error> {
-        // SAFETY: replay has one thread.
+        // SAFETY: one thread of a replay uses the queues.
         unsafe { job.submit(self.queue, &[]) }.map_err(failed("submitting work"))?;
         self.finish(job)
     }
@@ -247,6 +241,20 @@ impl Device {
         }
         Err(Error::no_query_results(&self.driver().device))
     }
+}
+
+/// [`Device::call`] for another thread.
+///
+/// # Safety
+/// As for [`Prepared::call`].
+pub unsafe fn call_on(device: u64, function: Function, prepared: &Prepared) -> Result<u64, Error> {
+    let (command, mut made) = (&COMMANDS[prepared.command as usize], 0);
+    // SAFETY: the caller's promise.
+    let result = unsafe { prepared.call_into(function, device, &mut made) };
+    if command.returns_status && result != 0 {
+        return Err(failed(&format!("in {}", command.name))(vk::Result::from_raw(result as i32)));
+    }
+    Ok(made)
 }
 
 impl Drop for Device {

@@ -24,11 +24,11 @@ enum Piece {
     Closing,
 }
 
-pub fn isolate(
-    objects: &mut Objects,
-    units: &[Unit],
+pub fn isolate<'a>(
+    objects: &mut Objects<'a>,
+    units: &[Unit<'a>],
     wanted: &dyn Fn(Range<usize>) -> bool,
-) -> Result<Vec<Unit>, Error> {
+) -> Result<Vec<Unit<'a>>, Error> {
     let steps: Vec<_> = units.iter().flatten().cloned().collect();
     let (mut isolated, mut rest, mut pipeline) = (Vec::new(), &steps[..], None);
     while let Some(first) = rest.first() {
@@ -71,7 +71,7 @@ fn ends_sharing(step: &Step) -> bool {
 fn pass_length(steps: &[Rc<Step>]) -> usize {
     let mut is_suspended = false;
     let is_last = |step: &Rc<Step>| {
-        if let Some(info) = VkRenderingInfo::of(&step.call) {
+        if let Some(info) = VkRenderingInfo::of(&*step.call) {
             is_suspended = info.flags().contains(RenderingFlags::SUSPENDING);
         }
         step.ends_pass() && !is_suspended
@@ -81,20 +81,20 @@ fn pass_length(steps: &[Rc<Step>]) -> usize {
 
 struct PassSplitter<'c, 'a> {
     objects: &'c mut Objects<'a>,
-    begin: &'c Rc<Step>,
+    begin: &'c Rc<Step<'a>>,
     subpass: usize,
     /// The step that bound the current graphics pipeline.
-    pipeline: Option<Rc<Step>>,
+    pipeline: Option<Rc<Step<'a>>>,
     /// State that lasts only as long as a pass, and so is set again in each piece.
-    inside: Vec<Rc<Step>>,
+    inside: Vec<Rc<Step<'a>>>,
     wanted: &'c dyn Fn(Range<usize>) -> bool,
     /// Where in `out` the piece is that the next draw may join, if it is not wanted alone.
     shared: Option<usize>,
-    out: &'c mut Vec<Unit>,
+    out: &'c mut Vec<Unit<'a>>,
 }
 
-impl<'c> PassSplitter<'c, '_> {
-    fn cut(&mut self, mut steps: &'c [Rc<Step>]) -> Result<(), Error> {
+impl<'c, 'a> PassSplitter<'c, 'a> {
+    fn cut(&mut self, mut steps: &'c [Rc<Step<'a>>]) -> Result<(), Error> {
         let mut drawing = [Rc::clone(self.begin), Rc::clone(self.begin)];
         while let Some(step) = steps.first() {
             // Transform feedback cannot outlast a pass, so its draws stay together.
@@ -150,16 +150,16 @@ impl<'c> PassSplitter<'c, '_> {
         }
     }
 
-    fn draw(&mut self, [begin, end]: &[Rc<Step>; 2], steps: &[Rc<Step>]) -> Result<(), Error> {
+    fn draw(&mut self, [begin, end]: &[Rc<Step<'a>>; 2], steps: &[Rc<Step<'a>>]) -> Result<(), Error> {
         // A pipeline is made for one subpass, which is now the only one of another render pass.
         let draws = steps.iter().any(|step| step.operation() == Operation::Draw);
         let captured =
-            VkRenderPassBeginInfo::of(&self.begin.call).and_then(|begin| begin.renderPass().info(self.objects));
+            VkRenderPassBeginInfo::of(&*self.begin.call).and_then(|begin| begin.renderPass().info(self.objects));
         if draws
             && captured.is_some_and(|pass| pass.subpassCount() > 1)
             && let Some(bind) = &self.pipeline
             && let Some(pipeline) = bind.binds(PipelineBindPoint::GRAPHICS)
-            && let Some(pass) = VkRenderPassBeginInfo::of(&begin.call).map(|piece| piece.renderPass().0)
+            && let Some(pass) = VkRenderPassBeginInfo::of(&*begin.call).map(|piece| piece.renderPass().0)
         {
             let variant = self.objects.pipeline_variant(pipeline, &format!("in pass {pass}"), &mut |_, info| {
                 if VkGraphicsPipelineCreateInfo::of(info).is_some_and(|info| info.renderPass().0 != 0) {
@@ -176,8 +176,8 @@ impl<'c> PassSplitter<'c, '_> {
     }
 
     /// The steps that begin and end a piece.
-    fn piece(&mut self, piece: Piece, position: usize, event: Option<usize>) -> Result<[Rc<Step>; 2], Error> {
-        let (begin, end) = if let Some(info) = VkRenderingInfo::of(&self.begin.call) {
+    fn piece(&mut self, piece: Piece, position: usize, event: Option<usize>) -> Result<[Rc<Step<'a>>; 2], Error> {
+        let (begin, end) = if let Some(info) = VkRenderingInfo::of(&*self.begin.call) {
             (make!(vkCmdBeginRendering(pRenderingInfo: rendering_piece(info, piece))), make!(vkCmdEndRendering()))
         } else {
             (self.begin_render_pass(piece)?, make!(vkCmdEndRenderPass()))
@@ -189,7 +189,7 @@ impl<'c> PassSplitter<'c, '_> {
     }
 
     fn begin_render_pass(&mut self, piece: Piece) -> Result<Call, Error> {
-        let begin = VkRenderPassBeginInfo::of(&self.begin.call).expect("a pass that is not dynamic has one");
+        let begin = VkRenderPassBeginInfo::of(&*self.begin.call).expect("a pass that is not dynamic has one");
         let (captured, subpass) = (begin.renderPass().0, self.subpass);
         let pass = self.objects.cached(format!("render pass {captured}: {piece:?} {subpass}"), |objects| {
             let missing = || Error::Invalid(format!("VkRenderPass {captured} does not exist"));

@@ -1,6 +1,7 @@
 //! A list of things to do, with every argument written out once.
 
 mod build;
+mod compile;
 mod layouts;
 mod ops;
 mod order;

@@ -84,7 +84,7 @@ pub struct Translator {
 
 impl Translator {
     /// The steps that stand for one. Those that it adds are marked as preparing its event.
-    pub fn steps(&mut self, objects: &mut Objects, mut step: Step) -> Result<Vec<Rc<Step>>, Error> {
+    pub fn steps<'a>(&mut self, objects: &mut Objects, mut step: Step<'a>) -> Result<Vec<Rc<Step<'a>>>, Error> {
         let (command, mut steps) = (step.call.command, Vec::new());
         if is_trace(command) || writes_structures(command) {
             let mut call = with_moved_addresses(objects, &step.call);
@@ -115,7 +115,7 @@ impl Translator {
         self.pipeline = step.binds(PipelineBindPoint::RAY_TRACING_KHR).or(self.pipeline);
         if step.binds(PipelineBindPoint::COMPUTE).is_some() {
             self.compute = Some(step.call.clone());
-        } else if let Some(bind) = vkCmdBindShadersEXT::of(&step.call)
+        } else if let Some(bind) = vkCmdBindShadersEXT::of(&*step.call)
             && let Some(position) = bind.pStages().position(|stage| stage == vk::ShaderStageFlags::COMPUTE)
         {
             let shader = bind.pShaders().get(position).map_or(0, |shader| shader.0);

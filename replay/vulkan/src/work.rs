@@ -104,7 +104,7 @@ impl Observer for Counting {
             let feeds_back = unit.iter().any(|step| step.call.command == cmd::vkCmdBeginTransformFeedbackEXT);
             for step in unit {
                 bound.follow(&step.call);
-                has_own_queries |= OneQuery::of(&step.call).is_some();
+                has_own_queries |= OneQuery::of(&*step.call).is_some();
                 if let Some(event) = step.event {
                     let work = self.describe(recorder.objects, &bound, step)?;
                     let work = Work { rays: self.ray_work(recorder.objects, &bound, step)?, ..work };

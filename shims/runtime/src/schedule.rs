@@ -72,17 +72,20 @@ impl Schedule {
             return Phase::Recording;
         }
 
-        let frames_to_go = config.frame.and_then(|wanted| wanted.checked_sub(self.frame));
-        let near = frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES);
-        // One hitch in a fast game is no reason to slow the frames after it.
-        let slow = self.slow_frames + u64::from(paused) >= 2.min(self.frame + 1) && self.frame >= self.backed_off_until;
-        if config.monitor || config.on_hitch.is_some() || requested || near || slow {
+        // One hitch in a fast game is no reason to slow the frames after it, nor is loading.
+        let slow = self.slow_frames + u64::from(paused) >= 2 && self.frame >= self.backed_off_until;
+        if self.is_told_to_measure(config) || requested || slow {
             self.measured_since.get_or_insert((self.frame, now_ns));
             Phase::Measuring
         } else {
             self.measured_since = None;
             Phase::Idle
         }
+    }
+
+    pub fn is_told_to_measure(&self, config: &Config) -> bool {
+        let frames_to_go = config.frame.and_then(|wanted| wanted.checked_sub(self.frame));
+        config.monitor || config.on_hitch.is_some() || frames_to_go.is_some_and(|frames| frames <= MEASURED_FRAMES)
     }
 
     /// Call just before [`Self::end_frame`].
@@ -216,6 +219,12 @@ mod tests {
         assert_eq!(schedule.begin_frame(&config, 0, 516 * MS), Phase::Idle);
         schedule.end_frame(700 * MS);
         assert_eq!(schedule.begin_frame(&config, 0, 700 * MS), Phase::Measuring);
+    }
+
+    #[test]
+    fn loading_is_measured_only_if_asked() {
+        let phase = |config| Schedule::default().begin_frame(&config, 0, 0);
+        assert_eq!([Config::default(), Config { frame: Some(5), ..Config::default() }].map(phase), [Phase::Idle, Phase::Measuring]);
     }
 
     #[test]

@@ -66,6 +66,11 @@ impl Session {
         self.schedule.frame()
     }
 
+    /// Whether what comes before [`Self::begin_frame`] is worth measuring.
+    pub fn is_told_to_measure(&self) -> bool {
+        self.schedule.is_told_to_measure(&self.config)
+    }
+
     /// Call once a frame, as late as possible: at the program's first real work after the last boundary. A program
     /// that redraws on demand then has its next frame captured.
     pub fn begin_frame(&mut self) -> Phase {

@@ -13,7 +13,7 @@ use retake_format::Call;
 use retake_runtime::guard::shielded;
 use retake_runtime::{RawStack, thread_number};
 use retake_vulkan_schema::rays::writes_structures;
-use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Operation, Reader, cmd, operation};
+use retake_vulkan_schema::{COMMANDS, Class, Fields, Function, Kind, Operation, PlainArray, Reader, cmd, operation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::UnsafeCell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -23,6 +23,10 @@ use std::sync::{Arc, Mutex};
 const CACHE_BITS: u32 = 12;
 /// In the words of a log, this stands for the next of its calls.
 const NEXT_CALL: u64 = u64::MAX;
+const MOST_ARRAYS: usize = 4;
+const QUICK_ARRAY_BYTES: usize = 256;
+/// The most that a command takes which is logged in place.
+const QUICK_WORDS: usize = 16 + MOST_ARRAYS * QUICK_ARRAY_BYTES / 8;
 
 /// Recently used buffers by a hash of their handle, so that finding one takes no lock.
 static CACHE: [AtomicPtr<CommandBuffer>; 1 << CACHE_BITS] = [const { AtomicPtr::new(std::ptr::null_mut()) }; _];
@@ -81,6 +85,18 @@ const fn layout_slot(command: u32) -> Option<usize> {
         fields = rest;
     }
     None
+}
+
+/// A copy of the table's, which the compiler can see through.
+const fn plain_arrays(command: u32) -> [Option<PlainArray>; MOST_ARRAYS] {
+    let (mut copy, mut at) = ([None; MOST_ARRAYS], 0);
+    while let Some(arrays) = COMMANDS[command as usize].plain_arrays
+        && at < arrays.len()
+    {
+        copy[at] = Some(arrays[at]);
+        at += 1;
+    }
+    copy
 }
 
 #[inline(always)]
@@ -158,7 +174,7 @@ impl CommandBuffer {
                 return None;
             }
             // SAFETY: the caller's promise.
-            unsafe { log.add_plain(COMMAND, &args) };
+            unsafe { log.add_in_place::<COMMAND, SLOTS>(args) }?;
         }
         Some(self.device().next[COMMAND as usize])
     }
@@ -218,8 +234,35 @@ impl Log {
         }
     }
 
+    /// [`Self::add_plain`] with no call in it, so that a hook need save no register. `None` if that will not do.
     #[inline(always)]
+    unsafe fn add_in_place<const COMMAND: u32, const SLOTS: usize>(&mut self, args: [u64; SLOTS]) -> Option<()> {
+        const { assert!(SLOTS < 16) };
+        let room = self.words.spare_capacity_mut().get_mut(..QUICK_WORDS)?.as_mut_ptr().cast::<u64>();
+        // SAFETY: the table gives the sizes of the program's arrays, and the room is enough for any that pass the check.
+        unsafe {
+            room.write(COMMAND.into());
+            room.add(1).cast::<[u64; SLOTS]>().write(args);
+            let mut used = 1 + SLOTS;
+            for array in const { plain_arrays(COMMAND) }.into_iter().flatten().filter(|array| args[array.slot] != 0) {
+                let (from, bytes) = (args[array.slot] as *const u64, args[array.count_slot] as usize * array.element_bytes);
+                if bytes > QUICK_ARRAY_BYTES || !bytes.is_multiple_of(4) {
+                    return None;
+                }
+                // Volatile, or the loop becomes a call of `memcpy`.
+                (0..bytes / 8).for_each(|word| room.add(used + word).write_volatile(from.add(word).read_unaligned()));
+                if !bytes.is_multiple_of(8) {
+                    room.add(used + bytes / 8).write(from.add(bytes / 8).cast::<u32>().read_unaligned().into());
+                }
+                used += bytes.div_ceil(8);
+            }
+            self.words.set_len(self.words.len() + used);
+        }
+        Some(())
+    }
+
     unsafe fn add_plain(&mut self, command: u32, args: &[u64]) {
+        self.words.reserve(2 * QUICK_WORDS);
         self.words.push(command.into());
         self.words.extend_from_slice(args);
         for array in

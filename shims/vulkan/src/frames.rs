@@ -96,7 +96,7 @@ pub fn device_made(program: &str) {
         if session.config().draw_stacks {
             live::begin_taking_stacks();
         }
-        live::set_measuring(true);
+        live::set_measuring(session.is_told_to_measure());
         capturer.session = Some(session);
         // SAFETY: the library is never unloaded.
         unsafe { libc::atexit(at_exit) };

@@ -2,6 +2,7 @@
 
 mod edits;
 mod games;
+mod scale;
 mod tools;
 mod viewer;
 
@@ -34,6 +35,16 @@ enum Part {
     ManyDraws,
     /// 400 MiB against 4,000 MiB of textures.
     ManyBytes,
+    /// The pause at the trigger, with large mappings and with 20,000 objects.
+    Pauses,
+    /// Frames that make and destroy objects, and calls during loading, while armed.
+    Waiting,
+    /// The memory that 500,000 draws take.
+    ReplayMemory,
+    /// Two starts of a replay with 20,000 pipelines.
+    Pipelines,
+    /// How long a diff of three draws takes, and a profile of 50,000.
+    Answers,
     /// The frame rates of OpenArena and SuperTuxKart while armed.
     Games,
     /// A profile of SuperTuxKart, with experiments.
@@ -64,6 +75,11 @@ pub fn run(program: Program, arguments: &Arguments) -> bool {
         Part::Replay => replay(&bench),
         Part::ManyDraws => growth(&bench, "planted --costs overhead", 20),
         Part::ManyBytes => growth(&bench, "large-resources", 100),
+        Part::Pauses => scale::pauses(&bench),
+        Part::Waiting => scale::waiting(&bench),
+        Part::ReplayMemory => scale::replay_memory(&bench),
+        Part::Pipelines => scale::pipelines(&bench),
+        Part::Answers => scale::answers(&bench),
         Part::Games => games::frame_rates(program),
         Part::WholeProfile => games::whole_profile(&bench),
         Part::ShortBudget => games::short_budget(&bench),
@@ -120,7 +136,7 @@ fn calls(bench: &Bench) -> bool {
     const LOAD: u32 = 50;
     let storms: &[_] = match bench.program {
         Program::Gl => &[("", 1.15)],
-        _ => &[("--discard", 1.5), ("--discard --one-time", 1.15), ("--discard --threads 2", 1.5)],
+        _ => &[("--discard", 1.2), ("--discard --one-time", 1.15), ("--discard --threads 2", 1.5)],
     };
     let tools = [&[Tool::Bare, Tool::Retake][..], &bench.peers].concat();
     let measure = |&(options, limit): &(&str, f64)| {
@@ -161,7 +177,6 @@ fn replay(bench: &Bench) -> bool {
     // Enough to take several times as long as starting does, or its noise would decide.
     let loops: u32 = if bench.program == Program::Gl { 401 } else { 61 };
     const SCENE: &str = "call-storm --load 50";
-    // The target is set against the two tools that are built for replaying at speed.
     let tools: Vec<_> =
         [Tool::Retake].iter().chain(&bench.peers).copied().filter(|tool| *tool != Tool::RenderDoc).collect();
     // The best of each is taken before they are subtracted: the least difference would be the noisiest.
@@ -175,8 +190,12 @@ fn replay(bench: &Bench) -> bool {
     });
     let each_loop =
         |((tool, once), (_, looped)): ((Tool, f64), (Tool, f64))| (tool, 1e3 * (looped - once) / f64::from(loops - 1));
-    let figures: Vec<_> = once.into_iter().zip(looped).map(each_loop).collect();
-    judge_beside_peers(&format!("{:?} looped replay, ms a frame", bench.program), &figures, 0.67)
+    let mut figures: Vec<_> = once.into_iter().zip(looped).map(each_loop).collect();
+    // The peers decode every frame again, so the fair measure is the program itself, which decodes nothing.
+    let [bare] = bench.best(&[Tool::Bare], |tool| [median_ns(&bench.armed(tool, &format!("{SCENE} --frames 15"))) / 1e6]);
+    figures.extend(&bare);
+    print_row(&format!("{:?} looped replay, ms a frame", bench.program), &figures);
+    judge("Retake over the program itself", figures[0].1 / bare[0].1, 1.5)
 }
 
 /// Runs `scene` at `load` and at ten times that. No step may take more than 15 times as long.

@@ -35,6 +35,8 @@ mod framebuffer_feedback;
 mod immediate_mode;
 mod indirect_draws;
 mod large_resources;
+mod many_objects;
+mod mapped_ring;
 mod lighting_and_fog;
 mod mapped_buffers;
 mod migrating_context;

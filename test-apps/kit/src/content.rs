@@ -32,12 +32,12 @@ pub fn pattern(side: u32, seed: u32) -> Vec<[u8; 4]> {
     (0..side * side).map(texel).collect()
 }
 
-/// A square of RGBA texels that are smooth with a fine grain, as photographs are.
+/// A square of RGBA texels that are smooth, with a fine grain of its own in each channel.
 pub fn grainy(side: u32, seed: u32) -> Vec<[u8; 4]> {
-    let texel = |(index, grain): (u32, u8)| {
+    let texel = |(index, grain): (u32, &[u8])| {
         let (x, y) = (index % side * 200 / side, index / side * 200 / side);
-        let grain = u32::from(grain >> 4);
-        [(x + seed + grain) as u8, (y + grain) as u8, ((x + y) / 2 + grain) as u8, 255]
+        let [red, green, blue] = [0, 1, 2].map(|channel| u32::from(grain[channel] >> 4));
+        [(x + seed + red) as u8, (y + green) as u8, ((x + y) / 2 + blue) as u8, 255]
     };
-    (0..).zip(noise((side * side) as usize, seed)).map(texel).collect()
+    (0..).zip(noise((3 * side * side) as usize, seed).chunks(3)).map(texel).collect()
 }

@@ -108,6 +108,9 @@ struct Options {
     /// Record the call storm but do not submit it, so that a frame's time is that of recording.
     #[arg(long)]
     discard: bool,
+    /// Map the ring for each write.
+    #[arg(long)]
+    remap: bool,
     /// In the planted scene, wait for each submit, and say how long that took.
     #[arg(long)]
     clocked: bool,

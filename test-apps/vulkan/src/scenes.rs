@@ -30,6 +30,8 @@ mod indirect_draws;
 mod large_heap;
 mod large_mappings;
 mod large_resources;
+mod many_pipelines;
+mod mapped_ring;
 mod late_present;
 mod many_submits;
 mod mapped_memory;

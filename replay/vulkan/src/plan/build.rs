@@ -22,12 +22,13 @@ use retake_vulkan_schema::view::{
     retakeBufferContents, retakeImageContents, retakeImageLayouts, retakePresentedImage,
 };
 use retake_vulkan_schema::{Class, Fields, View, cmd, event_kinds, field, make, set, st};
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<'a>, Error> {
     let source = objects.source;
-    let mut adapted = adapt_and_check(objects)?;
+    let (mut adapted, is_as_captured) = adapt_and_check(objects)?;
     descriptor_memory::prepare_device(objects)?;
     make_objects(objects, &mut adapted, progress)?;
     crate::generated::make_room(objects, &mut adapted)?;
@@ -39,8 +40,8 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
             commands.iter().for_each(|position| uses[*position] += 1);
         }
     }
-    let mut planner =
-        Planner { objects, adapted, uses, descriptors, layouts: Layouts::new(), written: HashSet::new(), events: 0 };
+    let (layouts, written) = Default::default();
+    let mut planner = Planner { objects, adapted, is_as_captured, uses, descriptors, layouts, written, events: 0 };
     let mut setup = sparse::undo_binds(source);
     planner.add_host_ops(0..source.script.setup_calls, &mut setup)?;
     let mut frames = Vec::new();
@@ -95,6 +96,7 @@ pub fn build<'a>(objects: &mut Objects<'a>, progress: &Progress) -> Result<Plan<
 struct Planner<'p, 'a> {
     objects: &'p mut Objects<'a>,
     adapted: Vec<Vec<Call>>,
+    is_as_captured: Vec<bool>,
     /// How many batches have yet to run each of the script's calls.
     uses: Vec<u32>,
     descriptors: Substitution,
@@ -186,17 +188,22 @@ impl<'a> Planner<'_, 'a> {
         Ok(())
     }
 
-    fn batch(&mut self, commands: &[usize]) -> Result<Vec<Unit>, Error> {
+    fn batch(&mut self, commands: &[usize]) -> Result<Vec<Unit<'a>>, Error> {
         let source = self.objects.source;
-        let (mut units, mut order) = (Vec::new(), Order::default());
+        let (mut units, mut order) = (Vec::with_capacity(commands.len()), Order::default());
         let mut translator = Translator::default();
         for (&position, kind) in commands.iter().zip(event_kinds(source.script, commands)) {
             let event = kind.map(|_| self.events);
             self.events += usize::from(kind.is_some());
             // A command buffer that is submitted again needs its calls again.
             self.uses[position] -= 1;
-            let adapted = &mut self.adapted[position];
-            for mut call in if self.uses[position] == 0 { std::mem::take(adapted) } else { adapted.clone() } {
+            let (captured, adapted) = (&source.script.calls[position], &mut self.adapted[position]);
+            let calls = match self.uses[position] {
+                _ if self.is_as_captured[position] => vec![captured.clone()],
+                0 => std::mem::take(adapted),
+                _ => adapted.clone(),
+            };
+            for mut call in calls {
                 self.give_framebuffer(&mut call).map_err(|error| at(position, error))?;
                 if is_barrier(call.command) {
                     skip_repeated_transitions(self.objects, &mut call, &self.layouts);
@@ -213,7 +220,10 @@ impl<'a> Planner<'_, 'a> {
                     _ => {}
                 });
                 let is_moved = self.descriptors.update(self.objects, position, &mut call)?;
-                let step = if is_moved { Step::unmoved } else { Step::new }(self.objects, call, position, event)?;
+                let mut step = if is_moved { Step::unmoved } else { Step::new }(self.objects, call, position, event)?;
+                if *step.call == *captured {
+                    step.call = Cow::Borrowed(captured);
+                }
                 order.follow(self.objects, &step).map_err(|problem| source.invalid(position, problem))?;
                 units.extend(translator.steps(self.objects, step)?.into_iter().map(|step| vec![step]));
             }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub enum Op<'a> {
     Host(Rc<HostOp<'a>>),
-    Batch(Vec<Unit>),
+    Batch(Vec<Unit<'a>>),
     Present(u64),
 }
 
@@ -22,7 +22,7 @@ pub enum HostOp<'a> {
     Image { id: u64, layouts: Vec<Layout>, parts: Vec<(Part, &'a Value)> },
     UpdateSets { prepared: Prepared, updated: Updated, position: usize },
     OnDevice(Prepared),
-    Command(Step),
+    Command(Step<'a>),
     Sparse(crate::sparse::SparseOp<'a>),
     Structure(crate::rays::Restoration<'a>),
 }
@@ -34,8 +34,8 @@ pub struct Plan<'a> {
     pub frames: Vec<Vec<Op<'a>>>,
 }
 
-impl Plan<'_> {
-    pub fn units(&self) -> impl Iterator<Item = &Unit> {
+impl<'a> Plan<'a> {
+    pub fn units(&self) -> impl Iterator<Item = &Unit<'a>> {
         self.frames.iter().flatten().flat_map(|op| if let Op::Batch(units) = op { &units[..] } else { &[] })
     }
 }

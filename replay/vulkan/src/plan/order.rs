@@ -38,7 +38,7 @@ impl Order {
         let can_dispatch = if is_trace(step.call.command) { self.can_trace } else { self.can_dispatch };
         require(can_dispatch || operation != Operation::Dispatch, "no pipeline is bound")?;
         if step.begins_pass() {
-            let subpasses = match VkRenderPassBeginInfo::of(&step.call) {
+            let subpasses = match VkRenderPassBeginInfo::of(&*step.call) {
                 Some(begin) => begin.renderPass().info(objects).ok_or("its render pass does not exist")?.subpassCount(),
                 None => 1,
             };

@@ -1,5 +1,6 @@
 //! Adapts a script's calls to this device, and makes its objects.
 
+use super::compile::Compilations;
 use super::step::at;
 use crate::adapt::adapt;
 use crate::needs::SupportCheck;
@@ -24,8 +25,9 @@ const NOT_MADE: [Class; 8] = [
     Class::Event,
 ];
 
-/// The calls that stand for each of the script's, of those that reach the driver as they are.
-pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
+/// The calls that stand for each of the script's, of those that reach the driver as they are; and which of its commands
+/// need no change, and so are not copied into those.
+pub fn adapt_and_check(objects: &Objects) -> Result<(Vec<Vec<Call>>, Vec<bool>), Error> {
     let (script, mut needs) = (objects.source.script, SupportCheck::new(objects.device, objects.source));
     sparse::check_features(objects.device, objects.source)?;
     let concurrency = Concurrency::new(objects.source, &objects.device.queues.lanes);
@@ -54,8 +56,10 @@ pub fn adapt_and_check(objects: &Objects) -> Result<Vec<Vec<Call>>, Error> {
             VkImageCreateInfo::of(call).into_iter().try_for_each(|image| needs.image(image))?;
             needs.add(call);
         }
+        let may_stay = COMMANDS[call.command as usize].role == Role::Record
+            && call.command != cmd::vkCmdExecuteGeneratedCommandsEXT;
         calls.shrink_to_fit();
-        Ok(calls)
+        Ok(if may_stay && calls == std::slice::from_ref(call) { (Vec::new(), true) } else { (calls, false) })
     };
     let adapted = script.calls.iter().map(adapt_one).collect::<Result<_, Error>>()?;
     needs.check().map(|()| adapted)
@@ -81,14 +85,20 @@ pub fn make_objects(objects: &mut Objects, adapted: &mut [Vec<Call>], progress: 
     sparse::bind_setup(objects)?;
     addresses::find(objects)?;
     rays::make_room(objects, others.iter_mut().map(|(_, call)| call))?;
-    others.into_iter().enumerate().try_for_each(|(done, (position, call))| {
+    let mut compiling = Compilations::default();
+    for (done, (position, call)) in others.into_iter().enumerate() {
         progress.report("making objects", done, total);
+        if compiling.must_precede(&call) {
+            compiling.finish(objects, progress)?;
+        }
         progress.enter_call(position);
         let made = match call.created() {
             Some((Class::DescriptorSet, set)) => descriptor_sets::allocate(objects, VkDescriptorSet(set), call),
+            Some(key @ (Class::Pipeline | Class::ShaderEXT, _)) => compiling.add(objects, key, position, call),
             _ => objects.create(call).map(drop),
         };
-        made.map_err(|error| at(position, error))
-    })?;
+        made.map_err(|error| at(position, error))?;
+    }
+    compiling.finish(objects, progress)?;
     rays::find_structures(objects)
 }

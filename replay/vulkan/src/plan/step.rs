@@ -7,11 +7,13 @@ use retake_replay::Error;
 use retake_vulkan_schema::generated::operation_of;
 use retake_vulkan_schema::view::vkCmdBindPipeline;
 use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, View};
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// One command, ready to be recorded.
-pub struct Step {
-    pub call: Call,
+pub struct Step<'a> {
+    /// The script's own, if it is replayed as it was captured: a large frame has millions.
+    pub call: Cow<'a, Call>,
     pub prepared: Prepared,
     pub function: Function,
     /// Of the captured call that it stands for.
@@ -25,15 +27,15 @@ pub struct Step {
 }
 
 /// Steps that nothing may come between. A draw that is isolated has its own render pass around it.
-pub type Unit = Vec<Rc<Step>>;
+pub type Unit<'a> = Vec<Rc<Step<'a>>>;
 
-impl Step {
+impl Step<'_> {
     pub fn new(objects: &Objects, call: Call, position: usize, event: Option<usize>) -> Result<Self, Error> {
         let prepared = objects.prepare(&call).map_err(|error| at(position, error))?;
         Ok(Self {
             prepared,
             function: objects.device.function(call.command)?,
-            call,
+            call: Cow::Owned(call),
             position,
             event,
             ends_piece: false,
@@ -65,7 +67,7 @@ impl Step {
 
     /// The pipeline that it binds at this point, if it does.
     pub fn binds(&self, point: vk::PipelineBindPoint) -> Option<u64> {
-        vkCmdBindPipeline::of(&self.call).filter(|bind| bind.pipelineBindPoint() == point).map(|bind| bind.pipeline().0)
+        vkCmdBindPipeline::of(&*self.call).filter(|bind| bind.pipelineBindPoint() == point).map(|bind| bind.pipeline().0)
     }
 }
 

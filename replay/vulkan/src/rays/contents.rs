@@ -23,7 +23,7 @@ pub struct Restoration<'a> {
     data: &'a Value,
     /// The data goes here, and the step takes it from there.
     room: Room,
-    step: Step,
+    step: Step<'a>,
 }
 
 impl<'a> Restoration<'a> {

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-pub const SCENE: Scene = Scene { max_bytes: 2 << 20, ..Scene::new(Profile::Core, 1, start) };
+pub const SCENE: Scene = Scene { max_bytes: 3 << 20, ..Scene::new(Profile::Core, 1, start) };
 
 unsafe fn start(app: &App) -> DrawFrame {
     let viewer = app.viewer();

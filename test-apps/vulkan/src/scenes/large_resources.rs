@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-pub const SCENE: Scene = Scene { max_bytes: 2 << 20, ..Scene::new(1, start) };
+pub const SCENE: Scene = Scene { max_bytes: 3 << 20, ..Scene::new(1, start) };
 
 unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     let viewer = gpu.pipeline(VIEW);
