@@ -69,14 +69,18 @@ fn substitute(objects: &Objects, step: &mut Rc<Step>, substitutes: &Substitutes)
     let mut is_changed = false;
     step.call.visit_handles(|_, class, id| is_changed |= substitutes.contains_key(&(class, id)));
     if is_changed {
-        let mut call = Call::clone(&step.call);
+        let mut call = step.call.as_ref().clone();
         call.map_handles(|_, class, id| substitutes.get(&(class, id)).copied().unwrap_or(id));
         *step = Rc::new(Step { prepares: step.prepares, ..Step::new(objects, call, step.position, step.event)? });
     }
     Ok(())
 }
 
-fn without_blending<'a>(objects: &mut Objects, units: &[Unit<'a>], events: &BTreeSet<usize>) -> Result<Vec<Unit<'a>>, Error> {
+fn without_blending<'a>(
+    objects: &mut Objects,
+    units: &[Unit<'a>],
+    events: &BTreeSet<usize>,
+) -> Result<Vec<Unit<'a>>, Error> {
     let (mut bound, mut out) = (Bound::default(), Vec::new());
     for unit in units {
         unit.iter().for_each(|step| bound.follow(&step.call));

@@ -224,7 +224,10 @@ mod tests {
     #[test]
     fn loading_is_measured_only_if_asked() {
         let phase = |config| Schedule::default().begin_frame(&config, 0, 0);
-        assert_eq!([Config::default(), Config { frame: Some(5), ..Config::default() }].map(phase), [Phase::Idle, Phase::Measuring]);
+        assert_eq!(
+            [Config::default(), Config { frame: Some(5), ..Config::default() }].map(phase),
+            [Phase::Idle, Phase::Measuring]
+        );
     }
 
     #[test]

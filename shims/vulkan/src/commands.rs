@@ -245,7 +245,8 @@ impl Log {
             room.add(1).cast::<[u64; SLOTS]>().write(args);
             let mut used = 1 + SLOTS;
             for array in const { plain_arrays(COMMAND) }.into_iter().flatten().filter(|array| args[array.slot] != 0) {
-                let (from, bytes) = (args[array.slot] as *const u64, args[array.count_slot] as usize * array.element_bytes);
+                let (from, bytes) =
+                    (args[array.slot] as *const u64, args[array.count_slot] as usize * array.element_bytes);
                 if bytes > QUICK_ARRAY_BYTES || !bytes.is_multiple_of(4) {
                     return None;
                 }

@@ -192,7 +192,8 @@ fn replay(bench: &Bench) -> bool {
         |((tool, once), (_, looped)): ((Tool, f64), (Tool, f64))| (tool, 1e3 * (looped - once) / f64::from(loops - 1));
     let mut figures: Vec<_> = once.into_iter().zip(looped).map(each_loop).collect();
     // The peers decode every frame again, so the fair measure is the program itself, which decodes nothing.
-    let [bare] = bench.best(&[Tool::Bare], |tool| [median_ns(&bench.armed(tool, &format!("{SCENE} --frames 15"))) / 1e6]);
+    let [bare] =
+        bench.best(&[Tool::Bare], |tool| [median_ns(&bench.armed(tool, &format!("{SCENE} --frames 15"))) / 1e6]);
     figures.extend(&bare);
     print_row(&format!("{:?} looped replay, ms a frame", bench.program), &figures);
     judge("Retake over the program itself", figures[0].1 / bare[0].1, 1.5)

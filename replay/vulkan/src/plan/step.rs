@@ -67,7 +67,9 @@ impl Step<'_> {
 
     /// The pipeline that it binds at this point, if it does.
     pub fn binds(&self, point: vk::PipelineBindPoint) -> Option<u64> {
-        vkCmdBindPipeline::of(&*self.call).filter(|bind| bind.pipelineBindPoint() == point).map(|bind| bind.pipeline().0)
+        vkCmdBindPipeline::of(&*self.call)
+            .filter(|bind| bind.pipelineBindPoint() == point)
+            .map(|bind| bind.pipeline().0)
     }
 }
 

@@ -174,7 +174,7 @@ impl Watch {
             let changes = match &mut self.unseen {
                 Some(unseen) => {
                     unseen.remove(part);
-                    vec![0..last - first]
+                    Vec::from_iter(std::iter::once(0..last - first))
                 }
                 None => take_changes(&mut self.copy[first..last], &live[first..last]),
             };

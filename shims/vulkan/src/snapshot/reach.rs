@@ -133,7 +133,10 @@ impl Reach {
         } else if operation(call.command) == Operation::Draw {
             (u64::MAX, u64::MAX)
         } else {
-            return (call.command == cmd::vkCmdSetVertexInputEXT).then(|| self.add_vertex_input(call)).unwrap_or(());
+            if call.command == cmd::vkCmdSetVertexInputEXT {
+                self.add_vertex_input(call);
+            }
+            return;
         };
         self.vertices.elements = self.vertices.elements.max(vertices);
         self.indices.elements = self.indices.elements.max(indices);

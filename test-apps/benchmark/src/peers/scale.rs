@@ -7,7 +7,11 @@ use scene_harness::program;
 
 pub fn pauses(bench: &Bench) -> bool {
     let rows: &[_] = match bench.program {
-        Program::Gl => &[("mapped-ring --load 50", 300.0), ("mapped-ring --load 500", 2000.0), ("many-objects --load 1000", 2000.0)],
+        Program::Gl => &[
+            ("mapped-ring --load 50", 300.0),
+            ("mapped-ring --load 500", 2000.0),
+            ("many-objects --load 1000", 2000.0),
+        ],
         _ => &[("mapped-ring --load 500", 1000.0), ("mapped-ring --load 256 --remap", 1000.0)],
     };
     // apitrace has no trigger.
@@ -43,9 +47,11 @@ fn peak_mib(bench: &Bench, arguments: &[String]) -> f64 {
 pub fn replay_memory(bench: &Bench) -> bool {
     let scenes = program(if bench.program == Program::Gl { "gl-scene" } else { "vulkan-scene" });
     let run = words("run --frame 1 --frames 100 --no-trim --overwrite -o large.rtk --");
-    let launcher = peak_mib(bench, &[run, vec![scenes], words("planted --costs overhead --load 10 --frames 102")].concat());
+    let launcher =
+        peak_mib(bench, &[run, vec![scenes], words("planted --costs overhead --load 10 --frames 102")].concat());
     println!("{:?} 500,000 draws", bench.program);
-    judge("the launcher or the game, MiB", launcher, 200.0) & judge("the replay, MiB", peak_mib(bench, &words("replay large.rtk")), 1024.0)
+    judge("the launcher or the game, MiB", launcher, 200.0)
+        & judge("the replay, MiB", peak_mib(bench, &words("replay large.rtk")), 1024.0)
 }
 
 pub fn pipelines(bench: &Bench) -> bool {
@@ -68,5 +74,9 @@ pub fn answers(bench: &Bench) -> bool {
     };
     println!("{:?}", bench.program);
     judge("a diff of three draws, s", time("planted --costs fragment,vertex,texture", "diff FILE FILE"), 3.0)
-        & judge("a profile of 50,000 draws, s", time("planted --costs overhead --load 100", "profile FILE --json"), 15.0)
+        & judge(
+            "a profile of 50,000 draws, s",
+            time("planted --costs overhead --load 100", "profile FILE --json"),
+            15.0,
+        )
 }

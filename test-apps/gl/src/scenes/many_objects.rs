@@ -6,7 +6,8 @@ const DRAWS: u32 = 20;
 pub const SCENE: Scene = Scene::new(Profile::Core, DRAWS as _, start);
 
 unsafe fn start(app: &App) -> DrawFrame {
-    let fragment = format!("{FRAGMENT_HEAD} uniform sampler2D picture; void main() {{ colour = texture(picture, uv); }}");
+    let fragment =
+        format!("{FRAGMENT_HEAD} uniform sampler2D picture; void main() {{ colour = texture(picture, uv); }}");
     gl::UseProgram(app.program(SHAPE_VERTEX, &fragment));
     let make = |seed| {
         let array = vertex_array();

@@ -6,7 +6,8 @@ const DRAWS: u32 = 12;
 pub const SCENE: Scene = Scene::new(DRAWS as u64, start);
 
 unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
-    let (count, entries) = (gpu.options.plan.scaled(DRAWS), [vk::SpecializationMapEntry { constant_id: 7, offset: 0, size: 4 }]);
+    let (count, entries) =
+        (gpu.options.plan.scaled(DRAWS), [vk::SpecializationMapEntry { constant_id: 7, offset: 0, size: 4 }]);
     let make = |index: u32| {
         let blue = ((index % DRAWS) as f32 / DRAWS as f32 + index as f32 * 1e-6).to_ne_bytes();
         let specialization = vk::SpecializationInfo::default().map_entries(&entries).data(&blue);

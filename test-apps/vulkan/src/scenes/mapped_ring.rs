@@ -16,7 +16,8 @@ unsafe fn start(gpu: &'static Gpu) -> DrawFrame {
     }
     Box::new(move |frame| {
         for submit in 0..SUBMITS {
-            let (slot, corners) = ((frame.number * SUBMITS + submit) as usize * 701 % slots, triangle(frame.number + submit));
+            let (slot, corners) =
+                ((frame.number * SUBMITS + submit) as usize * 701 % slots, triangle(frame.number + submit));
             if gpu.options.remap {
                 *gpu.map(ring.memory, 0).cast::<[[f32; 2]; 3]>().add(slot) = corners;
                 gpu.unmap_memory(ring.memory);
