@@ -158,17 +158,22 @@ fn indirect_draws_end_with_their_last_record() {
 fn no_output_is_read() {
     let (text, data) = (*b"name\0\0\0\0", [2_u32; 1024]);
     let texts = [text.as_ptr() as u64; 2];
-    let is_output = |kind: Kind| matches!(kind, Kind::Output(_) | Kind::Opaque);
+    // The lengths of a shader's strings are opaque too, and are an input.
+    let is_output = |it: &retake_gl_schema::Param| {
+        matches!(it.kind, Kind::Output(_)) || (it.kind == Kind::Opaque && it.name != "length")
+    };
     let mut outputs = 0;
     for command in COMMANDS.iter() {
         let mut words = plausible(command, [2; MAX_PARAMS]);
-        for (word, param) in
-            words.iter_mut().zip(command.params).filter(|it| it.1.kind.is_pointer() || is_output(it.1.kind))
+        for (word, param) in words
+            .iter_mut()
+            .zip(command.params)
+            .filter(|it| it.1.kind.is_pointer() || it.1.kind == Kind::Opaque || is_output(it.1))
         {
-            outputs += usize::from(is_output(param.kind));
+            outputs += usize::from(is_output(param));
             *word = match param.kind {
                 // Reading there would crash.
-                kind if is_output(kind) => 8,
+                _ if is_output(param) => 8,
                 Kind::Text(_) => text.as_ptr() as u64,
                 Kind::Texts(..) | Kind::IndexLists => texts.as_ptr() as u64,
                 _ => data.as_ptr() as u64,

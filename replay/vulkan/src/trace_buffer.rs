@@ -12,7 +12,7 @@ use retake_format::Call;
 use retake_replay::Error;
 use retake_replay::listing::trace::BUFFER_BYTES;
 use retake_vulkan_schema::handle::VkDescriptorSet;
-use retake_vulkan_schema::view::PipelineCreateInfo;
+use retake_vulkan_schema::view::{PipelineCreateInfo, PushDescriptorSet};
 use retake_vulkan_schema::{View, make, set};
 
 /// The commands around an event that runs changed.
@@ -87,7 +87,11 @@ pub fn change(objects: &mut Objects, bound: &Bound, purpose: &str, rewrite: &Rew
 
     if let Some(TraceBinding { bind: placing, index, .. }) = in_buffer {
         let offset = make!(vkCmdSetDescriptorBufferOffsetsEXT(pipelineBindPoint: point, layout: layout, firstSet: number, pBufferIndices: [index], pOffsets: [0]));
-        let apply = bound.set_commands(number).into_iter().cloned().chain([bind(variant), offset]).collect();
+        let mut apply = Vec::from_iter(bound.set_commands(number).into_iter().cloned().chain([bind(variant)]));
+        // The validation layer forgets the descriptor buffers at a push. One for a lower set does not disturb this set.
+        let is_push = |call: &&Call| PushDescriptorSet::of(*call).is_some_and(|push| push.set() < number);
+        let pushes = apply.iter().rev().skip(1).take_while(is_push).count();
+        apply.insert(apply.len() - 1 - pushes, offset);
         let undo =
             bound.descriptor_buffers().into_iter().chain(bound.set_commands(number)).cloned().chain([bind(pipeline)]);
         return Ok(Change { placing: Some(placing), apply, undo: undo.collect() });

@@ -6,7 +6,8 @@ use scene_harness::{Finished, Sandbox, program, test_gpu};
 use serde_json::Value;
 
 const TOLERANCE_POINTS: f64 = 10.0;
-const FRAMES: usize = 30;
+/// Work in a swap is known for such only from the third, so the first frames must be a small share.
+const FRAMES: usize = 60;
 /// The scene `slow-caller` with few draws.
 const LIGHT: &str = "slow-caller --load 0.1";
 

@@ -20,6 +20,10 @@ pub fn watches(command: &Command) -> bool {
 }
 
 impl Layers {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Call after each command that is watched.
     pub fn observe(&mut self, gl: &Gl, command: &Command, words: &Words) {
         let [first, point, texture, _, layer] = std::array::from_fn(|position| words[position] as u32);

@@ -41,6 +41,12 @@ pub fn watches(command: &Command) -> bool {
         .any(|watches| watches(command))
 }
 
+/// Whether following this call may keep something about a texture or a framebuffer.
+pub fn may_describe_object(command: &Command) -> bool {
+    command.canonical == id::glTextureView
+        || [layers::watches, textures::watches, textures::takes_outside_storage].iter().any(|watches| watches(command))
+}
+
 fn is_rare(command: &Command) -> bool {
     lists::watches(command)
         || programs::watches(command)

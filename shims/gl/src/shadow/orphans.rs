@@ -114,6 +114,14 @@ impl Deletion {
 }
 
 impl Orphans {
+    pub fn has_given_up(&self) -> bool {
+        self.fruitless >= PATIENCE
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.kept.is_empty() && (self.has_given_up() || self.newest_holders.is_empty())
+    }
+
     pub fn keep_viewed(&mut self, gl: &Gl, shadow: &Shadow, Deletion { names, .. }: &Deletion) {
         for (name, view) in names.iter().filter_map(|name| Some((*name, view_of(shadow, *name, names)?))) {
             unbind(gl, (Class::Texture, name));

@@ -103,6 +103,11 @@ impl Shim {
             current.context.condition = condition::after(current.context.condition, command, words);
         }
         current.after(command, words, result);
+        if orphans::watches(command) {
+            self.let_pass_if_idle(command);
+        } else if !self.passing.is_empty() && shadow::may_describe_object(command) {
+            self.watch_objects_again();
+        }
         if live::is_measuring() {
             self.mark_after(command);
         }

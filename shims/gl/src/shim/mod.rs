@@ -8,6 +8,7 @@ mod frames;
 mod front_buffer;
 mod intercept;
 mod measuring;
+mod streaming;
 mod window_system;
 
 pub use window_system::WindowSystemCall;
@@ -39,6 +40,8 @@ pub struct Shim {
     /// The unsupported commands that have ever been called, and why they are: their effects may last.
     pub unsupported_calls: BTreeMap<&'static str, &'static str>,
     contexts_made: u32,
+    /// The commands that make and delete objects, and for now go straight to the driver.
+    passing: Vec<u32>,
 }
 
 /// `None` if there is no launcher or no context yet, or if the shim is switched off.
@@ -64,12 +67,13 @@ impl Shim {
         live::COLLECTOR.start(&session);
         // SAFETY: it is a plain function, and a preloaded library is never unloaded.
         unsafe { libc::atexit(frames::at_exit) };
-        let (contexts, shadows, frames, unsupported_calls) = Default::default();
-        Self { session, contexts, shadows, frames, capture: None, unsupported_calls, contexts_made: 0 }
+        let (contexts, shadows, frames, unsupported_calls, passing) = Default::default();
+        Self { session, contexts, shadows, frames, capture: None, unsupported_calls, contexts_made: 0, passing }
     }
 
     pub fn add_context(&mut self, handle: usize, recipe: ContextRecipe, share: usize) {
         self.contexts_made += 1;
+        self.watch_objects_again();
         let group = self.contexts.get(&share).map_or(self.contexts_made, |(context, _)| context.group);
         self.shadows.entry(group).or_default();
         self.contexts.insert(handle, (Context::new(self.contexts_made, group, recipe), None));
@@ -90,6 +94,7 @@ impl Shim {
         if self.contexts.values().all(|(context, _)| context.group != group) {
             self.shadows.remove(&group);
         }
+        self.watch_objects_again();
         self.forget_probe();
         self.choose_table();
     }

@@ -38,6 +38,7 @@ impl Shim {
         let group = self.contexts.get(&context).filter(|_| TEXTURES.contains(&(target as u32)));
         if let Some(shadow) = group.and_then(|(context, _)| self.shadows.get_mut(&context.group)) {
             shadow.textures.entry(name as u32).or_default().is_shared_outside = true;
+            self.watch_objects_again();
         }
     }
 

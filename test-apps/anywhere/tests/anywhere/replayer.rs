@@ -111,7 +111,7 @@ fn on_bad_driver(sandbox: &Sandbox, misdeed: &str) -> Replayer {
 fn restarts(sandbox: &mut Sandbox) {
     let replayer = on_bad_driver(sandbox, "crash");
     let Err(Error::Crashed { place, end }) = replayer.look(0, &mut unwatched) else { panic!("it did not crash") };
-    assert_eq!((place.call.unwrap().1.as_str(), end.as_str()), ("glBegin", "was ended by SIGSEGV"));
+    assert_eq!((place.call.unwrap().1.as_str(), end.as_str()), ("glBegin (draw 0)", "was ended by SIGSEGV"));
     // The replayer holds the file, whatever becomes of its name.
     std::fs::remove_file(sandbox.path("frame.rtk")).unwrap();
     assert_eq!(replayer.look(0, &mut unwatched).unwrap().picture.check, Check::Exact);

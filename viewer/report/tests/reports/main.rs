@@ -77,7 +77,7 @@ fn a_formula_stays_text_in_csv() {
     let text = written(|_, report, out| csv::write(report.replay.as_ref().unwrap(), out));
     let markers: Vec<String> =
         ::csv::Reader::from_reader(text.as_bytes()).records().map(|row| row.unwrap()[3].to_owned()).collect();
-    assert_eq!(markers, [LABELS[0], "'=1+1", LABELS[2]]);
+    assert_eq!(markers, [LABELS[0], "'=1+1", r#"\u{1b}[2J"a,b"\n"#]);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn every_way_to_begin_a_formula_is_disarmed() {
         replay.ranges[0].name = label.into();
         csv::write(&replay, &mut text).unwrap();
         let row = ::csv::Reader::from_reader(&text[..]).records().next().unwrap().unwrap();
-        assert_eq!(row[3], format!("'{label}"));
+        assert_eq!(row[3], format!("'{}", label.escape_debug()));
     }
 }
 

@@ -57,7 +57,7 @@ impl Scene<'_> {
         let (job, answer) = (serde_json::to_string(&job)?, tempfile::NamedTempFile::new_in(self.folder)?);
         let words = [SUBCOMMAND, self.api.names().0, "--", self.device, &job].map(OsStr::new);
         let printed = run_retake(&[&before, &words[..], &[answer.path().as_os_str()]].concat())?;
-        Ok((serde_json::from_reader(answer.reopen()?).context("the scene gave no answer")?, printed))
+        Ok((serde_json::from_slice(&std::fs::read(answer.path())?).context("the scene gave no answer")?, printed))
     }
 }
 

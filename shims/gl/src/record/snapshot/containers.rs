@@ -87,14 +87,19 @@ impl Recorder<'_> {
     pub(super) fn vertex_array(&mut self, name: u32) -> Option<Recipe> {
         let gl = self.gl;
         gl.is(&call!(glIsVertexArray(name))).filter(|exists| *exists)?;
-        let (previous, fresh) = (gl.uint(GL_VERTEX_ARRAY_BINDING), gl.generate(id::glGenVertexArrays));
+        let previous = gl.uint(GL_VERTEX_ARRAY_BINDING);
         let read = |array: u32| {
             gl.run(&call!(glBindVertexArray(array)));
             vertex_arrays::read(gl)
         };
-        let changes = Baseline::new(&read(fresh)).changes(read(name));
+        let defaults = self.joined().array_defaults.get_or_insert_with(|| {
+            let fresh = gl.generate(id::glGenVertexArrays);
+            let defaults = Baseline::new(&read(fresh));
+            gl.delete(id::glDeleteVertexArrays, fresh);
+            defaults
+        });
+        let changes = defaults.changes(read(name));
         gl.run(&call!(glBindVertexArray(previous)));
-        gl.delete(id::glDeleteVertexArrays, fresh);
         storage(id::glGenVertexArrays, name, [call!(glBindVertexArray(name))].into_iter().chain(changes))
     }
 

@@ -29,6 +29,7 @@ pub struct CapturedContext {
     pub counting: Option<u32>,
     /// The parameters of a new texture, by target.
     pub texture_defaults: HashMap<u32, Baseline>,
+    pub array_defaults: Option<Baseline>,
     /// How often shared images may have changed when this context last looked.
     pub outside_changes: u64,
 }
@@ -117,6 +118,7 @@ impl Recorder<'_> {
             fed: HashSet::new(),
             counting: None,
             texture_defaults: HashMap::new(),
+            array_defaults: None,
             outside_changes: self.capture.outside.changes,
         };
         self.capture.joined.insert(context.id, joined);
