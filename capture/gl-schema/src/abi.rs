@@ -102,6 +102,13 @@ pub unsafe fn gather(command: &Command, registers: &Registers, stack: *const u64
 pub unsafe fn invoke(function: usize, command: &Command, words: &Words) -> Returned {
     #[rustfmt::skip]
     type Any = unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64, Stack) -> Returned;
+    if command.params.len() <= INTEGER_REGISTERS && !command.params.iter().any(|param| param.kind.is_float()) {
+        type Plain = unsafe extern "C" fn(u64, u64, u64, u64, u64, u64) -> Returned;
+        // SAFETY: most commands take only a few integers, which are in order already.
+        return unsafe {
+            std::mem::transmute::<usize, Plain>(function)(words[0], words[1], words[2], words[3], words[4], words[5])
+        };
+    }
     let (registers, stack) = scatter(command, words);
     let (i, f) = (registers.integers, registers.floats.map(f64::from_bits));
     // SAFETY: every argument is where the callee's own signature puts it.

@@ -26,7 +26,7 @@ const MOST_COUNTED: usize = 2000;
 const ALWAYS: usize = 12;
 const IF_TIME_ALLOWS: usize = 52;
 /// That time is the experiments' budget over this, and comes on top of it.
-const BUDGET_PARTS: u32 = 10;
+const BUDGET_PARTS: u32 = 20;
 /// An event with less of the frame's time is not worth it.
 const LEAST_SHARE: f64 = 0.002;
 

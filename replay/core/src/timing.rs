@@ -8,7 +8,7 @@ pub const TOLERANCE: f64 = 0.25;
 const SELF_TEST_ATTEMPTS: usize = 3;
 /// Repeats go on until there are this many, or until this long has passed.
 const REPEATS: [(usize, Duration); 3] =
-    [(3, Duration::MAX), (5, Duration::from_secs(10)), (15, Duration::from_secs(2))];
+    [(3, Duration::MAX), (5, Duration::from_secs(10)), (15, Duration::from_secs(1))];
 
 /// The lower quartile less `floor_ns`, with the spread.
 ///

@@ -14,6 +14,7 @@ use retake_replay::{Error, identity};
 use retake_vulkan_schema::handle::{VkImageView, VkSampler};
 use retake_vulkan_schema::view::{VkDescriptorSetLayoutBinding, VkImageViewCreateInfo};
 use retake_vulkan_schema::{Class, Fields, View, make, set};
+use smallvec::smallvec;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -69,7 +70,7 @@ fn substitute(objects: &Objects, step: &mut Rc<Step>, substitutes: &Substitutes)
     let mut is_changed = false;
     step.call.visit_handles(|_, class, id| is_changed |= substitutes.contains_key(&(class, id)));
     if is_changed {
-        let mut call = step.call.as_ref().clone();
+        let mut call = step.call.clone();
         call.map_handles(|_, class, id| substitutes.get(&(class, id)).copied().unwrap_or(id));
         *step = Rc::new(Step { prepares: step.prepares, ..Step::new(objects, call, step.position, step.event)? });
     }
@@ -90,7 +91,7 @@ fn without_blending<'a>(
             .transpose()?
             .flatten()
             .unwrap_or_default();
-        let own = |call| Step::new(objects, call, unit[0].position, None).map(|step| vec![Rc::new(step)]);
+        let own = |call| Step::new(objects, call, unit[0].position, None).map(|step| smallvec![Rc::new(step)]);
         let [apply, undo] =
             [change.apply, change.undo].map(|calls| calls.into_iter().map(own).collect::<Result<Vec<_>, _>>());
         out.extend(apply?.into_iter().chain([unit.clone()]).chain(undo?));

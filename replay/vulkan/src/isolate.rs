@@ -14,6 +14,7 @@ use retake_vulkan_schema::view::{
     VkRenderPassBeginInfo, VkRenderPassMultiviewCreateInfo, VkRenderingInfo,
 };
 use retake_vulkan_schema::{COMMANDS, Class, Fields, Operation, View, cmd, field_mut, make, set, st};
+use smallvec::smallvec;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -49,7 +50,7 @@ pub fn isolate<'a>(
             };
             splitter.cut(taken)?;
         } else {
-            isolated.extend(taken.iter().map(|step| vec![Rc::clone(step)]));
+            isolated.extend(taken.iter().map(|step| smallvec![Rc::clone(step)]));
         }
         pipeline = taken.iter().rfind(|step| step.binds(PipelineBindPoint::GRAPHICS).is_some()).cloned().or(pipeline);
         rest = later;
@@ -110,17 +111,17 @@ impl<'c, 'a> PassSplitter<'c, 'a> {
             self.shared.take_if(|_| !(is_spare || step.event.is_none()) || ends_sharing(step));
             if step.ends_pass() || is_next {
                 let closing = self.piece(Piece::Closing, step.position, step.event)?;
-                self.out.push(closing.into());
+                self.out.push(Unit::from_iter(closing));
                 self.subpass += usize::from(is_next);
             }
             if step.begins_pass() || is_next {
                 self.begin = if is_next { self.begin } else { step };
                 let opening = self.piece(Piece::Opening, step.position, step.event.filter(|_| !is_next))?;
-                self.out.push(opening.into());
+                self.out.push(Unit::from_iter(opening));
                 drawing = self.piece(Piece::Drawing, step.position, None)?;
                 self.inside.clear();
             } else if step.ends_pass() {
-                self.out.extend(self.pipeline.clone().filter(|_| self.subpass > 0).map(|bind| vec![bind]));
+                self.out.extend(self.pipeline.clone().filter(|_| self.subpass > 0).map(|bind| smallvec![bind]));
             } else if step.event.is_some() || is_feedback {
                 self.draw(&drawing, taken)?;
                 if is_spare {
@@ -132,7 +133,7 @@ impl<'c, 'a> PassSplitter<'c, 'a> {
             } else {
                 self.pipeline =
                     step.binds(PipelineBindPoint::GRAPHICS).map_or(self.pipeline.take(), |_| Some(Rc::clone(step)));
-                self.out.push(vec![Rc::clone(step)]);
+                self.out.push(smallvec![Rc::clone(step)]);
             }
         }
         Ok(())
@@ -168,7 +169,7 @@ impl<'c, 'a> PassSplitter<'c, 'a> {
                 Ok(())
             })?;
             let call = make!(vkCmdBindPipeline(pipelineBindPoint: PipelineBindPoint::GRAPHICS, pipeline: variant));
-            self.out.push(vec![Rc::new(Step::new(self.objects, call, bind.position, None)?)]);
+            self.out.push(smallvec![Rc::new(Step::new(self.objects, call, bind.position, None)?)]);
         }
         let steps = steps.iter().filter(|step| !is_barrier(step.call.command));
         self.out.push([begin].into_iter().chain(&self.inside).chain(steps).chain([end]).cloned().collect());

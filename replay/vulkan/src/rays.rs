@@ -114,7 +114,7 @@ impl Translator {
     fn follow(&mut self, step: &Step) {
         self.pipeline = step.binds(PipelineBindPoint::RAY_TRACING_KHR).or(self.pipeline);
         if step.binds(PipelineBindPoint::COMPUTE).is_some() {
-            self.compute = Some(step.call.as_ref().clone());
+            self.compute = Some(step.call.clone());
         } else if let Some(bind) = vkCmdBindShadersEXT::of(&*step.call)
             && let Some(position) = bind.pStages().position(|stage| stage == vk::ShaderStageFlags::COMPUTE)
         {
@@ -122,7 +122,7 @@ impl Translator {
             self.compute =
                 Some(make!(vkCmdBindShadersEXT(pStages: [vk::ShaderStageFlags::COMPUTE], pShaders: [shader])));
         } else if step.call.command == cmd::vkCmdBeginConditionalRenderingEXT {
-            self.condition = Some(step.call.as_ref().clone());
+            self.condition = Some(step.call.clone());
         } else if step.call.command == cmd::vkCmdEndConditionalRenderingEXT {
             self.condition = None;
         }

@@ -160,7 +160,7 @@ impl Counting {
         };
         if step.operation() == Operation::Dispatch {
             let (compute_shader, group_size) = shader(ShaderStageFlags::COMPUTE)?.unzip();
-            let invocations = Dispatch::of(call.as_ref()).zip(group_size.flatten()).and_then(|(dispatch, size)| {
+            let invocations = Dispatch::of(&**call).zip(group_size.flatten()).and_then(|(dispatch, size)| {
                 let groups = [dispatch.groupCountX(), dispatch.groupCountY(), dispatch.groupCountZ()];
                 groups.into_iter().try_fold(size, |all, count| all.checked_mul(count.into()))
             });

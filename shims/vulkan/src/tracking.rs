@@ -104,7 +104,8 @@ impl Objects {
             *count += 1;
             return None;
         }
-        let (mut parents, mut uses_addresses) = (Vec::<Arc<Object>>::new(), maps_addresses(&call));
+        let (mut parents, mut uses_addresses) =
+            (Vec::<Arc<Object>>::new(), matches!(class, Class::Pipeline | Class::ShaderEXT) && maps_addresses(&call));
         let mut converts_to_structures = false;
         call.visit(&mut |field, value| match (field.kind, value) {
             (Kind::Handle(class), Value::Handle(handle)) if !field.output => {
@@ -117,7 +118,8 @@ impl Objects {
             }
             _ => {}
         });
-        uses_addresses |= parents.iter().any(|parent| parent.uses_addresses) || streams_hold_addresses(&call);
+        uses_addresses |= parents.iter().any(|parent| parent.uses_addresses)
+            || (class == Class::IndirectCommandsLayoutEXT && streams_hold_addresses(&call));
         if let Some(queue) = vkGetDeviceQueue::of(&call) {
             self.queues.by_family.entry(queue.queueFamilyIndex()).or_default().push(vk::Queue::from_raw(handle));
         }

@@ -32,6 +32,7 @@ mod egl_images;
 mod fates;
 mod feedback_offset;
 mod framebuffer_feedback;
+mod image_counter_reset;
 mod immediate_mode;
 mod indirect_draws;
 mod large_resources;

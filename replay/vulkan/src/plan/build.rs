@@ -22,7 +22,7 @@ use retake_vulkan_schema::view::{
     retakeBufferContents, retakeImageContents, retakeImageLayouts, retakePresentedImage,
 };
 use retake_vulkan_schema::{Class, Fields, View, cmd, event_kinds, field, make, set, st};
-use std::borrow::Cow;
+use smallvec::smallvec;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -222,10 +222,10 @@ impl<'a> Planner<'_, 'a> {
                 let is_moved = self.descriptors.update(self.objects, position, &mut call)?;
                 let mut step = if is_moved { Step::unmoved } else { Step::new }(self.objects, call, position, event)?;
                 if *step.call == *captured {
-                    step.call = Cow::Borrowed(captured);
+                    step.call = super::step::StepCall::Captured(captured);
                 }
                 order.follow(self.objects, &step).map_err(|problem| source.invalid(position, problem))?;
-                units.extend(translator.steps(self.objects, step)?.into_iter().map(|step| vec![step]));
+                units.extend(translator.steps(self.objects, step)?.into_iter().map(|step| smallvec![step]));
             }
         }
         match commands.last().filter(|_| order.is_inside_pass()) {

@@ -7,13 +7,29 @@ use retake_replay::Error;
 use retake_vulkan_schema::generated::operation_of;
 use retake_vulkan_schema::view::vkCmdBindPipeline;
 use retake_vulkan_schema::{COMMANDS, Function, Operation, Prepared, View};
-use std::borrow::Cow;
+use smallvec::SmallVec;
 use std::rc::Rc;
+
+/// A `Cow` in two words, since a large frame has millions of calls that are replayed as they were captured.
+pub enum StepCall<'a> {
+    Captured(&'a Call),
+    Changed(Box<Call>),
+}
+
+impl std::ops::Deref for StepCall<'_> {
+    type Target = Call;
+
+    fn deref(&self) -> &Call {
+        match self {
+            Self::Captured(call) => call,
+            Self::Changed(call) => call,
+        }
+    }
+}
 
 /// One command, ready to be recorded.
 pub struct Step<'a> {
-    /// The script's own, if it is replayed as it was captured: a large frame has millions.
-    pub call: Cow<'a, Call>,
+    pub call: StepCall<'a>,
     pub prepared: Prepared,
     pub function: Function,
     /// Of the captured call that it stands for.
@@ -27,7 +43,7 @@ pub struct Step<'a> {
 }
 
 /// Steps that nothing may come between. A draw that is isolated has its own render pass around it.
-pub type Unit<'a> = Vec<Rc<Step<'a>>>;
+pub type Unit<'a> = SmallVec<[Rc<Step<'a>>; 1]>;
 
 impl Step<'_> {
     pub fn new(objects: &Objects, call: Call, position: usize, event: Option<usize>) -> Result<Self, Error> {
@@ -35,7 +51,7 @@ impl Step<'_> {
         Ok(Self {
             prepared,
             function: objects.device.function(call.command)?,
-            call: Cow::Owned(call),
+            call: StepCall::Changed(Box::new(call)),
             position,
             event,
             ends_piece: false,

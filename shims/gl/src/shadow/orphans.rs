@@ -163,6 +163,9 @@ impl Orphans {
     pub fn search(&mut self, gl: &Gl, Deletion { class, names, holders }: &Deletion) {
         self.fruitless += 1;
         for &holder in holders {
+            if names.iter().all(|name| self.kept.contains_key(&(*class, *name))) {
+                break;
+            }
             for held in held_by(gl, holder)
                 .into_iter()
                 .filter(|held| held.0 == *class && held.1 != 0 && names.contains(&held.1))

@@ -10,12 +10,17 @@ const SLOT_BYTES: usize = size_of::<[[f32; 2]; 3]>();
 unsafe fn start(app: &App) -> DrawFrame {
     let counting =
         app.fill("layout(binding = 0) buffer Counter { uint taken; };", "vec4(atomicAdd(taken, 1u) < 4096u, uv, 1)");
+    with_counter(app, counting, |name| gl::BindBufferRange(gl::SHADER_STORAGE_BUFFER, 0, name, 0, 4))
+}
+
+/// `bind` gives the program `counting` the first four bytes of a buffer.
+pub unsafe fn with_counter(app: &App, counting: u32, bind: impl FnOnce(u32)) -> DrawFrame {
     let shape = app.program(SHAPE_VERTEX, GRADIENT_FRAGMENT);
     let (name, access) = (generate(gl::GenBuffers), gl::MAP_WRITE_BIT | gl::MAP_PERSISTENT_BIT | gl::MAP_COHERENT_BIT);
     gl::BindBuffer(gl::ARRAY_BUFFER, name);
     gl::BufferStorage(gl::ARRAY_BUFFER, BYTES, pointer(&vec![0u8; BYTES as usize]), access);
     let mapped = gl::MapBufferRange(gl::ARRAY_BUFFER, 0, BYTES, access).cast::<u8>();
-    gl::BindBufferRange(gl::SHADER_STORAGE_BUFFER, 0, name, 0, 4);
+    bind(name);
     attribute(0, 2, 0, null());
     Box::new(move |frame| {
         clear(frame);

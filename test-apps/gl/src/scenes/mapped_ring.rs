@@ -12,6 +12,10 @@ unsafe fn start(app: &App) -> DrawFrame {
     gl::BufferStorage(gl::ARRAY_BUFFER, size as isize, pointer(&vec![0u8; size]), access);
     let slots = gl::MapBufferRange(gl::ARRAY_BUFFER, 0, size as isize, access).cast::<[[f32; 2]; 3]>();
     attribute(0, 2, 0, null());
+    // As under wined3d: the ring is also a texture's buffer, and another texture is in an image unit.
+    gl::BindTexture(gl::TEXTURE_BUFFER, generate(gl::GenTextures));
+    gl::TexBufferRange(gl::TEXTURE_BUFFER, gl::RGBA8, name, 0, 4);
+    gl::BindImageTexture(0, texture(1), 0, gl::FALSE, 0, gl::READ_WRITE, gl::RGBA8);
     gl::UseProgram(shape);
     Box::new(move |frame| {
         clear(frame);
