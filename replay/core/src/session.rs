@@ -183,7 +183,12 @@ impl<'a> Session<'a> {
 
     fn history(&mut self, canvas: Canvas, at: [u32; 2]) -> Result<History, Error> {
         let slice = match canvas {
-            Canvas::Presented => self.usage()?.presented.ok_or("the capture presents nothing; name a draw's target"),
+            Canvas::Presented => {
+                let translators_own = self.player.outline().translators_own.clone();
+                self.usage()?
+                    .games_picture(&translators_own)
+                    .ok_or("the capture presents nothing; name a draw's target")
+            }
             Canvas::Target(draw) => {
                 let event = self.event(draw)?;
                 self.usage()?.target_of(event).ok_or("that draw writes no image")

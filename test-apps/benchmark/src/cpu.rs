@@ -45,14 +45,26 @@ pub fn run(planted: &Planted, runs: u32) -> bool {
     let capped = monitor("", "stalls --frames 120 --stall limiter");
     println!("limiter: {}", capped["summary"]);
 
-    // The program times itself. Its quickest runs are those that the machine disturbed least.
-    let mut quickest = [u64::MAX; 2];
-    for (side, options) in [(0, "--no-sampling"), (1, "")].repeat(runs as usize) {
-        monitor(options, "call-storm --load 10 --frames 150 --log log.json");
-        let mut log: Log = serde_json::from_value(planted.sandbox.json("log.json")).unwrap();
-        quickest[side] = quickest[side].min(*log.frame_ns.select_nth_unstable(75).1);
-    }
-    let cost = 100.0 * (quickest[1] as f64 / quickest[0] as f64 - 1.0);
-    println!("sampling adds {cost:.1}% to a frame of {:.2} ms; at most 2%", quickest[0] as f64 / 1e6);
-    is_met && capped["capped"]["fps"] == 60.0 && cost < 2.0
+    let log = || -> Log { serde_json::from_value(planted.sandbox.json("log.json")).unwrap() };
+    // The program times itself. A shared host's speed drifts, so each run is compared with its neighbour.
+    let frame_ns = |options: &str| {
+        monitor(options, "call-storm --load 10 --frames 60 --log log.json");
+        *log().frame_ns.select_nth_unstable(30).1 as f64
+    };
+    let mut costs = Vec::from_iter((0..4 * runs).map(|_| 100.0 * (frame_ns("") / frame_ns("--no-sampling") - 1.0)));
+    costs.sort_by(f64::total_cmp);
+    let [low, cost, high] = [1, 2, 3].map(|quarter| costs[costs.len() * quarter / 4]);
+    println!("sampling adds {cost:.1}% to a frame, with quartiles of {low:.1}% and {high:.1}%; at most 2%");
+
+    // A minute's frames and an hour's, at 60 a second. The peak is the launcher's or the program's.
+    let [minute, hour] = [3600, 216_000].map(|frames| {
+        let line =
+            format!("time -o peak -f %M {} run --on-hitch 5000 -- {scenes} churn --frames {frames}", program("retake"));
+        planted.sandbox.run(&Vec::from_iter(line.split(' '))).ok();
+        planted.sandbox.text("peak").trim().parse::<f64>().unwrap() / 1024.0
+    });
+    println!(
+        "--on-hitch takes {minute:.0} MiB for a minute's frames, and {hour:.0} MiB for an hour's; at most a tenth more"
+    );
+    is_met && capped["capped"]["fps"] == 60.0 && cost < 2.0 && hour < 1.1 * minute
 }

@@ -118,6 +118,7 @@ pub fn why_unknown(profile: &Profile, replay: &Replay, event: &EventReport) -> &
         _ if event.index.is_none() => "only draws and dispatches get experiments",
         experiments if experiments.failures.contains_key(&event.event) => "its experiments failed, as the notes say",
         _ if !event.experiments.is_empty() => "none of its experiments saved more than their noise",
+        _ if event.translator.is_some() => "a translator's own work is not examined unless you ask",
         experiments if experiments.budget_ms == 0 => "no experiments were run",
         experiments if experiments.cut_short => "the time for experiments ran out before its turn",
         _ if replay.share(event.gpu_ns.unwrap_or(0)) < 10.0 => {

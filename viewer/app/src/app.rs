@@ -162,13 +162,9 @@ impl Viewer {
         let Some((document, _)) = &mut self.open else { return };
         let profile = &document.analysis.profile;
         let driver = profile.measurements.as_ref().map_or(&profile.capture.driver, |measured| &measured.driver);
-        ui.weak(format!(
-            "{}  ·  {}  ·  {}  ·  {}",
-            document.name(),
-            profile.capture.program,
-            profile.capture.api,
-            driver.device
-        ));
+        let facts =
+            [&document.name().to_string(), &profile.capture.program, &profile.capture.api.to_string(), &driver.device];
+        ui.weak(Vec::from_iter(facts.into_iter().map(String::as_str).filter(|fact| !fact.is_empty())).join("  ·  "));
         document.measuring.iter_mut().for_each(|task| _ = task.show(ui));
         if document.replayable().is_ok() && ui.button("Measure again").clicked() {
             document.measure(&self.workers);

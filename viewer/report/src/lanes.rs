@@ -3,6 +3,7 @@
 //! Live and replayed time have separate sets of lanes, since they share no clock.
 
 use crate::palette;
+use rangemap::RangeSet;
 use retake_analysis::gaps::{Cause, gaps};
 use retake_analysis::{EventReport, Replay};
 use retake_format::live::{Cpu, Owner, SpanKind, State, Thread, Timeline};
@@ -61,10 +62,17 @@ pub fn live(timeline: &Timeline, origin_ns: u64) -> Vec<Lane> {
         let colour = palette::cause(Cause::of(span.kind));
         threads.entry(span.thread).or_default().push(bar(span.start_ns, span.end_ns, text.to_owned(), colour));
     }
-    for busy in &timeline.gpu {
-        queues.entry(busy.queue).or_default().push(bar(busy.start_ns, busy.end_ns, "busy".to_owned(), palette::BUSY));
+    // A compilation inside a draw is idle time, though the draw's timestamps lie around it.
+    let gaps = gaps(timeline);
+    let idle_times = RangeSet::from_iter(gaps.iter().map(|gap| gap.start_ns..gap.end_ns).filter(|it| !it.is_empty()));
+    for busy in timeline.gpu.iter().filter(|busy| busy.start_ns < busy.end_ns) {
+        let whole = busy.start_ns..busy.end_ns;
+        queues
+            .entry(busy.queue)
+            .or_default()
+            .extend(idle_times.gaps(&whole).map(|it| bar(it.start, it.end, "busy".to_owned(), palette::BUSY)));
     }
-    let idle = gaps(timeline).into_iter().map(|gap| {
+    let idle = gaps.into_iter().map(|gap| {
         let names: Vec<&str> = gap.functions.iter().take(3).map(|function| &*function.name).collect();
         let text = if names.is_empty() { gap.text.clone() } else { format!("{}: {}", gap.text, names.join(", ")) };
         bar(gap.start_ns, gap.end_ns, text, palette::IDLE)

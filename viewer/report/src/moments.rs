@@ -14,11 +14,14 @@ const AROUND: u64 = 2;
 const FUNCTIONS: usize = 6;
 /// A graph has no more bars. Each is then the longest of several frames.
 const MAX_BARS: usize = 4000;
+const MAX_MEDIANS: u64 = 8;
 
 #[derive(Default, Serialize)]
 pub struct Moments {
     /// Numbers and microseconds.
     pub frames: Vec<(u64, u32)>,
+    /// The graph ends here, so that one long load does not flatten the other frames.
+    pub top_us: u32,
     /// The first is shown at first.
     pub moments: Vec<Moment>,
 }
@@ -88,7 +91,10 @@ impl Moments {
         let longest = frames
             .chunks(frames.len().div_ceil(MAX_BARS).max(1))
             .filter_map(|some| some.iter().copied().max_by_key(|it| it.1));
-        Self { frames: longest.collect(), moments }
+        let frames = Vec::from_iter(longest);
+        let top_us =
+            frames.iter().map(|it| u64::from(it.1)).max().unwrap_or(0).min(MAX_MEDIANS * live.frame_ns.p50 / 1000);
+        Self { frames, top_us: top_us as u32, moments }
     }
 }
 

@@ -38,7 +38,7 @@ impl<W: Write> Trace<W> {
                 let until_ns = if is_near { next_ns } else { at_ns.saturating_add(cpu.period_ns) };
                 (
                     Flame::names(cpu, thread, stack).split_off(1),
-                    at_ns.saturating_sub(origin_ns)..until_ns.saturating_sub(origin_ns),
+                    at_ns.max(first.start_ns).saturating_sub(origin_ns)..until_ns.min(end_ns).saturating_sub(origin_ns),
                 )
             });
             let mut bars: Vec<_> =
@@ -96,8 +96,13 @@ pub fn write(profile: &Profile, report: &Report, out: impl Write) -> io::Result<
     }
     let mut spikes = Vec::from_iter(profile.run.iter().flat_map(|run| &run.log.spikes));
     spikes.sort_by_key(|spike| spike.frames.first().map(|frame| frame.start_ns));
-    spikes.dedup_by_key(|spike| spike.frames.first().copied());
-    spikes.into_iter().try_for_each(|spike| trace.live(1, &profile.capture.program, spike))?;
+    // Spikes that are near each other share frames, and Perfetto requires the slices of a track to nest.
+    let mut written_ns = 0;
+    for mut spike in spikes.into_iter().cloned() {
+        spike.frames.retain(|frame| frame.start_ns >= written_ns);
+        written_ns = spike.frames.last().map_or(written_ns, |last| last.end_ns);
+        trace.live(1, &profile.capture.program, &spike)?;
+    }
     if let Some(replay) = &report.replay {
         trace.lanes(REPLAY_PROCESS, "Replay (each event timed alone)", &lanes::replayed(replay), live_ns)?;
     }

@@ -109,6 +109,18 @@ impl Usage {
         uses.find(|it| it.access != Access::Read && is_image(it.resource)).map(Use::slice)
     }
 
+    /// What is presented; or the game's own picture, if a translator only copies that to the window at the same size.
+    pub fn games_picture(&self, translators_own: &[usize]) -> Option<Slice> {
+        let presented = self.presented?;
+        let size = |key: u64| self.resources.get(&key).map(|it| it.size);
+        let last = self.events.iter().rposition(|event| event.uses.iter().any(|it| it.writes(presented)));
+        let copied = last.filter(|event| translators_own.contains(event)).and_then(|event| {
+            let mut uses = self.events[event].uses.iter();
+            uses.find(|it| it.access == Access::Read && size(it.resource) == size(presented.resource))
+        });
+        Some(copied.map_or(presented, Use::slice))
+    }
+
     /// For each resource, the events that write it and those that read it.
     pub fn users(&self) -> BTreeMap<u64, [Vec<usize>; 2]> {
         let mut users = BTreeMap::<u64, [Vec<usize>; 2]>::new();
@@ -120,4 +132,20 @@ impl Usage {
         }
         users
     }
+}
+
+#[test]
+fn a_translators_copy_of_the_same_size_is_looked_through() {
+    let image = |side| Resource { size: [side, side, 1], ..Resource::default() };
+    let picture = |game_side, translators_own: &[usize]| {
+        let uses = vec![Use::whole(1, Access::ColourTarget), Use::whole(2, Access::Read)];
+        let usage = Usage {
+            resources: [(1, image(64)), (2, image(game_side))].into(),
+            events: vec![EventUsage { uses, ..Default::default() }],
+            presented: Some(Slice { resource: 1, level: 0, layer: 0 }),
+            ..Default::default()
+        };
+        usage.games_picture(translators_own).unwrap().resource
+    };
+    assert_eq!([picture(64, &[0]), picture(32, &[0]), picture(64, &[])], [2, 1, 1]);
 }

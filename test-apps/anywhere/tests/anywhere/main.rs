@@ -15,6 +15,7 @@ mod probing;
 mod ray_tracing;
 mod remote;
 mod replayer;
+mod sampling;
 mod steam;
 mod translating;
 mod wine;
@@ -46,6 +47,7 @@ fn main() {
         ray_tracing::add,
         remote::add,
         replayer::add,
+        sampling::add,
         steam::add,
         translating::add,
         wine::add,

@@ -27,6 +27,7 @@ printed! {
     profile_opengl_json: "profile v1-opengl.rtp --json",
     profile_vulkan: "profile v1-vulkan.rtp",
     profile_vulkan_json: "profile v1-vulkan.rtp --json",
+    profile_run: "profile v1-run.rtp",
     profile_several: "profile v1-markers.rtp v1-vulkan-swiftshader.rtp --top 1",
     diff_opengl: "diff v1-opengl.rtp v1-opengl-changed.rtp",
     diff_opengl_json: "diff v1-opengl.rtp v1-opengl-changed.rtp --json",
@@ -47,6 +48,33 @@ fn perfetto() {
     let sandbox = without_drivers("perfetto");
     sandbox.retake("profile v1-vulkan.rtp --perfetto trace.json").ok();
     snapshot("perfetto", &sandbox.text("trace.json"));
+}
+
+/// Perfetto requires the slices of a track to nest. The run's slow frames lie so close that they share neighbours.
+#[test]
+fn the_slices_of_a_saved_runs_trace_nest() {
+    let sandbox = without_drivers("perfetto-run");
+    sandbox.retake("profile v1-run.rtp --perfetto trace.json").ok();
+    let (trace, mut tracks) = (sandbox.json("trace.json"), std::collections::BTreeMap::<_, Vec<_>>::new());
+    for event in trace["traceEvents"].as_array().unwrap().iter().filter(|event| event["ph"] == "X") {
+        let [start, length] = ["ts", "dur"].map(|field| (event[field].as_f64().unwrap() * 1e3).round() as i64);
+        tracks.entry(event["tid"].as_u64().unwrap()).or_default().push((
+            start,
+            -length,
+            event["name"].as_str().unwrap(),
+        ));
+    }
+    assert!(tracks.values().flatten().any(|slice| slice.2.contains("planted_function")));
+    for mut slices in tracks.into_values() {
+        slices.sort_unstable();
+        assert!(slices.windows(2).all(|two| two[0] != two[1] || !two[0].2.starts_with("frame ")), "{slices:?}");
+        let mut open_ends = Vec::new();
+        for (start, negated, name) in slices {
+            open_ends.retain(|end| *end > start);
+            assert!(open_ends.iter().all(|end| *end >= start - negated), "{name} at {start} overlaps");
+            open_ends.push(start - negated);
+        }
+    }
 }
 
 #[test]

@@ -22,9 +22,9 @@ pub struct Chosen {
 impl Chosen {
     /// Returns whether a spike was clicked.
     pub fn graph(&mut self, ui: &mut Ui, all: &Moments) -> bool {
-        let longest = all.frames.iter().map(|(_, us)| *us).max().unwrap_or(0).max(1);
+        let longest = all.top_us.max(1);
         ui.weak(format!(
-            "Each bar is a frame, and the top is {}. Click a red one to see why it was slow.",
+            "Each bar is a frame, and the top is {}. The red ones are the slowest: click one to see why.",
             time(u64::from(longest) * 1000)
         ));
         let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), GRAPH_HEIGHT), Sense::CLICK);
@@ -35,7 +35,7 @@ impl Chosen {
             let (left, moment) =
                 (area.left() + at as f32 * width, all.moments.iter().position(|it| it.frame == Some(*frame)));
             let wide = (width * 0.85).max(if moment.is_some() { 2.0 } else { 1.0 });
-            let top = area.bottom() - (GRAPH_HEIGHT * *us as f32 / longest as f32).max(1.0);
+            let top = area.bottom() - (GRAPH_HEIGHT * longest.min(*us) as f32 / longest as f32).max(1.0);
             let bar = Rect::from_min_max(pos2(left, top), pos2(left + wide, area.bottom()));
             let fill = if moment == Some(self.moment) {
                 ui.visuals().strong_text_color()

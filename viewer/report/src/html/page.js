@@ -58,8 +58,8 @@ function firstScreen() {
 }
 
 function runningProgram() {
-  const { frames, moments } = data.moments, slow = new Set(moments.map(moment => moment.frame)), place = make("div");
-  const graph = moments.length > 1 && frameGraph(frames, slow, frame => show(moments.findIndex(moment => moment.frame === frame)));
+  const { moments } = data.moments, slow = new Set(moments.map(moment => moment.frame)), place = make("div");
+  const graph = moments.length > 1 && frameGraph(data.moments, slow, frame => show(moments.findIndex(moment => moment.frame === frame)));
   const chooser = make("select", { ariaLabel: "The moment to show", onchange: () => show(chooser.selectedIndex), style: "max-width: 100%" },
     moments.map(moment => make("option", {}, moment.title)));
   function show(at) {

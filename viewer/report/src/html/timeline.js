@@ -123,9 +123,9 @@ function timeline(name, lanes, onChoose = () => {}) {
 }
 
 // A bar for each frame. Those in `slow` are red, and can be chosen.
-function frameGraph(frames, slow, onChoose) {
+function frameGraph({ frames, top_us }, slow, onChoose) {
   const canvas = make("canvas", { style: "height: 110px; cursor: pointer", role: "img", ariaLabel: "The time of each frame" });
-  const longest = Math.max(1, ...frames.map(([, us]) => us)), width = () => canvas.clientWidth / frames.length;
+  const longest = Math.max(1, top_us), width = () => canvas.clientWidth / frames.length;
   let chosen = null;
   const draw = drawn(canvas, (pen, ink) => frames.forEach(([frame, us], at) => {
     pen.fillStyle = frame === chosen ? ink : rgb(slow.has(frame) ? data.idle : data.busy);
@@ -136,6 +136,6 @@ function frameGraph(frames, slow, onChoose) {
     const [distance, frame] = distances.reduce((one, other) => other[0] < one[0] ? other : one);
     if (distance < 16) onChoose(frame);
   };
-  return { parts: [say(`Each bar is a frame, and the top is ${time(longest * 1000)}. Choose a red one to see why it was slow.`, "weak"), canvas],
+  return { parts: [say(`Each bar is a frame, and the top is ${time(longest * 1000)}. The red ones are the slowest: choose one to see why.`, "weak"), canvas],
     mark: frame => { chosen = frame; draw(); } };
 }
