@@ -88,7 +88,10 @@ impl TestCase {
         assert_eq!(info["api"], self.api);
         assert_eq!(info["first_frame"], FRAME, "the frame's number");
         assert_eq!(info["draws"], self.draws, "the number of draws");
-        let bytes = sandbox.path("frame.rtk").metadata().unwrap().len();
+        // The live timeline and its stacks grow with how long the frames happened to take.
+        let timeline = info["sizes"].as_array().unwrap().iter().find(|size| size["kind"] == "other");
+        let timeline_bytes = timeline.map_or(0, |size| size["stored_bytes"].as_u64().unwrap());
+        let bytes = sandbox.path("frame.rtk").metadata().unwrap().len() - timeline_bytes;
         assert!(bytes <= self.max_bytes, "the capture has {bytes} bytes, and should have at most {}", self.max_bytes);
         truth
     }

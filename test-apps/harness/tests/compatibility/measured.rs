@@ -25,8 +25,10 @@ fn monitor() {
     let sandbox = Sandbox::new("compatibility-monitor");
     let report =
         sandbox.start_retake("monitor --json", &scene("planted --costs trivial --sleep-end 20")).finish().json();
-    let varying = [".live.hitches", ".live.idle_causes[].call", ".live.notes", ".live.system"];
-    snapshot_shape("monitor_shape", &report, &varying);
+    // The report of the golden run shows what is sampled.
+    let sampled = [".live.functions", ".live.driver_functions", ".live.slow_calls", ".live.threads"];
+    let varying = [".live.hitches", ".live.idle_causes[].call", ".live.notes", ".live.system", ".live.capped"];
+    snapshot_shape("monitor_shape", &report, &[&varying[..], &sampled].concat());
 }
 
 #[test]

@@ -97,6 +97,11 @@ fn hitches_and_the_load_of_a_real_gpu() {
     snapshot_shape("live_shape", &sandbox.retake("profile hitch.rtp --json").json()["live"], &[]);
 }
 
+#[test]
+fn the_functions_and_stacks_of_a_saved_run() {
+    snapshot_shape("run_shape", &without_drivers("run-shape").retake("profile v1-run.rtp --json").json(), &[]);
+}
+
 fn golden_report(file: &str) -> Report {
     Report::of(&saved::parse(&std::fs::read(format!("{GOLDEN}/{file}")).unwrap()).unwrap())
 }
