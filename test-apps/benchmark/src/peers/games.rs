@@ -155,5 +155,5 @@ pub fn whole_profile(bench @ Bench { sandbox, program, .. }: &Bench) -> bool {
     let taken = seconds(|| report = sandbox.retake("profile kart.rtk --json --save kart.rtp").json());
     let frame = report["frame"]["gpu_ns"].as_f64().unwrap() / 1e9;
     println!("{program:?} a whole profile of SuperTuxKart: {taken:.1} s, for a frame of {:.1} ms", 1e3 * frame);
-    judge("in frame times", taken / frame, 200.0)
+    judge("in frame times", taken / frame, 60.0)
 }
