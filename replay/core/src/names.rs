@@ -115,6 +115,15 @@ pub fn of_file(path: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.to_owned())
 }
 
+/// A translator names a shader by its stage and a digest, whose first digits are enough to find its dumped file.
+pub fn with_short_digest(mut name: String) -> String {
+    let start = name.trim_end_matches(|c: char| c.is_ascii_hexdigit()).len();
+    if name.len() - start >= 32 {
+        name.truncate(start + 8);
+    }
+    name
+}
+
 /// What a shader's text calls it: in `#define SHADER_NAME`, or as a file's name in a comment or a `#line`.
 pub fn in_source(source: &str) -> Option<String> {
     let lines = || source.lines().take(HEAD_LINES).map(str::trim);
@@ -143,6 +152,12 @@ mod tests {
             formats.map(short_format),
             ["RGBA16F", "BGRA8 sRGB", "B10G11R11F", "R32UI", "BC1_RGB_UNORM_BLOCK", "RGBA8"]
         );
+    }
+
+    #[test]
+    fn only_a_digest_is_shortened() {
+        let names = ["FS_5e397b30c280e72fa6fb57898f54ea1223e5a397", "façade_0123456789abcdef"];
+        assert_eq!(names.map(|name| with_short_digest(name.into())), ["FS_5e397b30", names[1]]);
     }
 
     #[test]

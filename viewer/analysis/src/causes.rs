@@ -40,7 +40,7 @@ fn footprint(fetches: &Fetches) -> Option<String> {
     if !texture.has_mipmaps && long > MINIFIED_TEXELS {
         Some(format!("A pixel spans {long:.0} of its texels, and it is sampled with no mipmaps."))
     } else if texture.anisotropy > 1 && long > MINIFIED_TEXELS * short.max(1.0) {
-        Some(format!("It is seen at a slant, at {long:.0} by {short:.0} texels to a pixel: try less anisotropy."))
+        Some(format!("It is seen at a slant, at {long:.1} by {short:.1} texels to a pixel: try less anisotropy."))
     } else {
         None
     }

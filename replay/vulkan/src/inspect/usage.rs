@@ -31,7 +31,7 @@ pub fn shader_name(
     module: Option<&Module>,
 ) -> Option<String> {
     let label = [Some(shader.module), bound.pipeline()].into_iter().find_map(|id| labels.get(&id?));
-    label.cloned().or_else(|| module?.name(&shader.entry))
+    label.cloned().or_else(|| module?.name(&shader.entry)).map(retake_replay::names::with_short_digest)
 }
 
 pub fn slice(image: &ImageSlice) -> Slice {

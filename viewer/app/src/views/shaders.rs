@@ -91,6 +91,7 @@ impl Shaders {
         // Only now has the editor taken what was typed just before the key.
         if is_tried {
             variant.try_it(shared);
+            ui.ctx().request_repaint();
         }
     }
 }

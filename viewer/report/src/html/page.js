@@ -38,7 +38,7 @@ function eventDetails(event) {
     say(thumbnail ? thumbnail.caption : frame.no_picture, "weak"),
     more?.experiments.length > 0 && [make("h3", {}, "Experiments"), say(data.terms.experiments, "weak"), more.experiments.map(text => say(text))],
     more?.sol.length > 0 && [make("h3", {}, "Speed of light"), say(data.terms.sol, "weak"), more.sol.map(meter), more.demands.map(text => say(text, "weak"))],
-    more?.counters.map(([heading, lines]) => [make("h3", {}, heading), lines.map(text => say(text))]).flat(2)];
+    more?.counters.map(([heading, lines]) => [make("h3", {}, heading), lines.map(text => say(text))])];
 }
 
 function rangeDetails(range) {
@@ -66,8 +66,8 @@ function runningProgram() {
     const { title, lines, lanes, flame, frame } = moments[chooser.selectedIndex = at];
     if (graph) graph.mark(frame);
     place.replaceChildren(make("div", {}, !graph && make("h3", {}, title), lines.map(text => say(text)),
-      lanes.length > 0 && [legend("Colours:", data.causes), timeline("The running program's timeline", lanes).parts].flat(),
-      flame.length > 0 && [make("h3", {}, "Where the CPU's time went"), say(data.terms.flame, "weak"), timeline("Flame graph", flame).parts].flat()));
+      lanes.length > 0 && [legend("Colours:", data.causes), timeline("The running program's timeline", lanes).parts],
+      flame.length > 0 && [make("h3", {}, "Where the CPU's time went"), say(data.terms.flame, "weak"), timeline("Flame graph", flame).parts]));
   }
   show(0);
   return card("The running program", data.terms.live, live.lines.map(text => say(text)), graph && [...graph.parts, make("div", { className: "tools" }, chooser)], place);

@@ -4,7 +4,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 // Children that are strings become text nodes, so a label is never read as markup.
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat(2).filter(child => child != null && child !== false));
+  element.append(...children.flat(Infinity).filter(child => child != null && child !== false));
   return element;
 }
 const say = (text, className = "") => text == null ? null : make("p", { className }, text);

@@ -88,6 +88,17 @@ fn the_first_screen_tells_each_kind_of_report() {
 }
 
 #[test]
+fn the_selected_draw_shows_its_experiments_and_its_speed_of_light() {
+    let saved = include_bytes!("../../../../test-apps/harness/tests/golden/v1-opengl.rtp");
+    let mut browser = Browser::start();
+    browser.open(&page(&retake_report::saved::parse(saved).unwrap()), LAPTOP);
+    let shown = browser.text("#selected");
+    let (experiments, sol) = shown.split_once("Experiments").unwrap().1.split_once("Speed of light").unwrap();
+    assert!(experiments.contains("with a 1×1 scissor") && sol.contains("\nraster\n"), "{shown}");
+    assert!(!browser.text("main").contains("[object"));
+}
+
+#[test]
 fn everything_works_by_keyboard() {
     let mut browser = Browser::start();
     browser.open(&page(&game(200)), LAPTOP);
