@@ -19,19 +19,31 @@ pub struct Work {
     pub last_calls: Vec<usize>,
 }
 
+/// Keeps no call, since the launcher only counts the draws.
 pub fn outline(capture: &Capture) -> Result<Outline, Error> {
-    Ok(Stream::new(capture)?.work()?.outline)
+    let (commands, mut walk, mut positions) = (commands_of(capture)?, Walk::default(), 0..);
+    for section in [Section::Setup, Section::Frames] {
+        capture.each_call(section, |call| {
+            let args = Args { command: commands[call.command as usize], values: &call.args };
+            walk.step(capture, args, positions.next().expect("they have no end"), section == Section::Frames)
+        })?;
+    }
+    Ok(walk.finish().outline)
+}
+
+fn commands_of(capture: &Capture) -> Result<Vec<&'static Command>, Error> {
+    let resolve = |signature: &retake_format::Signature| {
+        let command = Command::named(signature.name.as_bytes());
+        command.filter(|command| command.params.len() == signature.fields.len()).ok_or_else(|| {
+            Error::Damaged(format!("this Retake knows no OpenGL command {:?}; a newer one may", signature.name))
+        })
+    };
+    capture.schema().commands.iter().map(resolve).collect()
 }
 
 impl<'a> Stream<'a> {
     pub fn new(capture: &'a Capture) -> Result<Self, Error> {
-        let resolve = |signature: &retake_format::Signature| {
-            let command = Command::named(signature.name.as_bytes());
-            command.filter(|command| command.params.len() == signature.fields.len()).ok_or_else(|| {
-                Error::Damaged(format!("this Retake knows no OpenGL command {:?}; a newer one may", signature.name))
-            })
-        };
-        let commands = capture.schema().commands.iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
+        let commands = commands_of(capture)?;
         let (setup, frames) = (capture.calls(Section::Setup)?, capture.calls(Section::Frames)?);
         let resolved =
             |call: &'a Call| (Args { command: commands[call.command as usize], values: &call.args }, &call.result);
@@ -43,10 +55,7 @@ impl<'a> Stream<'a> {
         for (position, (args, _)) in self.calls.iter().enumerate() {
             walk.step(self.capture, *args, position, position >= self.first_frame_call)?;
         }
-        let (mut work, end) = (walk.work, walk.events);
-        work.outline.ranges.iter_mut().for_each(|range| range.events.end = range.events.end.min(end));
-        work.outline.ranges.retain(|range| !range.events.is_empty());
-        Ok(work)
+        Ok(walk.finish())
     }
 }
 
@@ -150,6 +159,13 @@ impl Walk {
             self.add_event(Event { kind, command: args.command.name.to_owned(), call: position }, target);
         }
         Ok(())
+    }
+
+    fn finish(self) -> Work {
+        let (mut work, end) = (self.work, self.events);
+        work.outline.ranges.iter_mut().for_each(|range| range.events.end = range.events.end.min(end));
+        work.outline.ranges.retain(|range| !range.events.is_empty());
+        work
     }
 
     fn add_event(&mut self, event: Event, target: (u32, Option<u32>)) {
