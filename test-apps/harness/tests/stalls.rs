@@ -38,6 +38,17 @@ fn the_costly_function_is_named_on_whichever_thread_holds_the_frame_up() {
     });
 }
 
+/// With no window, the first `glFinish` passes for a frame's end until the swap comes.
+#[test]
+fn the_second_frame_is_not_charged_with_the_end_of_the_first() {
+    let game = Vec::from_iter(
+        [&program("gl-scene"), "planted", "--costs", "trivial", "--frames", "4", "--sleep-end", "600"]
+            .map(String::from),
+    );
+    let report = Sandbox::new("second-frame").start_retake("monitor --json", &game).finish().json();
+    assert!(report["live"]["frame_ns"]["max"].as_u64().unwrap() < 2 * 600_000_000, "{report}");
+}
+
 #[test]
 fn with_no_sampling_the_thread_is_still_named() {
     on_both("unsampled", |sandbox, game| {

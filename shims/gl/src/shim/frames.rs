@@ -149,6 +149,10 @@ impl Shim {
         }
         // A single-buffered program may flush and then swap, for one frame.
         if self.frames.phase.is_none() && self.frames.last_boundary == Some(Boundary::Flush) {
+            if guessed {
+                // The time since that flush was still the first frame's, and would make the second seem a hitch.
+                live::COLLECTOR.start(&self.session);
+            }
             return false;
         }
         self.begin_frame();

@@ -119,7 +119,7 @@ fn live(live: &Live, is_run: bool) -> Value {
 fn meters(sol: &Sol) -> Vec<(&'static str, f64, [u8; 3])> {
     let mut meters: Vec<_> = sol
         .iter()
-        .map(|(unit, it)| (unit.name(), it.round(), palette::unit(Some(*unit))))
+        .map(|(unit, it)| (unit.name(), it.round_ties_even(), palette::unit(Some(*unit))))
         .filter(|it| it.1 > 0.0)
         .collect();
     meters.sort_by(|one, other| other.1.total_cmp(&one.1));
@@ -201,7 +201,7 @@ fn details(profile: &Profile, replay: &Replay, event: &EventReport) -> Value {
     let demands = event.demands.iter().filter_map(|it| {
         Some(format!(
             "{:.0}% {}: {} {}",
-            it.percent.filter(|percent| *percent >= 1.0)?.round(),
+            it.percent.filter(|percent| *percent >= 1.0)?.round_ties_even(),
             it.unit.name(),
             count(it.amount),
             it.text
