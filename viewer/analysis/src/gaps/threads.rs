@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// A thread that wakes another and then waits itself does so within this long.
 const HANDOVER_NS: u64 = 1_000_000;
+/// A woken thread may wait this long for a core before a probe has seen that it is ready.
+const UNSEEN_READY_NS: u64 = 8_000_000;
 
 pub fn within(samples: &[(u64, u32)], time: Range<u64>) -> &[(u64, u32)] {
     let [first, end] = [time.start, time.end].map(|ns| samples.partition_point(|(at_ns, _)| *at_ns < ns));
@@ -45,10 +47,10 @@ pub fn waker<'a>(
     needs: bool,
     others_waiting: &[u32],
 ) -> Option<&'a Thread> {
-    let near = wait.end.saturating_sub(HANDOVER_NS.max(cpu.precision_ns)).max(wait.start)..wait.end;
-    let merit = |thread: &'a Thread| {
+    let merit = |thread: &'a Thread, reach_ns: u64| {
+        let near = wait.end.saturating_sub(reach_ns.max(cpu.precision_ns)).max(wait.start)..wait.end;
         let (_, last_run, _) =
-            states(Some(thread), near.clone()).filter(|(state, ..)| *state == Some(State::Running)).last()?;
+            states(Some(thread), near).filter(|(state, ..)| *state == Some(State::Running)).last()?;
         // Whom it wakes may take its core for a while.
         let (mut later, mut ran_on_ns) = (states(Some(thread), wait.end.min(last_run.end)..u64::MAX), 0_u64);
         let stopped = later.find(|(state, _, part)| {
@@ -63,9 +65,37 @@ pub fn waker<'a>(
         let slept_ns = time_in(thread, wait.clone(), State::Asleep);
         let is_ticking =
             states(Some(thread), wait.clone()).filter(|(state, ..)| *state == Some(State::Asleep)).count() > 2;
-        let is_likely = hands_over && !(is_ticking && slept_ns > active_ns);
-        (needs || is_likely || thread.is_main).then_some(((is_likely, thread.is_main, active_ns), thread))
+        let is_bystander = is_ticking && slept_ns > active_ns;
+        let is_likely = hands_over && !is_bystander;
+        (needs || is_likely || thread.is_main).then_some(((is_likely, thread.is_main, active_ns), is_bystander, thread))
     };
     let others = cpu.threads.iter().filter(|thread| thread.id != waiter.id && !others_waiting.contains(&thread.id));
-    others.filter_map(merit).max_by_key(|(merit, _)| *merit).map(|(_, thread)| thread)
+    let best = |reach_ns: u64| others.clone().filter_map(|it| merit(it, reach_ns)).max_by_key(|(merit, ..)| *merit);
+    let nearest = best(HANDOVER_NS);
+    let is_unexplained = needs && nearest.is_none_or(|(_, is_bystander, _)| is_bystander);
+    (if is_unexplained { best(UNSEEN_READY_NS) } else { nearest }).map(|(.., thread)| thread)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use State::*;
+
+    #[test]
+    fn a_wait_for_a_core_does_not_put_the_blame_on_a_thread_that_ticks() {
+        let thread = |id, states: &[(u64, State)]| Thread {
+            id,
+            states: states.iter().map(|(us, state)| (us * 1000, *state)).collect(),
+            ..Thread::default()
+        };
+        let ticks = Vec::from_iter((1..=33).flat_map(|tick| [(tick * 3000 - 20, Running), (tick * 3000 - 10, Asleep)]));
+        let threads = vec![
+            thread(1, &[(0, Locked), (99_000, Running)]),
+            thread(2, &ticks),
+            thread(3, &[(0, Running), (96_700, Waiting)]),
+        ];
+        let cpu = Cpu { precision_ns: 100_000, threads, ..Cpu::default() };
+        let blamed = |needs| waker(&cpu, &cpu.threads[0], 0..99_000_000, needs, &[]).map(|thread| thread.id);
+        assert_eq!([true, false].map(blamed), [Some(3), None]);
+    }
 }
