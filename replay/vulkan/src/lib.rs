@@ -7,6 +7,7 @@
 mod adapt;
 mod address_ranges;
 mod addresses;
+mod blend_attachments;
 mod bound;
 mod bounds;
 mod checked_script;

@@ -18,6 +18,7 @@ mod descriptor_heaps;
 mod descriptor_indexing;
 mod destroyed_parents;
 mod device_addresses;
+mod dynamic_blending;
 mod dynamic_rendering;
 mod dynamic_state;
 mod fates;

@@ -23,6 +23,7 @@ fn main() {
     triggers::add(&mut suite, &case("triangle"));
     suite.add("address-commands-by-address", by_address);
     suite.add("descriptor-heaps-with-reserved-ranges", reserved_ranges);
+    suite.add("dynamic-blending-on-an-older-driver", blending_on_an_older_driver);
     suite.add("boundary-exit", boundary_exit);
     suite.add("boundary-chosen", boundary_chosen);
     suite.add("shared-memory-is-saved-once", shared_memory_is_saved_once);
@@ -54,6 +55,13 @@ fn round_trip(sandbox: &mut Sandbox, case: &TestCase, scene: &Scene) {
         }
         None => validation::replay_on_other_driver(sandbox, case, &truth),
     }
+}
+
+fn blending_on_an_older_driver(sandbox: &mut Sandbox) {
+    drivers::use_newer_lavapipe(sandbox);
+    case("dynamic-blending").capture(sandbox);
+    sandbox.set("VK_ICD_FILENAMES", drivers::lavapipe());
+    sandbox.retake("replay frame.rtk --verify").ok();
 }
 
 fn untracked_command_is_named(sandbox: &mut Sandbox) {

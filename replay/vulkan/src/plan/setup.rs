@@ -6,7 +6,7 @@ use crate::adapt::adapt;
 use crate::needs::SupportCheck;
 use crate::objects::Objects;
 use crate::queues::Concurrency;
-use crate::{addresses, descriptor_sets, rays, resources, sparse};
+use crate::{addresses, blend_attachments, descriptor_sets, rays, resources, sparse};
 use retake_format::Call;
 use retake_replay::{Error, Progress};
 use retake_vulkan_schema::handle::VkDescriptorSet;
@@ -52,6 +52,7 @@ pub fn adapt_and_check(objects: &Objects) -> Result<(Vec<Vec<Call>>, Vec<bool>),
         for call in &mut calls {
             sparse::keep_flags(objects.source, call);
             concurrency.share(call);
+            blend_attachments::list(script, call);
             resources::fit_image(objects.device, call)?;
             VkImageCreateInfo::of(call).into_iter().try_for_each(|image| needs.image(image))?;
             needs.add(call);
