@@ -78,7 +78,9 @@ fn a_hitch_is_caught_with_its_stacks_and_the_next_frame_is_captured() {
         assert!(sandbox.retake("profile a.rtp").stdout.contains("Frame 19 was the hitch"));
         sandbox.retake("replay a.rtk --verify").ok();
         let stack = &sandbox.retake("inspect a.rtk --draw 0 --json").json()["stack"];
-        assert!(stack.to_string().contains("scenes::stalls::start"), "{stack}");
+        // Which of the scene's functions lie between these two depends on what the compiler inlined.
+        let reaches_main = stack.as_array().unwrap().iter().any(|function| function["name"] == "main");
+        assert!(stack[0]["name"].as_str().unwrap().contains("_scenes::") && reaches_main, "{stack}");
     });
 }
 
